@@ -11,9 +11,9 @@
 
 namespace spindrift {
 
-enum class Stage : int { kWaves, kFoam, kSky, kVertices, kRaster, kShade, kFilm, kDownload };
-inline constexpr std::array<std::string_view, 8> kStageNames{"waves",  "foam",  "sky",  "vertices",
-                                                             "raster", "shade", "film", "download"};
+enum class Stage : int { kWaves, kFoam, kSky, kVertices, kRaster, kShade, kFilm, kDownload, kEncode };
+inline constexpr std::array<std::string_view, 9> kStageNames{"waves", "foam", "sky",      "vertices", "raster",
+                                                             "shade", "film", "download", "encode"};
 using StageTimes = std::array<double, kStageNames.size()>;  // ms
 
 enum class Memory : int {

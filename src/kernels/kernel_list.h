@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "kernels/film/develop.h"
+#include "kernels/png/deflate.h"
 #include "kernels/raster/binning.h"
 #include "kernels/shading/classic.h"
 #include "kernels/shading/data_passes.h"
@@ -33,7 +34,8 @@ using Kernel =
                  FillBins, OrderTiles, ClassifyPixels, FocusLight, PackCaustics, ShadePixels<PhysicalShading>,
                  ShadePixels<SurroundedShading>, ShadePixels<ClassicShading>, ShadeLand, ShadeSubmerged, ShadeObjects,
                  PaintBackdrop<CloudySky>, PaintBackdrop<Panorama>, PaintDiagnosticView, RecordDataPasses, HalveLayer,
-                 SpreadLayer, Develop>;
+                 SpreadLayer, Develop, FilterRows, CountSymbols, RankSymbols, BuildCodes, MeasureChunks, WriteChunks,
+                 FindCrc>;
 
 template <class K>
 inline constexpr bool kRunsItemByItem = std::is_invocable_v<const K&, int>;

@@ -76,12 +76,18 @@ TEST_F(CudaOnStandIn, EveryCallMadeToFailGivesAClearErrorAndNoLeak) {
 TEST_F(CudaOnStandIn, ASteadyFrameAllocatesNothingAndWaitsOnlyAtItsEnd) {
   const World world(small_scene("open-sea", {"waves.long.type=gerstner"}));
   Renderer renderer(world, open_cuda_device(0));
-  const HostBuffer<std::uint8_t> pixels(renderer.device(), std::size_t{3} * 161 * 91);
-  renderer.render(whole_frame(world.scene, 1), pixels.data());
-  const standin::Counts before = standin::counts();
-  renderer.render(whole_frame(world.scene, 2), pixels.data());
-  EXPECT_EQ(standin::counts().allocations, before.allocations);
-  EXPECT_EQ(standin::counts().host_waits, before.host_waits + 1);
+  for (const bool is_compressed : {false, true}) {
+    const auto frame = [&](int number) {
+      return bands_of(world.scene, number, {.may_be_compressed = is_compressed}).front();
+    };
+    const HostBuffer<std::uint8_t> result(renderer.device(), frame(1).most_result_bytes());
+    renderer.render(frame(1), result.data());
+    const standin::Counts before = standin::counts();
+    renderer.render(frame(2), result.data());
+    EXPECT_EQ(standin::counts().allocations, before.allocations);
+    // The host must learn how many compressed bytes there are before it can ask for them.
+    EXPECT_EQ(standin::counts().host_waits, before.host_waits + (is_compressed ? 2 : 1));
+  }
 }
 
 TEST_F(CudaOnStandIn, ARunThroughPinnedBuffersAndTwoStreamsGivesTheCpusFrames) {
@@ -91,6 +97,19 @@ TEST_F(CudaOnStandIn, ARunThroughPinnedBuffersAndTwoStreamsGivesTheCpusFrames) {
   standin::reset({.runs_ahead = true});
   run_small("render", "sunset", {"-f", "1-2", "-o", "ahead"});
   EXPECT_EQ(run({"compare", "gpu", "ahead", "-f", "1-2", "--min-psnr", "100"}).status, 0);
+}
+
+TEST_F(CudaOnStandIn, BothEncodersKeepTheSamePixelsAndStampInFilesOfLikeSize) {
+  for (const std::string look : {"render.transparent=false", "render.transparent=true"}) {
+    for (const std::string encoder : {"auto", "cpu"})
+      ASSERT_EQ(run_small("render", "open-sea", {"--set", look, "--encoder", encoder, "-o", encoder + ".png"}).status,
+                0);
+    EXPECT_TRUE(read_picture("auto.png") == read_picture("cpu.png"));
+    EXPECT_FALSE(contents("auto.png") == contents("cpu.png"));
+    EXPECT_LT(contents("auto.png").size(), contents("cpu.png").size() * 6 / 5);
+    const auto before_pixels = [](const std::string& file) { return file.substr(0, file.find("IDAT") - 4); };
+    EXPECT_EQ(before_pixels(contents("auto.png")), before_pixels(contents("cpu.png")));
+  }
 }
 
 TEST_F(CudaOnStandIn, CompareReportsEachStageAndSavesThePictures) {

@@ -18,8 +18,10 @@ struct Backend {
   std::vector<GpuInfo> gpus;  // none for the CPU
   int threads = 1;
   std::string why_no_gpu;  // when `auto` took the CPU
+  bool wants_cpu_encoder = false;
 
   [[nodiscard]] bool is_cuda() const { return !gpus.empty(); }
+  [[nodiscard]] bool compresses_png() const { return is_cuda() && !wants_cpu_encoder; }
   [[nodiscard]] std::string_view name() const { return is_cuda() ? "cuda" : "cpu"; }
   [[nodiscard]] std::string hardware() const;
   // Renderers take the GPUs in turn.

@@ -15,10 +15,10 @@ namespace {
 void measure_rendering(const Scene& scene, Pipeline& pipeline, Measurement& result) {
   std::vector<double> totals;
   std::vector<double> triangles;
-  std::array<std::vector<double>, kStageNames.size()> stages;
+  std::array<std::vector<double>, static_cast<int>(Stage::kEncode)> stages;
   for (const int frame : scene.output.frames) {
     const Stopwatch stopwatch;
-    const PassReport report = pipeline.draw_alone(frame);
+    const PassReport report = pipeline.draw_alone(frame, {});
     totals.push_back(stopwatch.milliseconds());
     triangles.push_back(static_cast<double>(report.triangles));
     for (std::size_t stage = 0; stage < stages.size(); ++stage) stages[stage].push_back(report.times[stage]);
@@ -39,7 +39,8 @@ void measure_files(const Scene& scene, Pipeline& pipeline, const OutputPattern& 
     const Stopwatch encoding;
     writer.add(band, pattern.path_of(band.frame), {});
     const std::scoped_lock lock(mutex);
-    if (band.is_last()) encodes.push_back(encoding.milliseconds());
+    if (band.is_last())
+      encodes.push_back(band.report.times[static_cast<int>(Stage::kEncode)] + encoding.milliseconds());
   });
 
   const auto count = static_cast<double>(scene.output.frames.size());
@@ -67,9 +68,10 @@ Measurement measure(Scene scene, const Backend& backend, const std::filesystem::
   prepare_to_write(pattern.path_of(scene.output.frames.front()));
 
   const Stopwatch setup;
-  const auto world = std::make_shared<const World>(make_world_that_fits(std::move(scene), backend));
+  const Rendition rendition{.may_be_compressed = backend.compresses_png()};
+  const auto world = std::make_shared<const World>(make_world_that_fits(std::move(scene), backend, rendition));
   const Scene::Output& output = world->scene.output;
-  Pipeline pipeline(world, backend, {}, output.frames.size());
+  Pipeline pipeline(world, backend, rendition, output.frames.size());
   Measurement result;
   result.setup_ms = setup.milliseconds();
   result.width = output.width;
@@ -79,7 +81,7 @@ Measurement measure(Scene scene, const Backend& backend, const std::filesystem::
   result.frames = output.frames.size();
 
   for (int i = 0; i < kWarmUpFrames * pipeline.renderer_count(); ++i)
-    pipeline.draw_alone(output.frames.front(), i / kWarmUpFrames);
+    pipeline.draw_alone(output.frames.front(), rendition, i / kWarmUpFrames);
   measure_rendering(world->scene, pipeline, result);
   measure_files(world->scene, pipeline, pattern, result);
   result.peak_memory_bytes = peak_memory();

@@ -34,7 +34,7 @@ struct Measurement {
   // Rendering alone.
   double triangles = 0;  // the median of a frame
   Timing render;
-  std::vector<StageTiming> stages;  // the last is encoding one file, on one thread
+  std::vector<StageTiming> stages;  // the last is encoding and writing one file
 
   // Files on disk.
   double frames_per_second = 0;

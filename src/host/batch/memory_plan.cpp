@@ -39,6 +39,11 @@ void add_pixels(const Scene& scene, const Rendition& rendition, Needs& needs) {
   const std::size_t whole = area(whole_frame(scene, 1).rect);
   needs.pixels = area(band.pieces().front().rect) * (1 + film_planes(scene.render.is_transparent)) * sizeof(float) +
                  band.bytes() + (scene.render.bloom > 0 ? whole * sizeof(float) : 0);
+  if (band.is_compressed) {
+    needs.pixels += band.bytes() + band.most_result_bytes();
+    needs.picture = band.most_result_bytes();
+    return;
+  }
   // An EXR file is written as it comes, and only its colour is copied. A PNG file is gathered, filtered and deflated
   // whole.
   const std::size_t encoder = rendition.is_linear ? area(band.rect) * 8 : whole * band.layout.pixel_bytes() * 2;

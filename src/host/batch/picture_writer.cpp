@@ -12,7 +12,7 @@ bool colour_suits_halves(const PictureBand& band) {
   const int pitch = band.rect.width * band.layout.pixel_bytes();
   float brightest = 0;
   for (int y = 0; y < band.rect.height; ++y) {
-    const auto* row = reinterpret_cast<const float*>(row_of(band.pixels.data(), y, pitch));
+    const auto* row = reinterpret_cast<const float*>(row_of(band.bytes.data(), y, pitch));
     for (int i = 0; i < 3 * band.rect.width; ++i) brightest = max(brightest, row[i]);
   }
   return brightest <= 65504 && brightest >= 1.0f / 64;
@@ -28,7 +28,7 @@ std::vector<ExrChannel> exr_channels(const PictureBand& band, bool has_half_colo
   const std::size_t width = band.rect.width;
   std::vector<ExrChannel> channels;
   const auto add = [&](const std::string& name, bool is_half) {
-    channels.push_back({name, reinterpret_cast<const float*>(band.pixels.data()) + channels.size() * width, 1,
+    channels.push_back({name, reinterpret_cast<const float*>(band.bytes.data()) + channels.size() * width, 1,
                         width * band.layout.pixel_bytes() / sizeof(float), is_half});
   };
   for (const char* name : {"R", "G", "B", "A"}) add(name, has_half_colour);
@@ -43,11 +43,14 @@ std::vector<ExrChannel> exr_channels(const PictureBand& band, bool has_half_colo
 
 void PictureWriter::add_to_png(const PictureBand& band, const std::filesystem::path& path, const std::string& stamp) {
   const Scene::Output& output = band.world.scene.output;
-  PictureView picture{band.pixels.data(), output.width, output.height, band.layout.pixel_bytes()};
+  if (band.is_compressed)
+    return write_png(path, CompressedPicture{band.bytes, output.width, output.height, band.layout.pixel_bytes()},
+                     encoding_, stamp);
+  PictureView picture{band.bytes.data(), output.width, output.height, band.layout.pixel_bytes()};
   if (!band.is_first() || !band.is_last()) {
     const int pitch = picture.width * picture.channels;
     gathered_.resize(static_cast<std::size_t>(pitch) * picture.height);
-    std::ranges::copy(band.pixels, row_of(gathered_.data(), band.rect.y, pitch));
+    std::ranges::copy(band.bytes, row_of(gathered_.data(), band.rect.y, pitch));
     picture.pixels = gathered_.data();
   }
   if (band.is_last()) write_png(path, picture, encoding_, stamp);

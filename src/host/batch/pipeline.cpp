@@ -29,7 +29,8 @@ class Pipeline::Run {
     flow::function_node<Slot, Slot> deliver(
         graph, schedule_.is_in_order ? 1 : pipeline_.threads_, [&](const Slot& slot) {
           attempt([&] {
-            sink({*slot.world.get(), slot.frame, slot.pass.rect, slot.pass.layout, slot.picture->span(), slot.boxes});
+            sink({*slot.world.get(), slot.frame, slot.pass.rect, slot.pass.layout, slot.pass.is_compressed,
+                  slot.picture->span().first(slot.report.result_bytes), slot.report});
             return true;
           });
           return Slot{slot.picture};
@@ -53,7 +54,7 @@ class Pipeline::Run {
     int frame = 0;
     Pass pass = {};
     std::shared_future<std::shared_ptr<const World>> world = {};  // made by whoever first needs it
-    ObjectBoxes boxes = {};
+    PassReport report = {};
   };
 
   // No exception may reach oneTBB, which would cut short the loops of other frames and let those go on with the result.
@@ -82,19 +83,17 @@ class Pipeline::Run {
     const Slot& next = waiting_.front();
     slot = {slot.picture, next_number_++, next.frame, next.pass, next.world};
     waiting_.pop();
-    slot.picture->resize(slot.pass.bytes());
+    slot.picture->resize(slot.pass.most_result_bytes());
     return true;
   }
 
   bool fill(Slot& slot) {
     Lane* lane = nullptr;
     idle_.try_pop(lane);  // there is one for each call that the node allows
-    const PassReport report =
-        lane->renderer_of(slot.world.get()).render(slot.pass, slot.picture->data(), [&](Checkpoint) {
-          DeferredInterrupts::throw_if_pending();
-          if (has_failed_) throw std::runtime_error("another frame failed");
-        });
-    slot.boxes = report.boxes;
+    slot.report = lane->renderer_of(slot.world.get()).render(slot.pass, slot.picture->data(), [&](Checkpoint) {
+      DeferredInterrupts::throw_if_pending();
+      if (has_failed_) throw std::runtime_error("another frame failed");
+    });
     idle_.push(lane);
     return true;
   }
@@ -124,7 +123,7 @@ Pipeline::Pipeline(std::shared_ptr<const World> world, const Backend& backend, c
     : world_(std::move(world)), rendition_(rendition), threads_(backend.threads) {
   const Concurrency concurrency = plan_concurrency(*world_, backend, rendition, frame_count);
   picture_memory_ = backend.open();
-  const std::size_t bytes = bands_of(world_->scene, 1, rendition).front().bytes();
+  const std::size_t bytes = bands_of(world_->scene, 1, rendition).front().most_result_bytes();
   for (int i = 0; i < concurrency.pictures; ++i)
     pictures_.push_back(std::make_unique<HostBuffer<std::uint8_t>>(*picture_memory_, bytes));
   for (int i = 0; i < concurrency.renderers; ++i)
@@ -133,9 +132,10 @@ Pipeline::Pipeline(std::shared_ptr<const World> world, const Backend& backend, c
 
 void Pipeline::run(const Schedule& schedule, const Sink& sink) { Run(*this, schedule).go(sink); }
 
-PassReport Pipeline::draw_alone(int frame, int renderer) {
+PassReport Pipeline::draw_alone(int frame, const Rendition& rendition, int renderer) {
   PassReport sum{};
-  for (const Pass& band : bands_of(world_->scene, frame, rendition_)) {
+  for (const Pass& band : bands_of(world_->scene, frame, rendition)) {
+    pictures_.front()->resize(band.most_result_bytes());
     DeferredInterrupts::throw_if_pending();
     const PassReport report = lanes_[renderer].renderer_of(world_).render(band, pictures_.front()->data());
     sum.triangles += report.triangles;

@@ -15,8 +15,9 @@ struct PictureBand {
   int frame;
   PixelRect rect;
   PixelLayout layout;
-  std::span<const std::uint8_t> pixels;
-  const ObjectBoxes& boxes;
+  bool is_compressed;
+  std::span<const std::uint8_t> bytes;  // pixels or, if compressed, a PNG file's IDAT chunk
+  const PassReport& report;
 
   [[nodiscard]] bool is_first() const { return rect.y == 0; }
   [[nodiscard]] bool is_last() const { return rect.y + rect.height == world.scene.output.height; }
@@ -42,7 +43,7 @@ class Pipeline {
   void run(const Schedule& schedule, const Sink& sink);
 
   // Draws a frame on one renderer, with nothing else running, and drops it.
-  PassReport draw_alone(int frame, int renderer = 0);
+  PassReport draw_alone(int frame, const Rendition& rendition, int renderer = 0);
   [[nodiscard]] int renderer_count() const { return static_cast<int>(lanes_.size()); }
 
  private:

@@ -67,8 +67,9 @@ std::vector<FileSeries> RenderJob::files() const {
 
 Pipeline RenderJob::prepare(const std::vector<int>& frames, const Backend& backend) const {
   for (const FileSeries& series : files()) prepare_to_write(series.pattern.path_of(frames.front()));
-  return {std::make_shared<World>(make_world_that_fits(scene_, backend, outputs_.rendition)), backend,
-          outputs_.rendition, frames.size()};
+  Rendition rendition = outputs_.rendition;
+  rendition.may_be_compressed = backend.compresses_png() && !is_video();
+  return {std::make_shared<World>(make_world_that_fits(scene_, backend, rendition)), backend, rendition, frames.size()};
 }
 
 void RenderJob::write_metadata(const PictureBand& band, const std::string& stamp) const {
@@ -81,6 +82,17 @@ void RenderJob::write_metadata(const PictureBand& band, const std::string& stamp
   write_file(outputs_.metadata->path_of(band.frame), json_text(document));
 }
 
+void RenderJob::write_labels(const PictureBand& band, const std::string& stamp, ObjectBoxes& gathered) const {
+  if (has_bands_) {
+    if (band.is_first()) gathered = {};
+    for (const auto& [object, box] : band.report.boxes.by_object()) gathered.add(object, box);
+  }
+  if (!band.is_last()) return;
+  write_file(outputs_.labels->path_of(band.frame),
+             json_text(coco_labels(band.world.scene, band.frame, has_bands_ ? gathered : band.report.boxes,
+                                   outputs_.pictures.path_of(band.frame).filename(), stamp)));
+}
+
 void RenderJob::run(Pipeline& pipeline, const std::vector<int>& frames, Progress& progress) const {
   std::optional<VideoWriter> video;
   if (is_video()) {
@@ -91,22 +103,14 @@ void RenderJob::run(Pipeline& pipeline, const std::vector<int>& frames, Progress
   Schedule schedule{frames, has_bands_ || is_video()};
   if (variations_ != nullptr) schedule.scene_of = [&](int frame) { return variations_->scene_of(frame); };
 
-  ObjectBoxes gathered;  // of a frame that comes in bands
+  ObjectBoxes gathered;
   pipeline.run(schedule, [&](const PictureBand& band) {
     const std::string stamp = Stamp::of(hash_of(band.world.scene), band.frame).text();
     // First, so that whoever sees a picture appear finds its metadata.
     if (outputs_.metadata && band.is_last()) write_metadata(band, stamp);
-    if (has_bands_ && band.is_first()) gathered = {};
-    for (const auto& [object, box] : band.boxes.by_object()) {
-      if (has_bands_) gathered.add(object, box);
-    }
-    if (outputs_.labels && band.is_last()) {
-      write_file(outputs_.labels->path_of(band.frame),
-                 json_text(coco_labels(band.world.scene, band.frame, has_bands_ ? gathered : band.boxes,
-                                       outputs_.pictures.path_of(band.frame).filename(), stamp)));
-    }
+    if (outputs_.labels) write_labels(band, stamp, gathered);
     if (video) {
-      video->add(band.pixels);
+      video->add(band.bytes);
     } else {
       pictures.add(band, outputs_.pictures.path_of(band.frame), stamp);
     }

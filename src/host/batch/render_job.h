@@ -36,6 +36,8 @@ class RenderJob {
   void check_rows();
   [[nodiscard]] std::uint64_t hash_of(const Scene& scene) const;
   void write_metadata(const PictureBand& band, const std::string& stamp) const;
+  // `gathered` holds the boxes so far of a frame that comes in bands.
+  void write_labels(const PictureBand& band, const std::string& stamp, ObjectBoxes& gathered) const;
 
   Scene scene_;  // of those that vary, the one that needs most memory
   const Variations* variations_;

@@ -1,5 +1,3 @@
-
-
 #include "host/batch/interrupt.h"
 #include "host/cli/bench_report.h"
 #include "host/cli/common_options.h"
@@ -106,6 +104,7 @@ Command bench_command() {
            {"plot", "FILE.svg", "Plot the stage times"},
            kBackendOption,
            kDeviceOption,
+           kEncoderOption,
            kThreadsOption,
            kJsonOption},
           run_bench};

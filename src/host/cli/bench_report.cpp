@@ -106,6 +106,7 @@ std::string BenchReport::text() const {
 std::string BenchReport::json() const {
   Json document{
       {"scene", scene}, {"backend", backend.name()}, {"device", backend.hardware()}, {"threads", backend.threads}};
+  document["encoder"] = backend.compresses_png() ? "cuda" : "cpu";
   document.update(to_json(measurement));
   document["peak_memory_bytes"] = measurement.peak_memory_bytes;
   if (!sizes.empty()) document["size_sweep"] = to_json(sizes);

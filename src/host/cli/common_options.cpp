@@ -127,7 +127,10 @@ Backend backend_of(const Invocation& invocation) {
   const auto request = static_cast<BackendRequest>(choice_of(invocation, "backend", {"auto", "cuda", "cpu"}));
   if (request == BackendRequest::kCpu && invocation.has("device"))
     throw InputError("--device picks GPUs, which --backend cpu does not use");
-  return choose_backend(request, thread_count(invocation), gpu_choice(invocation));
+  const bool wants_cpu_encoder = choice_of(invocation, "encoder", {"auto", "cpu"}) == 1;
+  Backend backend = choose_backend(request, thread_count(invocation), gpu_choice(invocation));
+  backend.wants_cpu_encoder = wants_cpu_encoder;
+  return backend;
 }
 
 std::optional<std::filesystem::path> plot_path(const Invocation& invocation) {

@@ -15,6 +15,8 @@ inline constexpr Option kSizeOption{"s,size", "WxH", "Picture size; also 720p, 1
 inline constexpr Option kBackendOption{"backend", "NAME", "auto (default), cuda or cpu"};
 inline constexpr Option kDeviceOption{"device", "LIST",
                                       "The GPUs to use, such as 0,1, or all (default: the first that works)"};
+inline constexpr Option kEncoderOption{"encoder", "NAME",
+                                       "Where PNG is compressed: auto (default; on the GPU, if one renders) or cpu"};
 inline constexpr Option kThreadsOption{"threads", "N", "CPU threads (default: the cores this process may use)"};
 inline constexpr Option kJsonOption{"json", "", "Print one JSON document"};
 
@@ -43,7 +45,7 @@ int choice_of(const Invocation& invocation, std::string_view option, const std::
 
 int thread_count(const Invocation& invocation);
 GpuChoice gpu_choice(const Invocation& invocation);
-// From --backend, --device and --threads.
+// From --backend, --device, --encoder and --threads.
 Backend backend_of(const Invocation& invocation);
 
 // From --plot, ready to be written.

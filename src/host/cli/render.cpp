@@ -116,6 +116,7 @@ Command render_command() {
        kCheckOption,
        kBackendOption,
        kDeviceOption,
+       kEncoderOption,
        kThreadsOption},
       run_render};
 }

@@ -56,14 +56,19 @@ namespace spindrift {
 
 namespace {
 
+using namespace std::string_literals;
+
+std::string png_number(std::size_t number) { return {big_endian(number).data(), 4}; }
+
 std::string png_chunk(std::string_view type, std::string_view data) {
-  const auto big_endian = [](std::size_t n) {
-    return std::string{static_cast<char>(n >> 24), static_cast<char>(n >> 16), static_cast<char>(n >> 8),
-                       static_cast<char>(n)};
-  };
   const std::string body = std::string(type).append(data);
-  return big_endian(data.size()) + body +
-         big_endian(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
+  return png_number(data.size()) + body +
+         png_number(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
+}
+
+std::string describing_chunks(Encoding encoding, std::string_view comment) {
+  return (encoding == Encoding::kSrgb ? png_chunk("sRGB", "\0"s) : "") +
+         (comment.empty() ? "" : png_chunk("tEXt", "Comment\0"s.append(comment)));
 }
 
 // `use` is given the file, in parts.
@@ -76,9 +81,7 @@ auto with_png(const PictureView& picture, Encoding encoding, std::string_view co
   if (!png) throw std::bad_alloc();
 
   // stb writes no colour space or text, so these go in after the header.
-  using namespace std::string_literals;
-  const std::string chunks = (encoding == Encoding::kSrgb ? png_chunk("sRGB", "\0"s) : "") +
-                             (comment.empty() ? "" : png_chunk("tEXt", "Comment\0"s.append(comment)));
+  const std::string chunks = describing_chunks(encoding, comment);
   constexpr std::size_t kSignatureAndHeader = 33;
   const std::string_view file(reinterpret_cast<const char*>(png.get()), size);
   return use(
@@ -86,6 +89,11 @@ auto with_png(const PictureView& picture, Encoding encoding, std::string_view co
 }
 
 }  // namespace
+
+std::array<char, 4> big_endian(std::size_t number) {
+  return {static_cast<char>(number >> 24), static_cast<char>(number >> 16), static_cast<char>(number >> 8),
+          static_cast<char>(number)};
+}
 
 std::string encode_png(const PictureView& picture, Encoding encoding) {
   return with_png(picture, encoding, {},
@@ -95,6 +103,17 @@ std::string encode_png(const PictureView& picture, Encoding encoding) {
 void write_png(const std::filesystem::path& path, const PictureView& picture, Encoding encoding,
                std::string_view comment) {
   with_png(picture, encoding, comment, [&](const auto& parts) { write_file(path, parts); });
+}
+
+void write_png(const std::filesystem::path& path, const CompressedPicture& picture, Encoding encoding,
+               std::string_view comment) {
+  // Eight bits a channel, of colour with or without alpha; the one compression and filter method; not interlaced.
+  const std::string form = picture.channels == 4 ? "\10\6\0\0\0"s : "\10\2\0\0\0"s;
+  const std::string head = "\x89PNG\r\n\x1A\n" +
+                           png_chunk("IHDR", png_number(picture.width) + png_number(picture.height) + form) +
+                           describing_chunks(encoding, comment);
+  const std::string_view body(reinterpret_cast<const char*>(picture.idat_chunk.data()), picture.idat_chunk.size());
+  write_file(path, std::array<std::string_view, 3>{head, body, png_chunk("IEND", "")});
 }
 
 }  // namespace spindrift

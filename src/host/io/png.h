@@ -1,7 +1,9 @@
-// PNG files, through stb_image_write with ISA-L's deflate and checksums.
+// PNG files, through stb_image_write with ISA-L's deflate and checksums, or round what a GPU has compressed.
 #pragma once
 
+#include <array>
 #include <filesystem>
+#include <span>
 
 #include "host/io/picture.h"
 
@@ -12,9 +14,20 @@ enum class Encoding {
   kData,  // numbers, which no viewer should convert
 };
 
+struct CompressedPicture {
+  std::span<const std::uint8_t> idat_chunk;
+  int width;
+  int height;
+  int channels;
+};
+
+std::array<char, 4> big_endian(std::size_t number);
+
 std::string encode_png(const PictureView& picture, Encoding encoding);
 
 void write_png(const std::filesystem::path& path, const PictureView& picture, Encoding encoding,
+               std::string_view comment = {});
+void write_png(const std::filesystem::path& path, const CompressedPicture& picture, Encoding encoding,
                std::string_view comment = {});
 
 }  // namespace spindrift

@@ -1,5 +1,7 @@
 #include "host/render/pass.h"
 
+#include "host/render/png_stage.h"
+
 namespace spindrift {
 namespace {
 
@@ -16,6 +18,10 @@ std::vector<Pass> cut(const Pass& pass, const Extent& most) {
 }
 
 }  // namespace
+
+std::size_t Pass::most_result_bytes() const {
+  return is_compressed ? PngStage::most_bytes(bytes(), rect.height) : bytes();
+}
 
 std::vector<Pass> Pass::pieces() const { return cut(*this, piece); }
 
@@ -37,7 +43,9 @@ std::vector<Pass> bands_of(const Scene& scene, int frame, const Rendition& rendi
   const auto [x, y, width, height] = pass.rect;
   // 8K is drawn whole. Past it, triangles grow with the square of the width and crowd at the horizon, so bands are cut
   // too.
-  if (!rendition.may_be_cut || (max(width, height) <= 8192 && width * height <= 36'000'000)) return {pass};
+  const bool is_small = max(width, height) <= 8192 && width * height <= 36'000'000;
+  pass.is_compressed = is_small && rendition.may_be_compressed && !rendition.is_linear;
+  if (is_small || !rendition.may_be_cut) return {pass};
   pass.piece = {2048, pass.layout.pixel_bytes() > 20 ? 512 : 1024};
   return cut(pass, {width, pass.piece.height});
 }

@@ -15,6 +15,7 @@ struct Rendition {
   int passes = 0;  // see PixelLayout; only if linear
   bool may_be_cut = true;
   bool wants_boxes = false;
+  bool may_be_compressed = false;  // by the device, if it is of eight bits and drawn whole
 };
 
 struct Pass {
@@ -26,10 +27,12 @@ struct Pass {
   PixelLayout layout;
   Extent piece;  // the most that is drawn at once; even, unless it is the whole picture
   bool wants_boxes = false;
+  bool is_compressed = false;  // whether the result is a PNG file's IDAT chunk, and not pixels
 
   [[nodiscard]] std::size_t bytes() const {
     return static_cast<std::size_t>(rect.width) * rect.height * layout.pixel_bytes();
   }
+  [[nodiscard]] std::size_t most_result_bytes() const;
   [[nodiscard]] std::vector<Pass> pieces() const;
 };
 

@@ -20,7 +20,7 @@ Renderer::Renderer(const World& world, std::shared_ptr<Device> device)
                                                          {*device_, world},     {*device_, world.sea},
                                                          Rasteriser(*device_),  {*device_, world},
                                                          {*device_, world},     {*device_, world.scene},
-                                                         {*device_, world}} {}
+                                                         {*device_, world},     PngStage(*device_)} {}
 
 void Renderer::move_waves(double time) {
   WaveStage& waves = stages_.waves;
@@ -38,7 +38,7 @@ void Renderer::move_waves(double time) {
 }
 
 Renderer::Shot Renderer::rasterise(const Pass& piece, int sample) {
-  auto& [waves, foam, sky, surface, rasteriser, objects, shading, film, data] = stages_;
+  auto& [waves, foam, sky, surface, rasteriser, objects, shading, film, data, png] = stages_;
   Pass pass = sample_of(world_.scene, piece, sample);
   pass.rect = film.rect_to_draw(piece);
   const Camera camera = world_.camera(pass);
@@ -156,7 +156,7 @@ void Renderer::print_piece(const Pass& piece, const Print& print, bool makes_glo
   if (piece.samples == 1) take_boxes();
 }
 
-PassReport Renderer::render(const Pass& pass, std::uint8_t* pixels, const Inspector& inspect) {
+PassReport Renderer::render(const Pass& pass, std::uint8_t* result, const Inspector& inspect) {
   inspect_ = inspect;
   held_frame_.reset();
   report_ = {};
@@ -170,10 +170,16 @@ PassReport Renderer::render(const Pass& pass, std::uint8_t* pixels, const Inspec
   for (const Pass& piece : pieces) {
     print_piece(piece, print.from(piece.rect.x - pass.rect.x, piece.rect.y - pass.rect.y), glows && is_whole, [&] {
       if (&piece != &pieces.back()) return;
-      device_->begin_stage(Stage::kDownload);
-      device_->download(pixels, print.corner, pass.bytes());
+      if (pass.is_compressed) {
+        device_->begin_stage(Stage::kEncode);
+        stages_.png.compress({print.corner, pass.rect.width, pass.rect.height, pass.layout.pixel_bytes()});
+      } else {
+        device_->begin_stage(Stage::kDownload);
+        device_->download(result, print.corner, pass.bytes());
+      }
     });
   }
+  report_.result_bytes = pass.is_compressed ? stages_.png.fetch(result) : pass.bytes();
   return report_;
 }
 

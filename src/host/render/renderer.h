@@ -9,6 +9,7 @@
 #include "host/render/foam_stage.h"
 #include "host/render/object_boxes.h"
 #include "host/render/object_stage.h"
+#include "host/render/png_stage.h"
 #include "host/render/shade_stage.h"
 #include "host/render/surface_stage.h"
 #include "host/render/wave_stage.h"
@@ -19,6 +20,7 @@ struct PassReport {
   StageTimes times;
   long triangles;     // over all samples
   ObjectBoxes boxes;  // if the pass wants them
+  std::size_t result_bytes;
 };
 
 struct Stages {
@@ -31,6 +33,7 @@ struct Stages {
   ShadeStage shading;
   FilmStage film;
   DataStage data;
+  PngStage png;
 };
 
 // The points in a pass at which a result is complete, in order.
@@ -44,9 +47,9 @@ class Renderer {
 
   Renderer(const World& world, std::shared_ptr<Device> device);
 
-  // Fills `pixels` with `pass.bytes()`. Memory::kHost memory is the quickest.
+  // `result` has room for `pass.most_result_bytes()`. Memory::kHost memory is the quickest.
   PassReport render(
-      const Pass& pass, std::uint8_t* pixels, const Inspector& inspect = [](Checkpoint) {});
+      const Pass& pass, std::uint8_t* result, const Inspector& inspect = [](Checkpoint) {});
 
   Device& device() { return *device_; }
   Stages& stages() { return stages_; }

@@ -25,7 +25,7 @@ void launch_scan(const int* values, int* sums, int count, const std::function<vo
   try {
     thrust::exclusive_scan(thrust::cuda::par_nosync(allocator).on(stream), values, values + count, sums);
   } catch (const thrust::system_error& error) {
-    throw DeviceError(std::string("CUDA failed to scan the bins: ") + error.what());
+    throw DeviceError(std::string("CUDA failed to scan an array: ") + error.what());
   }
 }
 

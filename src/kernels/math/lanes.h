@@ -150,6 +150,10 @@ KERNEL_FN int atomic_add(int* counter, int amount) {  // NOLINT(readability-non-
   return DEVICE_OR_HOST(atomicAdd(counter, amount), __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED));
 }
 
+KERNEL_FN void atomic_xor(int* word, int bits) {  // NOLINT(readability-non-const-parameter): likewise
+  DEVICE_OR_HOST(atomicXor(word, bits), __atomic_fetch_xor(word, bits, __ATOMIC_RELAXED));
+}
+
 KERNEL_FN void scatter_add(int* counters, int index, int amount) { atomic_add(counters + index, amount); }
 
 // The start of row `y` of a table, which may pass 2^31 items.

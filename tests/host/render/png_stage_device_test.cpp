@@ -1,0 +1,126 @@
+// Files that the kernels compress, against two decoders that share no code with them.
+#include <gmock/gmock.h>
+#include <png.h>
+
+#include "host/io/png.h"
+#include "host/render/png_stage.h"
+#include "support/command_line.h"
+#include "support/devices.h"
+#include "support/scenes.h"
+
+namespace spindrift {
+namespace {
+
+// libpng checks both checksums, and that each Huffman code is complete. stb_image checks none of them.
+Picture read_with_libpng(const std::string& file) {
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  if (png_image_begin_read_from_memory(&image, file.data(), file.size()) == 0) throw std::runtime_error(image.message);
+  Picture picture(static_cast<int>(image.width), static_cast<int>(image.height),
+                  PNG_IMAGE_PIXEL_CHANNELS(image.format));
+  if (png_image_finish_read(&image, nullptr, picture.pixels.data(), 0, nullptr) == 0 || image.warning_or_error != 0)
+    throw std::runtime_error(image.message);
+  return picture;
+}
+
+class Compressor {
+ public:
+  explicit Compressor(std::unique_ptr<Device> device) : device_(std::move(device)), stage_(*device_) {}
+  ~Compressor() { std::filesystem::remove(path_); }
+
+  // Returns the file's size.
+  std::size_t expect_round_trip(const Picture& picture) {
+    SCOPED_TRACE(fmt::format("{}x{}, {} channels", picture.width, picture.height, picture.channels));
+    Buffer<std::uint8_t> pixels(*device_);
+    pixels.assign(picture.pixels);
+    HostBuffer<std::uint8_t> chunk(*device_, PngStage::most_bytes(picture.pixels.size(), picture.height));
+    stage_.compress({pixels.data(), picture.width, picture.height, picture.channels});
+    device_->wait();
+    const auto bytes = chunk.span().first(stage_.fetch(chunk.data()));
+    write_png(path_, CompressedPicture{bytes, picture.width, picture.height, picture.channels}, Encoding::kSrgb);
+    const std::string file = read_file(path_, 1 << 30);
+    EXPECT_TRUE(read_with_libpng(file) == picture);
+    EXPECT_TRUE(read_picture(path_) == picture);
+    return file.size();
+  }
+
+ private:
+  std::unique_ptr<Device> device_;
+  PngStage stage_;
+  std::filesystem::path path_ = std::filesystem::temp_directory_path() / fmt::format("spindrift-{}.png", getpid());
+};
+
+// Stretches of noise, of faint noise and of one level. With alpha, the first pixel is never opaque.
+Picture patchwork(Dice& dice, int width, int height, int channels) {
+  Picture picture(width, height, channels);
+  for (std::size_t i = 0; i < picture.pixels.size();) {
+    const int level = dice.whole(0, 255);
+    const int spread = std::array{0, 0, 2, 255}[dice.whole(0, 3)];
+    const std::size_t end = std::min(i + static_cast<int>(dice.log_between(1, 3000)), picture.pixels.size());
+    for (; i < end; ++i) picture.pixels[i] = static_cast<std::uint8_t>(level + dice.whole(0, spread));
+  }
+  if (channels == 4) picture.pixels[3] = 7;
+  return picture;
+}
+
+// One row, which Paeth's filter turns into these bytes.
+Picture row_that_filters_to(const std::vector<std::uint8_t>& bytes) {
+  Picture picture(static_cast<int>(bytes.size() / 3), 1);
+  for (std::size_t i = 0; i < picture.pixels.size(); ++i)
+    picture.pixels[i] = static_cast<std::uint8_t>(bytes[i] + (i < 3 ? 0 : picture.pixels[i - 3]));
+  return picture;
+}
+
+ON_EVERY_DEVICE(PngKernels);
+
+TEST_P(PngKernels, PicturesOfAnySizeComeBackExactly) {
+  Compressor compressor(open());
+  Dice dice(10);
+  for (int i = 0; i < 9; ++i) compressor.expect_round_trip(patchwork(dice, 1 + i % 3, 1 + i / 3, 3 + i % 2));
+  for (int i = 0; i < 40; ++i) {
+    const auto side = [&] { return static_cast<int>(dice.log_between(1, 200)); };
+    const int width = side();
+    compressor.expect_round_trip(patchwork(dice, width, side(), 3 + i % 2));
+  }
+}
+
+TEST_P(PngKernels, PicturesThatEndAtABandsEdgeOrJustPastItComeBackExactly) {
+  Compressor compressor(open());
+  Dice dice(11);
+  static_assert(85 * 3 + 1 == kChunkBytes);
+  for (const int height : {1, kBandChunks, kBandChunks + 1})
+    compressor.expect_round_trip(patchwork(dice, 85, height, 3));
+  static_assert((512 * 4 + 1) * 256 == 2 * kBandChunks * kChunkBytes + kChunkBytes);
+  compressor.expect_round_trip(patchwork(dice, 512, 256, 4));
+}
+
+TEST_P(PngKernels, FlatPicturesShrinkAHundredfold) {
+  Compressor compressor(open());
+  for (const int level : {0, 4, 255}) {
+    Picture flat(700, 150);
+    std::ranges::fill(flat.pixels, level);
+    EXPECT_LT(compressor.expect_round_trip(flat), flat.pixels.size() / 100);
+  }
+}
+
+TEST_P(PngKernels, NoiseGrowsByUnderOnePercent) {
+  Dice dice(12);
+  Picture noise(333, 301);
+  for (std::uint8_t& level : noise.pixels) level = static_cast<std::uint8_t>(dice.whole(0, 255));
+  EXPECT_LT(Compressor(open()).expect_round_trip(noise), noise.pixels.size() * 101 / 100);
+}
+
+// Counts that double from one symbol to the next give a plain Huffman code one more bit for each.
+TEST_P(PngKernels, CountsThatWantCodesOfOver15BitsComeBackExactly) {
+  for (const int levels : {16, 17}) {
+    std::vector<std::uint8_t> bytes;
+    // The ruler sequence: no byte follows itself, so no run hides any.
+    for (unsigned i = 1; i < 1U << levels; ++i) bytes.push_back(static_cast<std::uint8_t>(10 + std::countr_zero(i)));
+    const Picture row = row_that_filters_to(bytes);
+    // Their entropy is two bits a byte.
+    EXPECT_LT(Compressor(open()).expect_round_trip(row), bytes.size() / 4 + 400);
+  }
+}
+
+}  // namespace
+}  // namespace spindrift
