@@ -60,6 +60,8 @@ add_test(NAME InstructionSets.ShareNoFunction
 add_test(NAME Install.WorksAwayFromTheBuild COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh ${PROJECT_BINARY_DIR})
 add_test(NAME Slurm.ItsScriptKeepsEveryWordAndFindsMissingFrames
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/submit_slurm.sh $<TARGET_FILE:spindrift>)
+add_test(NAME GpuCheck.HoldsBenchToEachTargetAndGoesOnPastAFailure
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/gpu_check.sh $<TARGET_FILE:spindrift>)
 # The system's Python, which has the packaged Selenium.
 add_test(NAME Preview.WorksInChromium
          COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/preview/test_preview.py $<TARGET_FILE:spindrift>)

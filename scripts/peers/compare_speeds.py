@@ -2,12 +2,11 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 Figures = dict[str, Any]
@@ -44,8 +43,60 @@ def blender_cpu_seconds(engine: str, samples: int) -> float:
     return float(log.rsplit("CPU seconds:", 1)[1].split()[0])
 
 
-def print_row(name: str, theirs: float, ours: float, unit: str) -> None:
-    print(f"  {name:<44}{theirs:>11.1f}{ours:>11.1f}  {unit:<8}{theirs / ours:>8.2f}")
+@dataclass
+class Round:
+    """Measured in this order, so that a change in the machine's load falls on both sides of a ratio."""
+
+    libraries: Figures
+    one_thread: Figures
+    two_threads: Figures
+    libraries_on_two: Figures
+    classic: Figures
+    classic_libraries: Figures
+
+
+def measure_round(build: Path) -> Round:
+    return Round(
+        libraries=time_libraries(build, "open-sea", 1),
+        one_thread=bench(build, "open-sea", 1),
+        two_threads=bench(build, "open-sea", 2),
+        libraries_on_two=time_libraries(build, "open-sea", 2),
+        classic=bench(build, "classic", 1),
+        classic_libraries=time_libraries(build, "classic", 1),
+    )
+
+
+def verdict(is_met: bool) -> str:
+    return "met" if is_met else "MISSED"
+
+
+def print_row(name: str, unit: str, target: float, pairs: list[tuple[float, float]]) -> None:
+    """Prints the pair whose ratio is the median."""
+    theirs, ours = sorted(pairs, key=lambda pair: pair[0] / pair[1])[len(pairs) // 2]
+    ratio = theirs / ours
+    print(f"  {name:<38}{theirs:>10.1f}{ours:>10.1f}  {unit:<7}{ratio:>8.2f}{target:>8}  {verdict(ratio >= target)}")
+
+
+def print_report(rounds: list[Round], blender_seconds: dict[str, float]) -> None:
+    first = rounds[0]
+    print(f"{first.one_thread['device']}; {first.libraries['llvmpipe']}; {first.libraries['triangles']} triangles\n")
+    print(f"  {'':<38}{'peer':>10}{'Spindrift':>10}  {'':<7}{'ratio':>8}{'target':>8}")
+    for threads, runs in (
+        ("one thread", [r.libraries for r in rounds]),
+        ("two threads", [r.libraries_on_two for r in rounds]),
+    ):
+        print_row(f"llvmpipe against raster, {threads}", "ms", 4, [(r["llvmpipe_ms"], r["raster_ms"]) for r in runs])
+    frames = [(r.libraries["stb_cpu_ms"], r.one_thread["cpu_ms_per_frame"]) for r in rounds]
+    print_row("stock stb against a whole frame", "CPU ms", 2, frames)
+    classics = [(r.classic_libraries["stb_cpu_ms"], r.classic["cpu_ms_per_frame"]) for r in rounds]
+    print_row("the same for classic", "CPU ms", 2, classics)
+    for engine, seconds in blender_seconds.items():
+        print_row(f"Blender {engine} against a whole frame", "CPU ms", 200, [(1000 * seconds, ms) for _, ms in frames])
+    periods = [(1000 / r.one_thread["frames_per_second"], 1000 / r.two_threads["frames_per_second"]) for r in rounds]
+    print_row("our one thread against our two", "ms", 1.9, periods)
+    memory = max(r.two_threads["peak_memory_bytes"] for r in rounds) / 1e6
+    print(f"\nPeak memory on two threads is {memory:.0f} MB, against a target of 400: {verdict(memory < 400)}.\n")
+    print(DIFFERENCES)
 
 
 def main() -> None:
@@ -53,30 +104,9 @@ def main() -> None:
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--no-blender", action="store_true", help="leave out the slow peer")
     arguments = parser.parse_args()
-    build: Path = arguments.build
-    cores = len(os.sched_getaffinity(0))
-
-    # In turn, so that a change in the machine's load falls on both.
-    pairs = [(bench(build, "open-sea", 1), bench(build, "open-sea", cores)) for _ in range(3)]
-    libraries = {threads: time_libraries(build, "open-sea", threads) for threads in sorted({1, cores})}
-    classic, classic_libraries = bench(build, "classic", 1), time_libraries(build, "classic", 1)
+    rounds = [measure_round(arguments.build) for _ in range(5)]
     engines = {} if arguments.no_blender else {"EEVEE": 4, "Cycles": 16}
-    blender = {engine: blender_cpu_seconds(engine, samples) for engine, samples in engines.items()}
-
-    frame_ms = median(one["cpu_ms_per_frame"] for one, _ in pairs)
-    print(f"{pairs[0][0]['device']}; {libraries[1]['llvmpipe']}; {libraries[1]['triangles']} triangles\n")
-    print(f"  {'':<44}{'peer':>11}{'Spindrift':>11}  {'':<8}{'ratio':>8}")
-    for threads, figures in libraries.items():
-        print_row(f"llvmpipe against raster, threads: {threads}", figures["llvmpipe_ms"], figures["raster_ms"], "ms")
-    print_row("stock stb against a whole frame", libraries[1]["stb_cpu_ms"], frame_ms, "CPU ms")
-    print_row("the same for classic", classic_libraries["stb_cpu_ms"], classic["cpu_ms_per_frame"], "CPU ms")
-    for engine, seconds in blender.items():
-        print_row(f"Blender {engine} against a whole frame", 1000 * seconds, frame_ms, "CPU ms")
-    gain = median(many["frames_per_second"] / one["frames_per_second"] for one, many in pairs)
-    rate = median(many["frames_per_second"] for _, many in pairs)
-    memory = max(many["peak_memory_bytes"] for _, many in pairs) / 1e6
-    print(f"\n{cores} threads write {rate:.2f} frames a second, {gain:.2f} times as many as one, in {memory:.0f} MB.\n")
-    print(DIFFERENCES)
+    print_report(rounds, {engine: blender_cpu_seconds(engine, samples) for engine, samples in engines.items()})
 
 
 if __name__ == "__main__":
