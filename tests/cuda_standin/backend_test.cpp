@@ -85,8 +85,7 @@ TEST_F(CudaOnStandIn, ASteadyFrameAllocatesNothingAndWaitsOnlyAtItsEnd) {
     const standin::Counts before = standin::counts();
     renderer.render(frame(2), result.data());
     EXPECT_EQ(standin::counts().allocations, before.allocations);
-    // The host must learn how many compressed bytes there are before it can ask for them.
-    EXPECT_EQ(standin::counts().host_waits, before.host_waits + (is_compressed ? 2 : 1));
+    EXPECT_EQ(standin::counts().host_waits, before.host_waits + 1);
   }
 }
 

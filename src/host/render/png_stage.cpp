@@ -1,5 +1,7 @@
 #include "host/render/png_stage.h"
 
+#include <utility>
+
 #include "host/io/png.h"
 
 namespace spindrift {
@@ -13,16 +15,11 @@ std::size_t PngStage::most_bytes(std::size_t picture_bytes, int rows) {
   return DeflateJob::capacity(static_cast<std::int64_t>(picture_bytes) + rows) + kNumberBytes + kNumberBytes;
 }
 
-void PngStage::compress(const PictureView& picture) {
+void PngStage::compress(const PictureView& picture, std::uint8_t* chunk) {
   const int row_bytes = picture.width * picture.channels;
   FilteredBytes bytes{nullptr, (row_bytes + 1) * picture.height};
   const int chunk_count = bytes.chunk_count();
   const int band_count = bytes.band_count();
-  const auto zeroed = [&](auto& buffer, std::size_t size) {
-    buffer.resize(size);
-    device_.clear(buffer.data(), buffer.bytes());
-    return buffer.data();
-  };
   units_.resize(std::size_t{FilteredBytes::kChunkUnits} * chunk_count);
   bytes.units = units_.data();
   chunk_bits_.resize(chunk_count);
@@ -30,12 +27,12 @@ void PngStage::compress(const PictureView& picture) {
   found_end_.resize(1);
   const auto capacity = static_cast<int>(DeflateJob::capacity(bytes.size));
   const DeflateJob job{bytes,
-                       zeroed(codes_, band_count),
-                       zeroed(sums_, band_count),
+                       codes_.fill_with_zeros(band_count),
+                       sums_.fill_with_zeros(band_count),
                        chunk_bits_.data(),
                        chunk_starts_.data(),
-                       reinterpret_cast<int*>(zeroed(stream_, capacity / sizeof(Quad<int>))),
-                       zeroed(end_, 1)};
+                       reinterpret_cast<int*>(stream_.fill_with_zeros(capacity / sizeof(Quad<int>))),
+                       end_.fill_with_zeros(1)};
 
   device_.run(FilterRows{picture.pixels, row_bytes, picture.channels, bytes});
   device_.run(CountSymbols{job});
@@ -46,12 +43,19 @@ void PngStage::compress(const PictureView& picture) {
   device_.run(WriteChunks{job});
   device_.run(FindCrc{stream_.data(), capacity, job.end, kCrcShifts});
   device_.download(found_end_.data(), job.end, sizeof(StreamEnd));
+  expected_size_ = min(expected_size_, capacity);
+  device_.download(chunk + kNumberBytes, stream_.data(), expected_size_);
 }
 
-std::size_t PngStage::fetch(std::uint8_t* chunk) {
+// A frame is about the size of the last, so a little more than that was fetched with no wait to learn its own.
+std::size_t PngStage::finish(std::uint8_t* chunk) {
   const StreamEnd end = *found_end_.data();
-  device_.download(chunk + kNumberBytes, stream_.data(), end.size);
-  device_.wait();
+  const int fetched = std::exchange(expected_size_, end.size + end.size / 16);
+  if (fetched < end.size) {
+    device_.download(chunk + kNumberBytes + fetched, reinterpret_cast<const std::uint8_t*>(stream_.data()) + fetched,
+                     end.size - fetched);
+    device_.wait();
+  }
   std::ranges::copy(big_endian(end.size - kNumberBytes), chunk);
   std::ranges::copy(big_endian(end.crc), chunk + kNumberBytes + end.size);
   return end.size + 2 * kNumberBytes;

@@ -22,10 +22,10 @@ class PngStage {
   // The longest IDAT chunk that a picture of so many bytes and rows can make.
   static std::size_t most_bytes(std::size_t picture_bytes, int rows);
 
-  // Queues the work. The pixels are in the device's memory, and take at most 150 MB.
-  void compress(const PictureView& picture);
-  // After the device's next wait: fetches the whole IDAT chunk, waits for it, and returns its size.
-  std::size_t fetch(std::uint8_t* chunk);
+  // Queues the work. The pixels are in the device's memory, and take at most 150 MB. The IDAT chunk goes to the host's.
+  void compress(const PictureView& picture, std::uint8_t* chunk);
+  // After the device's next wait: completes the chunk, and returns its size.
+  std::size_t finish(std::uint8_t* chunk);
 
  private:
   Device& device_;
@@ -37,6 +37,7 @@ class PngStage {
   Buffer<Quad<int>> stream_;
   Buffer<StreamEnd> end_;
   HostBuffer<StreamEnd> found_end_;
+  int expected_size_ = 0;  // bytes of the stream
 };
 
 }  // namespace spindrift

@@ -172,14 +172,14 @@ PassReport Renderer::render(const Pass& pass, std::uint8_t* result, const Inspec
       if (&piece != &pieces.back()) return;
       if (pass.is_compressed) {
         device_->begin_stage(Stage::kEncode);
-        stages_.png.compress({print.corner, pass.rect.width, pass.rect.height, pass.layout.pixel_bytes()});
+        stages_.png.compress({print.corner, pass.rect.width, pass.rect.height, pass.layout.pixel_bytes()}, result);
       } else {
         device_->begin_stage(Stage::kDownload);
         device_->download(result, print.corner, pass.bytes());
       }
     });
   }
-  report_.result_bytes = pass.is_compressed ? stages_.png.fetch(result) : pass.bytes();
+  report_.result_bytes = pass.is_compressed ? stages_.png.finish(result) : pass.bytes();
   return report_;
 }
 

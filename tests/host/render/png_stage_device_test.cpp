@@ -1,10 +1,10 @@
 // Files that the kernels compress, against two decoders that share no code with them.
-#include <gmock/gmock.h>
 #include <png.h>
+#include <unistd.h>
 
+#include "host/io/files.h"
 #include "host/io/png.h"
 #include "host/render/png_stage.h"
-#include "support/command_line.h"
 #include "support/devices.h"
 #include "support/scenes.h"
 
@@ -34,9 +34,9 @@ class Compressor {
     Buffer<std::uint8_t> pixels(*device_);
     pixels.assign(picture.pixels);
     HostBuffer<std::uint8_t> chunk(*device_, PngStage::most_bytes(picture.pixels.size(), picture.height));
-    stage_.compress({pixels.data(), picture.width, picture.height, picture.channels});
+    stage_.compress({pixels.data(), picture.width, picture.height, picture.channels}, chunk.data());
     device_->wait();
-    const auto bytes = chunk.span().first(stage_.fetch(chunk.data()));
+    const auto bytes = chunk.span().first(stage_.finish(chunk.data()));
     write_png(path_, CompressedPicture{bytes, picture.width, picture.height, picture.channels}, Encoding::kSrgb);
     const std::string file = read_file(path_, 1 << 30);
     EXPECT_TRUE(read_with_libpng(file) == picture);
