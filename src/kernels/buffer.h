@@ -28,6 +28,12 @@ class Buffer {
     size_ = size;
   }
 
+  T* fill_with_zeros(std::size_t size) {
+    resize(size);
+    if (size > 0) device_.clear(data_, bytes());
+    return data_;
+  }
+
   [[nodiscard]] T* data() const { return data_; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }

@@ -19,7 +19,12 @@ std::unique_ptr<Device> Backend::open(int renderer) const {
   return is_cuda() ? open_cuda_device(gpus[renderer % gpus.size()].index) : open_cpu_device();
 }
 
-int Backend::renderer_count() const { return is_cuda() ? 2 * static_cast<int>(gpus.size()) : std::min(threads, 3); }
+int Backend::renderer_count() const {
+  if (is_cuda()) return 2 * static_cast<int>(gpus.size());
+  // About a hundredth of a frame runs on one thread, which idles few others if a frame has few.
+  constexpr int kThreadsPerFrame = 8;
+  return std::max(std::min(threads, 3), threads / kThreadsPerFrame);
+}
 
 std::optional<std::string> gpu_problem(int index) {
   try {

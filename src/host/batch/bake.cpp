@@ -123,7 +123,7 @@ void BakeJob::bake_foam(const World& world, FoamStage& foam, int frame) const {
     const Texel* map = &texels[foam.maps().layer(index) - foam.maps().texels];
     std::vector<Vec2f> values(static_cast<std::size_t>(size) * size);
     for (int i = 0; i < size * size; ++i) {
-      const Texel texel = map[i + i / size];
+      const Texel texel = map[texel_index(i % size, i / size, log2_of(size))];
       const float breaking = NoiseFormat::unpack(texel.x, texel.y).a * kNoiseStep;
       values[i] = {normal_cdf((breaking - whitecaps.threshold) / kLaceRange), breaking * layer.weight};
     }

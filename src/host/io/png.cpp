@@ -71,13 +71,22 @@ std::string describing_chunks(Encoding encoding, std::string_view comment) {
          (comment.empty() ? "" : png_chunk("tEXt", "Comment\0"s.append(comment)));
 }
 
+// Inlined and compiled for each width of vector, so that stb's filter runs in SIMD.
+#ifdef __x86_64__
+__attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#endif
+__attribute__((flatten)) unsigned char*
+png_from_stb(const PictureView& picture, int& size) {
+  return stbi_write_png_to_mem(picture.pixels, 0, picture.width, picture.height, picture.channels, &size);
+}
+
 // `use` is given the file, in parts.
 template <class Use>
 auto with_png(const PictureView& picture, Encoding encoding, std::string_view comment, const Use& use) {
   // Paeth suits the sea. Left to choose, stb would try all five filters on every row.
   [[maybe_unused]] static const int filter = stbi_write_force_png_filter = 4;
   int size = 0;
-  const Bytes png(stbi_write_png_to_mem(picture.pixels, 0, picture.width, picture.height, picture.channels, &size));
+  const Bytes png(png_from_stb(picture, size));
   if (!png) throw std::bad_alloc();
 
   // stb writes no colour space or text, so these go in after the header.

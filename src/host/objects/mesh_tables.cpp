@@ -140,7 +140,7 @@ MeshTables::MeshTables(const std::vector<SceneObject>& objects) {
 
 std::size_t MeshTables::bytes_needed(const std::vector<SceneObject>& objects) {
   const std::map<TexturePair, int> layers = texture_layers(objects);
-  std::size_t bytes = layers.size() * square(texture_size(layers)) * sizeof(Texel) * 4 / 3;
+  std::size_t bytes = layers.size() * square(texture_size(layers)) * sizeof(Texel) * 3 / 2;
   for (const auto& [model, tabled] : meshes_of(objects)) bytes += 160 * model->triangles.size();
   for (const SceneObject& object : objects) bytes += 32 * object.model->triangles.size();
   return bytes;

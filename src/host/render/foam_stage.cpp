@@ -29,7 +29,7 @@ FoamStage::FoamStage(Device& device, const Sea& sea)
   numbers_.assign(numbers);
   squeezes_.resize(amplitudes.size() * (held_.size() + 1));
   const int level_count = std::countr_zero(static_cast<unsigned>(whitecaps.size)) - 1;
-  texels_.resize(whitecaps.layers.size() * level_offset(whitecaps.size, level_count));
+  texels_.fill_with_zeros(whitecaps.layers.size() * level_offset(whitecaps.size, level_count));
   maps_ = {texels_.data(), whitecaps.size, level_count, static_cast<int>(whitecaps.layers.size())};
 }
 

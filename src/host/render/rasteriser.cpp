@@ -5,7 +5,7 @@ namespace spindrift {
 Rasteriser::Rasteriser(Device& device, std::optional<Capacity> start)
     : device_(device),
       capacity_(start),
-      counters_(device, 1),
+      counters_(device),
       counted_(device, 1),
       counts_(device),
       starts_(device),
@@ -18,7 +18,8 @@ Rasteriser::Rasteriser(Device& device, std::optional<Capacity> start)
 void Rasteriser::draw(const Mesh& mesh, const Projection& projection) {
   const int tile_count = TileGrid{projection.rect}.count();
   if (!capacity_) capacity_ = {4 * (mesh.cluster_count + tile_count), 1024};
-  counts_.resize(tile_count + 1);
+  counters_.fill_with_zeros(1);
+  counts_.fill_with_zeros(tile_count + 1);
   starts_.resize(tile_count + 1);
   tile_order_.resize(tile_count);
   cluster_boxes_.resize(mesh.cluster_count);
@@ -29,8 +30,6 @@ void Rasteriser::draw(const Mesh& mesh, const Projection& projection) {
   const Bins bins{counters_.data(), counts_.data(),     starts_.data(), tile_order_.data(), cluster_boxes_.data(),
                   entries_.data(),  capacity_->entries, pieces_.data(), capacity_->pieces};
   const RasterJob job{mesh, projection, bins, visibility_.data()};
-  device_.clear(counters_.data(), counters_.bytes());
-  device_.clear(counts_.data(), counts_.bytes());
   device_.run(CountBins{job});
   device_.exclusive_scan(counts_.data(), starts_.data(), tile_count + 1);
   device_.run(FillBins{job});

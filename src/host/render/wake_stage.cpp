@@ -18,12 +18,12 @@ WakeStage::WakeStage(Device& device, const Sea& sea, bool is_rate)
   if (sea.wakes.count() == 0) return;
   const int level_count = std::countr_zero(static_cast<unsigned>(size)) - 2;
   fields_.resize(static_cast<std::size_t>(sea.wakes.count()) * modes_per_field(size));
-  texels_.resize(static_cast<std::size_t>(sea.wakes.count()) * level_offset(size, level_count));
+  texels_.fill_with_zeros(static_cast<std::size_t>(sea.wakes.count()) * level_offset(size, level_count));
   maps_ = {texels_.data(), size, level_count, 0};
 }
 
 std::size_t WakeStage::bytes_needed(const Wakes& wakes) {
-  return std::size_t{16} * wakes.count() * square(wakes.map_size());
+  return std::size_t{17} * wakes.count() * square(wakes.map_size());
 }
 
 void WakeStage::go_to(double time) {

@@ -80,7 +80,7 @@ WaveStage::WaveStage(Device& device, const Sea& sea, Quantity quantity)
   };
   std::size_t texel_count = 0;
   for (const Cascade& cascade : sea.cascades) texel_count += 2 * map_texels(cascade);
-  texels_.resize(texel_count);
+  texels_.fill_with_zeros(texel_count);
 
   maps_.size = sea.resolution;
   Texel* next_map = texels_.data();
@@ -104,7 +104,7 @@ WaveStage::WaveStage(Device& device, const Sea& sea, Quantity quantity)
 
 std::size_t WaveStage::bytes_needed(int resolution, std::size_t cascade_count) {
   const std::size_t per_mode = sizeof(ModeAmplitudes) + sizeof(ModeNumbers) + kFieldCount * sizeof(Pair<float>);
-  const std::size_t texels = std::size_t{4} * resolution * (resolution + 2) / 3;
+  const std::size_t texels = level_offset(resolution, log2_of(resolution));
   return cascade_count * (per_mode * modes_per_field(resolution) + 2 * texels * sizeof(Texel));
 }
 

@@ -61,9 +61,9 @@ struct FocusLight {
     for (int corner = 0; corner < 4; ++corner) {
       const bool is_left = corner % 2 == 0;
       const bool is_top = corner < 2;
-      sum = add_tap<DetailFormat>(sum, cascade.detail,
-                                  bilinear_tap(mip, Vec2<F>{is_left ? x.x : x.y, is_top ? y.x : y.y},
-                                               (is_left ? x.z : x.w) * (is_top ? y.z : y.w)));
+      sum = sum +
+            sample_tap<DetailFormat>(cascade.detail, bilinear_tap(mip, Vec2<F>{is_left ? x.x : x.y, is_top ? y.x : y.y},
+                                                                  (is_left ? x.z : x.w) * (is_top ? y.z : y.w)));
     }
     return {sum.a * cascade.detail_step.a, sum.b * cascade.detail_step.b};
   }
@@ -102,13 +102,12 @@ struct Caustics {
   [[nodiscard]] KERNEL_FN F excess(const CausticLayer& layer, const WaveField& waves, const Vec2<F>& entry,
                                    F octave) const {
     const CascadePlacement& placement = waves.placements[layer.cascade];
-    const Copies<F> copies = placement.copies(entry);
-    const auto copy = [&](const Vec2<F>& shift, F weight) {
-      return sample_noise(layer.map, placement.position_in_tile(entry) + shift, octave - placement.tile_octave).a *
-             square(weight);
-    };
-    const F other = any(copies.other_weight > 0.0f) ? copy(copies.other_shift, copies.other_weight) : F(0.0f);
-    return (copy(copies.main_shift, copies.main_weight) + other) * (kCausticStep * strength);
+    F sum = 0.0f;
+    placement.copies(entry).for_each([&](const Vec2<F>& shift, F weight) {
+      const Vec2<F> position = placement.position_in_tile(entry) + shift;
+      sum = sum + sample_noise(layer.map, position, octave - placement.tile_octave).a * square(weight);
+    });
+    return sum * (kCausticStep * strength);
   }
 
   // With a mean of 1.

@@ -110,6 +110,13 @@ KERNEL_FN Ints min(Ints a, Ints b) { return a.raw < b.raw ? a.raw : b.raw; }
 KERNEL_FN Ints max(Ints a, Ints b) { return a.raw > b.raw ? a.raw : b.raw; }
 KERNEL_FN Floats abs(Floats x) { return float_from_bits(bits_of(x) & 0x7FFFFFFF); }
 KERNEL_FN Floats floor(Floats x) { return xsimd::floor(x.batch()); }
+KERNEL_FN Ints floor_to_int(Floats x) {
+#ifdef __AVX512F__
+  return reinterpret<RawInts>(_mm512_cvt_roundps_epi32(x.raw, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC));
+#else
+  return to_int(floor(x));
+#endif
+}
 KERNEL_FN Floats sqrt(Floats x) { return xsimd::sqrt(x.batch()); }
 KERNEL_FN Floats exact_quotient(Floats a, Floats b) { return a.raw / b.raw; }
 

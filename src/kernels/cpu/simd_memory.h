@@ -111,24 +111,47 @@ template <class Lanes>
 struct Spilled {
   Lanes lanes;
 
-  Spilled() = default;
-  explicit KERNEL_FN Spilled(Lanes value) : lanes(value) { asm("" : "+m"(lanes)); }
+  explicit KERNEL_FN Spilled(Lanes value) {
+#ifdef __AVX512F__
+    // By halves: Intel's cores forward nothing from the top of a 64-byte store, and a load would wait for it to land.
+    const auto whole = reinterpret<__m512i>(value);
+    asm("vmovdqa32 %t1, %0; vmovdqa32 %2, 32+%0" : "=o"(lanes) : "v"(whole), "v"(_mm512_extracti64x4_epi64(whole, 1)));
+#else
+    lanes = value;
+    asm("" : "+m"(lanes));
+#endif
+  }
   KERNEL_FN auto operator[](int lane) const { return lanes.raw[lane]; }
 };
 
-// ---- Gathers
+// ---- Gathers, from arrays under 4 GiB
 
-// For arrays under 4 GiB.
 template <class Record>
-KERNEL_FN Quad<Floats> gather_records(const Record* records, Ints index) {
-  const Spilled<Ints> offsets(index << std::countr_zero(sizeof(Record)));
-  return read_records(
-      [&](int lane) { return reinterpret_cast<const char*>(records) + static_cast<unsigned>(offsets[lane]); });
+KERNEL_FN Spilled<Ints> offsets_of(Ints index) {
+  return Spilled<Ints>(index << std::countr_zero(sizeof(Record)));
 }
-KERNEL_FN Quad<Floats> gather(const Quad<float>* records, Ints index) { return gather_records(records, index); }
-KERNEL_FN Quad<Ints> gather(const Quad<int>* records, Ints index) { return bits_of(gather_records(records, index)); }
-KERNEL_FN Quad<Ints> gather_neighbours(const Pair<int>* records, Ints index) {
-  return bits_of(gather_records(records, index));
+KERNEL_FN Quad<Floats> records_at(const void* records, const Spilled<Ints>& offsets) {
+  return read_records(
+      [&](int lane) { return static_cast<const char*>(records) + static_cast<unsigned>(offsets[lane]); });
+}
+KERNEL_FN Quad<Floats> gather(const Quad<float>* records, Ints index) {
+  return records_at(records, offsets_of<Quad<float>>(index));
+}
+KERNEL_FN Quad<Ints> gather(const Quad<int>* records, Ints index) {
+  return bits_of(records_at(records, offsets_of<Quad<int>>(index)));
+}
+// It reads the next record too.
+KERNEL_FN Pair<Ints> gather(const Pair<int>* records, Ints index) {
+  const Quad<Ints> words = bits_of(records_at(records, offsets_of<Pair<int>>(index)));
+  return {words.x, words.y};
+}
+KERNEL_FN Pair<Quad<Floats>> gather_two(const Quad<float>* records, Ints index, int step) {
+  const Spilled<Ints> offsets = offsets_of<Quad<float>>(index);
+  return {records_at(records, offsets), records_at(records + step, offsets)};
+}
+KERNEL_FN Pair<Quad<Ints>> gather_two_by_two(const Pair<int>* records, Ints index, int step) {
+  const Spilled<Ints> offsets = offsets_of<Pair<int>>(index);
+  return {bits_of(records_at(records, offsets)), bits_of(records_at(records + step, offsets))};
 }
 
 template <class Lanes, class T>
@@ -140,6 +163,23 @@ KERNEL_FN Lanes gather_words(const T* words, Ints index) {
 KERNEL_FN Ints gather(const int* words, Ints index) { return gather_words<Ints>(words, index); }
 
 KERNEL_FN Floats gather(const float* words, Ints index) { return gather_words<Floats>(words, index); }
+
+KERNEL_FN Floats gather(const RowPart& part, Ints index) {
+#ifdef __AVX2__
+  if (part.first + 2 * kLanes <= part.row_length) {
+    const auto low = read_unaligned<Floats>(part.row + part.first);
+    const auto high = read_unaligned<Floats>(part.row + part.first + kLanes);
+    const Ints place = index - part.first;
+#ifdef __AVX512F__
+    return _mm512_permutex2var_ps(low.raw, place.batch(), high.raw);
+#else
+    return select(place < kLanes, Floats(_mm256_permutevar8x32_ps(low.raw, place.batch())),
+                  Floats(_mm256_permutevar8x32_ps(high.raw, place.batch())));
+#endif
+  }
+#endif
+  return gather(part.row, index);
+}
 
 // Atomically, in every lane.
 KERNEL_FN void scatter_add(int* counters, Ints index, Ints amount) {
@@ -196,6 +236,15 @@ KERNEL_FN void store(Items<Floats> at, Pair<float>* row, const Pair<Floats>& v) 
 }
 KERNEL_FN void store(Items<Floats> at, Pair<int>* row, const Pair<Ints>& v) {
   store_pairs(row + at.x, at.count, float_from_bits(v.x), float_from_bits(v.y));
+}
+template <int Longest, class Put>
+KERNEL_FN void for_each_run(Items<Floats> at, const Pair<Ints>& v, const Put& put) {
+  constexpr int kRun = std::min(Longest, kLanes);
+  std::array<std::array<Pair<int>, kRun>, kLanes / kRun> runs;
+  store_pairs(reinterpret_cast<Pair<int>*>(&runs), kLanes, float_from_bits(v.x), float_from_bits(v.y));
+  int lane = 0;
+  for (; lane + kRun <= at.count; lane += kRun) put(at.x + lane, runs[lane / kRun]);
+  for (; lane < at.count; ++lane) put(at.x + lane, std::array{runs[lane / kRun][lane % kRun]});
 }
 KERNEL_FN void store(Items<Floats> at, Quad<float>* row, const Quad<Floats>& v) {
   write_records(v, at.count, [&](int lane) { return row + at.x + lane; });

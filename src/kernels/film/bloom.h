@@ -15,13 +15,17 @@ struct Layer {
     return row_of(planes, plane * height + clamp(y, 0, height - 1), width);
   }
 
-  // At pixels of a picture twice the size.
+  // At a run of pixels of a picture twice the size.
   template <class F>
-  [[nodiscard]] KERNEL_FN F enlarged(int plane, IntOf<F> x, int y) const {
+  [[nodiscard]] KERNEL_FN F enlarged(int plane, Items<F> at) const {
+    const IntOf<F> x = columns(at);
     const IntOf<F> near = x >> 1;
     const IntOf<F> far = clamp(near + ((x & 1) << 1) - 1, 0, width - 1);
-    const auto along = [&](const float* values) { return 0.75f * gather(values, near) + 0.25f * gather(values, far); };
-    return 0.75f * along(row(plane, y / 2)) + 0.25f * along(row(plane, y / 2 + y % 2 * 2 - 1));
+    const auto along = [&](int y) {
+      const RowPart run{row(plane, y), width, max(at.x / 2 - 1, 0)};
+      return 0.75f * gather(run, near) + 0.25f * gather(run, far);
+    };
+    return 0.75f * along(at.y / 2) + 0.25f * along(at.y / 2 + at.y % 2 * 2 - 1);
   }
 };
 
@@ -38,11 +42,16 @@ struct HalveLayer {
     const int plane = at.y / rect.height;
     const int y = rect.y + at.y % rect.height;
     const auto weight = [](int tap) { return tap == 0 || tap == 1 ? 0.375f : 0.125f; };
+    const int first = 2 * (at.x + rect.x) - source_corner.x;
+    const IntOf<F> centre = ((columns(at) + rect.x) << 1) - source_corner.x;
     F sum = 0.0f;
     for (int i = -1; i <= 2; ++i) {
-      const IntOf<F> x = clamp(((columns(at) + rect.x) << 1) + (i - source_corner.x), 0, source.width - 1);
-      for (int j = -1; j <= 2; ++j)
-        sum = sum + gather(source.row(plane, 2 * y + j - source_corner.y), x) * (weight(i) * weight(j));
+      const IntOf<F> x = clamp(centre + i, 0, source.width - 1);
+      for (int j = -1; j <= 2; ++j) {
+        const RowPart run{source.row(plane, 2 * y + j - source_corner.y), source.width,
+                             clamp(first + i, 0, source.width - 1)};
+        sum = sum + gather(run, x) * (weight(i) * weight(j));
+      }
     }
     store(at, half.row(plane, y) + rect.x, sum);
   }
@@ -59,7 +68,8 @@ struct SpreadLayer {
   KERNEL_FN void operator()(Items<F> at) const {
     const int plane = at.y / layer.height;
     const int y = at.y % layer.height;
-    store(at, layer.row(plane, y), mix(load(at, layer.row(plane, y)), half.enlarged<F>(plane, columns(at), y), share));
+    store(at, layer.row(plane, y),
+          mix(load(at, layer.row(plane, y)), half.enlarged(plane, Items<F>{at.x, y, at.count}), share));
   }
 };
 

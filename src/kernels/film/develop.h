@@ -37,7 +37,7 @@ struct Develop {
     const IntOf<F> x = columns(out) + rect.x;
     const int y = out.y + rect.y;
     if (bloom > 0) {
-      const auto spread = [&](int plane) { return glow.enlarged<F>(plane, x, y); };
+      const auto spread = [&](int plane) { return glow.enlarged(plane, Items<F>{out.x + rect.x, y, out.count}); };
       pixel.light = mix(pixel.light, Vec3<F>{spread(0), spread(1), spread(2)}, bloom);
     }
     if (print.layout.format == PixelFormat::kLinear) {

@@ -35,6 +35,11 @@ struct Film {
     return {load(at, row(0, at.y)), load(at, row(1, at.y)), load(at, row(2, at.y))};
   }
 
+  template <class F>
+  KERNEL_FN void prepare_to_expose(Items<F> at) const {
+    for (int plane = 0; plane <= kNearnessPlane; ++plane) prefetch(row(plane, at.y) + at.x + at.count - 1);
+  }
+
   // A sum of weights can fall just short of 1.
   template <class F>
   [[nodiscard]] KERNEL_FN F alpha(Items<F> at) const {

@@ -48,16 +48,15 @@ KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& wa
   for (int layer = 0; layer < foam.maps.layer_count; ++layer) {
     const CascadePlacement& placement = waves.placements[foam.cascades[layer]];
     const F texels_log2 = placement.tile_octave - octave;
-    const F lod = log2(to_float(foam.maps.size)) - texels_log2;
-    const MipBlend<F> blend = mip_blend(foam.maps.size, foam.maps.level_count, lod);
-    const Copies<F> copies = narrowed(placement.copies(seen.rest), texels_log2);
+    const F lod = to_float(log2_of(foam.maps.size)) - texels_log2;
+    const Copies<F> copies = placement.copies(seen.rest, seam_strength_at(texels_log2));
     const Vec2<F> position = placement.position_in_tile(seen.rest);
-    const auto add_copy = [&](const Vec2<F>& shift, F weight) {
+    const MipBlend<F> blend = mip_blend(foam.maps.size, foam.maps.level_count, lod);
+    copies.for_each([&](const Vec2<F>& shift, F copy_weight) {
       const Channels<F> texel = sample_trilinear<NoiseFormat>(foam.maps.layer(layer), blend, position + shift);
+      const F weight = copy_weight * foam.weights[layer];
       sum = {add_weighted(sum.index, filtered_normal(texel), weight), sum.squeeze + texel.c * (weight * kNoiseStep)};
-    };
-    add_copy(copies.main_shift, copies.main_weight * foam.weights[layer]);
-    if (any(copies.other_weight > 0.0f)) add_copy(copies.other_shift, copies.other_weight * foam.weights[layer]);
+    });
   }
   // A footprint that holds only a few crests has a shorter tail than a normal distribution of its variance.
   sum.index.variance = sum.index.variance * (0.82f + 0.18f * min(sum.index.variance, 1.0f));

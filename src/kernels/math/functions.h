@@ -30,7 +30,7 @@ KERNEL_FN F exp(F x) {
 }
 template <class F>
 KERNEL_FN IntOf<F> round_to_int(F x) {
-  return to_int(floor(x + 0.5f));
+  return floor_to_int(x + 0.5f);
 }
 
 template <class A, class B, class F>

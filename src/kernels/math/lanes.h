@@ -2,6 +2,7 @@
 // host. cpu/simd_lanes.h and cpu/simd_memory.h give the same names to SIMD batches.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -13,9 +14,11 @@
 #ifdef __CUDACC__
 #define KERNEL_FN __host__ __device__ __forceinline__
 #define KERNEL_UNROLL
+#define KERNEL_NO_UNROLL _Pragma("unroll 1")
 #else
 #define KERNEL_FN inline __attribute__((always_inline))
 #define KERNEL_UNROLL _Pragma("GCC unroll 4")
+#define KERNEL_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 // An intrinsic in device code, and its portable equal elsewhere.
@@ -106,6 +109,7 @@ KERNEL_FN float exact_quotient(float a, float b) { return DEVICE_OR_HOST(__fdiv_
 KERNEL_FN float to_float(int x) { return static_cast<float>(x); }
 KERNEL_FN float to_float(std::int64_t x) { return static_cast<float>(x); }
 KERNEL_FN int to_int(float x) { return static_cast<int>(x); }
+KERNEL_FN int floor_to_int(float x) { return DEVICE_OR_HOST(__float2int_rd(x), to_int(floorf(x))); }
 KERNEL_FN int bits_of(float x) { return DEVICE_OR_HOST(__float_as_int(x), __builtin_bit_cast(int, x)); }
 KERNEL_FN float float_from_bits(int x) { return DEVICE_OR_HOST(__int_as_float(x), __builtin_bit_cast(float, x)); }
 
@@ -138,12 +142,35 @@ template <class T>
 KERNEL_FN T gather(const T* records, int index) {
   return records[index];
 }
-// Records `index` and `index + 1`.
-KERNEL_FN Quad<int> gather_neighbours(const Pair<int>* records, int index) {
-  const Pair<int> first = records[index];
-  const Pair<int> second = records[index + 1];
-  return {first.x, first.y, second.x, second.y};
+// Part of a row, for indices from `first` on that are fewer than two batches from it.
+struct RowPart {
+  const float* row;
+  int row_length;
+  int first;
+};
+KERNEL_FN float gather(const RowPart& part, int index) { return part.row[index]; }
+// Records `index` and `index + step`.
+KERNEL_FN Pair<Quad<float>> gather_two(const Quad<float>* records, int index, int step) {
+  return {records[index], records[index + step]};
 }
+// The same, each with the record after it.
+KERNEL_FN Pair<Quad<int>> gather_two_by_two(const Pair<int>* records, int index, int step) {
+  const auto both = [](const Pair<int>* first) {
+    const Pair<int> left = first[0];
+    const Pair<int> right = first[1];
+    return Quad<int>{left.x, left.y, right.x, right.y};
+  };
+  return {both(records + index), both(records + index + step)};
+}
+
+// Hands the items' values to `put` as arrays of at most `Longest`, each with its first column.
+template <int Longest, class Put>
+KERNEL_FN void for_each_run(Items<float> at, const Pair<int>& value, const Put& put) {
+  put(at.x, std::array{value});
+}
+
+// Asks a CPU for memory that will soon be needed. A GPU hides the wait with other threads.
+KERNEL_FN void prefetch([[maybe_unused]] const void* address) { DEVICE_OR_HOST(void(), __builtin_prefetch(address)); }
 
 // Returns the value before the addition.
 KERNEL_FN int atomic_add(int* counter, int amount) {  // NOLINT(readability-non-const-parameter): the builtin writes

@@ -83,7 +83,7 @@ KERNEL_FN F sample_billows(const Pair<int>* volume, const Vec3<F>& position) {
   const Vec3<F> scaled = position * to_float(kBillowSize);
   const Vec3<F> cell{floor(scaled.x), floor(scaled.y), floor(scaled.z)};
   const auto index = [](F coordinate) { return to_int(coordinate) & (kBillowSize - 1); };
-  const Quad<IntOf<F>> words = gather_neighbours(volume, index(cell.x) | index(cell.y) << 6 | index(cell.z) << 12);
+  const Pair<IntOf<F>> words = gather(volume, index(cell.x) | index(cell.y) << 6 | index(cell.z) << 12);
   const Vec3<F> share = scaled - cell;
   const auto face = [&](IntOf<F> word) {
     const auto corner = [&](int which) { return to_float((word << (24 - 8 * which)) >> 24); };

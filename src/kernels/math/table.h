@@ -21,7 +21,8 @@ KERNEL_FN TableCell<F> table_cell(F position, int size) {
 
 template <class F>
 KERNEL_FN Vec3<F> look_up(const Quad<float>* table, const TableCell<F>& cell) {
-  return mix(xyz(gather(table, cell.index)), xyz(gather(table + 1, cell.index)), cell.share);
+  const auto [before, after] = gather_two(table, cell.index, 1);
+  return mix(xyz(before), xyz(after), cell.share);
 }
 
 template <class F>

@@ -17,6 +17,8 @@ struct ShadePixels {
 
   template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
+    film.prepare_to_expose(at);
+    prefetch_below(sea, at);
     const PixelRay<F> ray = pixel_ray(sea, at);
     Vec3<F> radiance{};
     F nearness = 0.0f;

@@ -21,12 +21,12 @@ struct Sparkle {
     if (noise == nullptr || !any(crowding < 1.0f)) return surface;
     const F fine = floor(octave);
     const F coarse_share = octave - fine;
-    const MipLevel<F> level = mip_level<F>(kWhiteNoiseSize, IntOf<F>(0));
+    const MipLevel<F> level = finest_level<F>(kWhiteNoiseSize);
     const Vec2<F> position = (rest + anchor) * float_from_bits((127 - 7 - to_int(fine)) << 23);
     static_assert(kWhiteNoiseSize == 1 << 7);
     const BilinearTap<F> first = bilinear_tap(level, wrapped(position), 1.0f - coarse_share);
     const BilinearTap<F> second = bilinear_tap(level, wrapped(position * 0.5f), coarse_share);
-    const Channels<F> sum = add_tap<NoiseFormat>(add_tap<NoiseFormat>(Channels<F>{}, noise, first), noise, second);
+    const Channels<F> sum = sample_tap<NoiseFormat>(noise, first) + sample_tap<NoiseFormat>(noise, second);
     const auto power = [](const Quad<F>& w) { return square(w.x) + square(w.y) + square(w.z) + square(w.w); };
     const F to_unit = kNoiseStep * rsqrt(power(first.weights) + power(second.weights));
     // Facets differ in size, and so sparks in brightness.

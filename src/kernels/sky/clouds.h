@@ -19,10 +19,9 @@ struct CloudLayer {
 
   template <class F>
   [[nodiscard]] KERNEL_FN F weather_at(const Vec2<F>& place) const {
-    const MipLevel<F> level = mip_level<F>(kNoiseMapSize, IntOf<F>(0));
+    const MipLevel<F> level = finest_level<F>(kNoiseMapSize);
     return drift.blend([&](const Vec2f& offset) {
-      return add_tap<NoiseFormat>(Channels<F>{}, weather,
-                                  bilinear_tap(level, place * (1 / kWeatherPeriod) + offset, F(kNoiseStep)))
+      return sample_tap<NoiseFormat>(weather, bilinear_tap(level, place * (1 / kWeatherPeriod) + offset, F(kNoiseStep)))
           .b;
     });
   }

@@ -43,6 +43,26 @@ KERNEL_FN PixelRay<F> pixel_ray(const VisibleSea& sea, Items<F> at) {
   return {id, film, sea.view.ray_through(film)};
 }
 
+// Ids and vertices are long gone from a CPU's cache, so each batch of pixels asks for those of the rows below it.
+template <class F>
+KERNEL_FN void prefetch_below(const VisibleSea& sea, Items<F> at) {
+  if constexpr (!Scalar<F>) {
+    const PixelRect& rect = sea.view.projection.rect;
+    if (at.y + 2 >= rect.height) return;
+    const int* ids = row_of(sea.visibility, at.y + 1, rect.width) + at.x;
+    prefetch(ids + rect.width);
+    for (const int id : {ids[0], ids[at.count / 2]}) {
+      if (id >= kNothingBit) continue;
+      const int corner = sea_triangle(id & (kGroundBit - 1)).a;
+      for (const Quad<float>* values : {sea.vertices.positions, sea.vertices.attributes, sea.vertices.bends}) {
+        if (values == nullptr) continue;
+        prefetch(values + corner);
+        prefetch(values + corner + kClusterSide + 1);
+      }
+    }
+  }
+}
+
 template <class F>
 KERNEL_FN Quad<F> object_point(const VisibleSea& sea, const PixelRay<F>& ray, Items<F> at) {
   if (!any(ray.shows_object())) return {};

@@ -36,8 +36,8 @@ struct CascadePlacement {
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN Copies<F> copies(const Vec2<F>& rest) const {
-    return copies_at(stripes, rest * tiles_per_metre);
+  [[nodiscard]] KERNEL_FN Copies<F> copies(const Vec2<F>& rest, Like<F> seam_strength = 1.0f) const {
+    return copies_at(stripes, rest * tiles_per_metre, seam_strength);
   }
 };
 
@@ -95,19 +95,23 @@ KERNEL_FN void add_cascade_displacement(Displacement<F>& sum, const WaveField& f
   const CascadePlacement& placement = field.placements[cascade];
   const F lod = octave - placement.texel_octave;
   if (!any(lod < to_float(maps.level_count) && weight > 0.0f)) return;
-  const MipBlend<F> blend = mip_blend(field.maps.size, maps.level_count, lod);
   const Copies<F> copies = placement.copies(rest);
   const Vec2<F> position = placement.position_in_tile(rest);
   const F gain = placement.feels_gusts ? field.gusts.ripple_gain(field.gusts.at(rest, octave)) * weight : weight;
+  const MipBlend<F> blend = mip_blend(field.maps.size, maps.level_count, lod);
   const auto copy = [&](const Vec2<F>& shift) {
     return sample_trilinear<ShapeFormat>(maps.shape, blend, position + shift) * maps.shape_step * gain;
   };
-  const Channels<F> main = copy(copies.main_shift);
-  const Channels<F> other = any(copies.other_weight > 0.0f) ? copy(copies.other_shift) : Channels<F>{};
-  const Channels<F> shape = main * copies.main_weight + other * copies.other_weight;
-  const Channels<F> turned = other * copies.main_weight + main * -copies.other_weight;
-  sum = {sum.offset + Vec3<F>{shape.a, shape.c, shape.b}, sum.slope + Vec2<F>{shape.d, shape.e},
-         add_bend(sum.bend, {turned.a, turned.c, turned.b}, copies.turning * placement.tiles_per_metre)};
+  // A lane outside a seam gets the same bits whichever way this goes, or the mesh would crack.
+  Channels<F> shape = copy(copies.main_shift);
+  if (copies.has_other) {
+    const Channels<F> other = copy(copies.other_shift);
+    const Channels<F> turned = other * copies.main_weight + shape * -copies.other_weight;
+    sum.bend = add_bend(sum.bend, {turned.a, turned.c, turned.b}, copies.turning * placement.tiles_per_metre);
+    shape = shape * copies.main_weight + other * copies.other_weight;
+  }
+  sum.offset = sum.offset + Vec3<F>{shape.a, shape.c, shape.b};
+  sum.slope = sum.slope + Vec2<F>{shape.d, shape.e};
 }
 
 // The shore waves are long, so pixels take their slope from the vertices.
@@ -192,45 +196,56 @@ KERNEL_FN void add_cascade_gradients(Gradients<F>& sum, const WaveField& field, 
   const MaskOf<F> resolved = lod < to_float(maps.level_count) && shelter > 0.0f;
   if (!any(resolved)) return;
 
-  // The outer taps part from the centre as the footprint outgrows one tap, so the second comes in unseen.
-  const F reach = max(seen.tap_size, placement.texel_size) * kTapPitch;
-  const F taps = select(resolved, clamp(-floor(-footprint.length * reciprocal(reach)), 1.0f, kMostTaps), F(1.0f));
-  const F span = select(resolved, max(footprint.length - reach, 0.0f) * placement.tiles_per_metre, F(0.0f));
-  const Vec2<F> stride = footprint.along * (span * reciprocal(max(taps - 1.0f, 1.0f)));
-  const Vec2<F> first = placement.position_in_tile(seen.rest) - footprint.along * (0.5f * span);
-  const MipBlend<F> blend = mip_blend(field.maps.size, maps.level_count, lod);
-  const Copies<F> copies = narrowed(placement.copies(seen.rest), placement.tile_octave - seen.tap_octave);
+  const Copies<F> copies = placement.copies(seen.rest, seam_strength_at(placement.tile_octave - seen.tap_octave));
+  const Vec2<F> centre = placement.position_in_tile(seen.rest);
   const F gain = placement.feels_gusts ? ripple_gain * shelter : shelter;
-  const F share = reciprocal(taps);
-
-  // The copies are independent, so their variances add.
-  const auto add_copy = [&](const Vec2<F>& shift, F copy_weight) {
-    Channels<F> mean{};
-    Covariance<F> mean_square{};
-    for (int tap = 0; any(taps > to_float(tap) && copy_weight > 0.0f); ++tap) {
-      const F weight = select(taps > to_float(tap), share * copy_weight, F(0.0f));
-      const Channels<F> detail =
-          sample_trilinear<DetailFormat>(maps.detail, blend, first + shift + stride * to_float(tap));
-      mean = mean + detail * weight;
-      mean_square = mean_square + outer_product(Vec2<F>{detail.a * maps.detail_step.a, detail.b * maps.detail_step.b},
-                                                weight * copy_weight);
-    }
-    mean = mean * maps.detail_step;
+  const auto add = [&](const Channels<F>& mean) {
     sum.height = sum.height + Vec2<F>{mean.a, mean.b};
     sum.stretch = sum.stretch + Vec2<F>{mean.c, mean.d};
     sum.shear = sum.shear + mean.e;
-    sum.roughness = sum.roughness + mean_square + outer_product(Vec2<F>{mean.a, mean.b}, -1.0f);
   };
-  add_copy(copies.main_shift, copies.main_weight * gain);
-  if (any(copies.other_weight > 0.0f)) add_copy(copies.other_shift, copies.other_weight * gain);
+  const F reach = max(seen.tap_size, placement.texel_size) * kTapPitch;
+  if (!any(footprint.length > placement.texel_size * kTapPitch || lod > 0.0f)) {
+    const MipLevel<F> level = finest_level<F>(field.maps.size);
+    return copies.for_each([&](const Vec2<F>& shift, F weight) {
+      add(sample_tap<DetailFormat>(maps.detail, bilinear_tap(level, centre + shift, weight * gain)) * maps.detail_step);
+    });
+  }
+
+  // The outer taps part from the centre as the footprint outgrows one tap, so the second comes in unseen.
+  const F taps = select(resolved, clamp(-floor(-footprint.length * reciprocal(reach)), 1.0f, kMostTaps), F(1.0f));
+  const F span = select(resolved, max(footprint.length - reach, 0.0f) * placement.tiles_per_metre, F(0.0f));
+  const Vec2<F> stride = footprint.along * (span * reciprocal(max(taps - 1.0f, 1.0f)));
+  const Vec2<F> first = centre - footprint.along * (0.5f * span);
+  const F share = reciprocal(taps);
+  const MipBlend<F> blend = mip_blend(field.maps.size, maps.level_count, lod);
+  // The copies are independent, so their variances add.
+  copies.for_each([&](const Vec2<F>& shift, F weight) {
+    const F wanted = select(weight > 0.0f, taps, F(0.0f));
+    Channels<F> mean{};
+    Covariance<F> mean_square{};
+    Vec2<F> position = first + shift;
+    for (float tap = 0; any(wanted > tap); ++tap, position = position + stride) {
+      const Channels<F> detail = sample_trilinear<DetailFormat>(maps.detail, blend, position);
+      const F own_share = select(taps > tap, share, F(0.0f));
+      mean = mean + detail * own_share;
+      mean_square = mean_square + outer_product(Vec2<F>{detail.a, detail.b}, own_share);
+    }
+    const Channels<float>& step = maps.detail_step;
+    const Covariance<F> spread = mean_square + outer_product(Vec2<F>{mean.a, mean.b}, -1.0f);
+    const F strength = weight * gain;
+    const Vec2<F> unit{strength * step.a, strength * step.b};
+    sum.roughness = sum.roughness + Covariance<F>{spread.xx * unit.x * unit.x, spread.zz * unit.y * unit.y,
+                                                  spread.xz * unit.x * unit.y};
+    add(mean * step * strength);
+  });
 }
 
 template <class F>
 KERNEL_FN Gradients<F> sample_gradients(const WaveField& field, const SeenWater<F>& seen, const Bend<F>& bend) {
   const TableCell<F> cell =
       table_cell((seen.tap_octave - kRoughnessFirstOctave) * (1.0f / kRoughnessOctaves), kRoughnessEntries);
-  const Quad<F> finer = gather(field.roughness, cell.index);
-  const Quad<F> coarser = gather(field.roughness + 1, cell.index);
+  const auto [finer, coarser] = gather_two(field.roughness, cell.index, 1);
   const Vec3<F> removed = mix(xyz(finer), xyz(coarser), cell.share);
   const F ripple_gain = field.gusts.ripple_gain(seen.gust);
   const F gusted = mix(finer.w, coarser.w, cell.share) * (square(ripple_gain) - 1.0f);
