@@ -21,4 +21,6 @@ offered() {
 [[ $(offered ren) == render ]]
 [[ $(offered render suns) == sunset ]]
 [[ $(offered render sunset --sk) == --skip-existing ]]
+[[ $(offered render sunset --set waves.local.fe) == waves.local.fetch ]]
+[[ -z $(offered render sunset --set waves.local.mesh) ]]
 [[ $(offered info sunset --set wind.s) == wind.speed ]]

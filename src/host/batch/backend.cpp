@@ -21,7 +21,7 @@ std::unique_ptr<Device> Backend::open(int renderer) const {
 
 int Backend::renderer_count() const {
   if (is_cuda()) return 2 * static_cast<int>(gpus.size());
-  // About a hundredth of a frame runs on one thread, which idles few others if a frame has few.
+  // Choosing patches and scanning bins run on one thread. With many frames at once, other threads have work meanwhile.
   constexpr int kThreadsPerFrame = 8;
   return std::max(std::min(threads, 3), threads / kThreadsPerFrame);
 }

@@ -118,7 +118,7 @@ Json to_json(const SeaState& state, const Scene& scene) {
 Json frame_metadata(const World& world, const SeaState& state, int frame) {
   const Scene& scene = world.scene;
   const Instant instant = scene.instant(frame);
-  const std::optional<PhotographedSky>& photograph = world.photograph;
+  const SunPlace sun = world.sun(instant);
   return {{"scene", scene.name},
           {"frame", frame},
           {"time", instant.time},
@@ -127,9 +127,7 @@ Json frame_metadata(const World& world, const SeaState& state, int frame) {
           {"camera", camera_json(world.viewpoint(instant))},
           {"sea", to_json(state, scene)},
           {"objects", objects_json(world, instant)},
-          {"sun",
-           {{"elevation", photograph ? photograph->sun_elevation : scene.sun.elevation.at(instant)},
-            {"azimuth", photograph ? photograph->sun_azimuth : scene.sun.azimuth.at(instant)}}}};
+          {"sun", {{"elevation", sun.elevation}, {"azimuth", sun.azimuth}}}};
 }
 
 }  // namespace spindrift

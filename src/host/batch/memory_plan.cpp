@@ -79,7 +79,8 @@ Needs needs_of(const Scene& scene, std::size_t cascade_count, const Backend& bac
   // Their finer visibility buffer, and a sheet of film or their data. The host keeps the meshes, and waves to float on.
   needs.pixels *= 2;
   needs.objects = MeshTables::bytes_needed(scene.objects);
-  needs.once += needs.objects + WaveStage::bytes_needed(std::min(scene.sea.resolution, 256), cascade_count);
+  needs.once +=
+      needs.objects + WaveStage::bytes_needed(std::min(scene.sea.resolution, Gauge::kFineEnough), cascade_count);
   return needs;
 }
 
@@ -138,13 +139,17 @@ PatchCounts count_patches(const Scene& scene, const Sea& sea, const Rendition& r
 
 Concurrency useful_concurrency(const Scene& scene, const Backend& backend, const Rendition& rendition,
                                std::size_t frame_count) {
-  if (bands_of(scene, 1, rendition).size() > 1) {
+  const std::vector<Pass> bands = bands_of(scene, 1, rendition);
+  if (bands.size() > 1) {
     // One band fills a device, and they are written one at a time.
     const int renderers = std::max(static_cast<int>(backend.gpus.size()), 1);
     return {renderers, renderers + 1};
   }
+  // A compressed picture has only to be written, and each more would be more memory to pin.
+  const int savers =
+      bands.front().is_compressed ? std::min(backend.threads, 2 * backend.renderer_count()) : backend.threads;
   const int pictures = static_cast<int>(std::min<std::size_t>(
-      backend.threads + (backend.threads > 1 || backend.is_cuda() ? backend.renderer_count() : 0), frame_count));
+      savers + (backend.threads > 1 || backend.is_cuda() ? backend.renderer_count() : 0), frame_count));
   return {std::min(backend.renderer_count(), pictures), pictures};
 }
 

@@ -123,8 +123,12 @@ GpuChoice gpu_choice(const Invocation& invocation) {
   return choice;
 }
 
+BackendRequest backend_request(const Invocation& invocation) {
+  return static_cast<BackendRequest>(choice_of(invocation, "backend", {"auto", "cuda", "cpu"}));
+}
+
 Backend backend_of(const Invocation& invocation) {
-  const auto request = static_cast<BackendRequest>(choice_of(invocation, "backend", {"auto", "cuda", "cpu"}));
+  const BackendRequest request = backend_request(invocation);
   if (request == BackendRequest::kCpu && invocation.has("device"))
     throw InputError("--device picks GPUs, which --backend cpu does not use");
   const bool wants_cpu_encoder = choice_of(invocation, "encoder", {"auto", "cpu"}) == 1;

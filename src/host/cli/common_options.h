@@ -45,6 +45,7 @@ int choice_of(const Invocation& invocation, std::string_view option, const std::
 
 int thread_count(const Invocation& invocation);
 GpuChoice gpu_choice(const Invocation& invocation);
+BackendRequest backend_request(const Invocation& invocation);
 // From --backend, --device, --encoder and --threads.
 Backend backend_of(const Invocation& invocation);
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 
 #include "host/batch/memory_plan.h"
 #include "host/cli/common_options.h"
@@ -9,6 +8,7 @@
 #include "host/io/files.h"
 #include "host/io/json.h"
 #include "host/io/png.h"
+#include "host/io/text.h"
 #include "host/scene/frame_list.h"
 
 namespace spindrift {
@@ -19,9 +19,8 @@ namespace fs = std::filesystem;
 double least_psnr(const Invocation& invocation) {
   const std::optional<std::string> text = invocation.last("min-psnr");
   if (!text) return kDefaultLeastPsnr;
-  double value = NAN;
-  const char* end = text->data() + text->size();
-  if (std::from_chars(text->data(), end, value).ptr != end || !(value >= 0 && value <= 100)) {
+  const double value = number_or_nan(*text);
+  if (!(value >= 0 && value <= 100)) {
     throw InputError("--min-psnr must be a number from 0 to 100, not \"{:.60}\"", *text);
   }
   return value;
@@ -141,7 +140,7 @@ int compare_scene(const Invocation& invocation) {
   Scene scene = scene_of(invocation);
   if (!invocation.has("frames")) scene.output.frames.resize(1);
   const double least = least_psnr(invocation);
-  if (choice_of(invocation, "backend", {"auto", "cuda", "cpu"}) == 2)
+  if (backend_request(invocation) == BackendRequest::kCpu)
     throw InputError("--backend cpu leaves nothing to compare: a scene is compared on both back ends");
   const Backend cpu = choose_backend(BackendRequest::kCpu, thread_count(invocation));
   const Backend cuda = choose_backend(BackendRequest::kCuda, cpu.threads, gpu_choice(invocation));

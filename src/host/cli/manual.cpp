@@ -70,8 +70,11 @@ std::string bash_completion(const std::vector<Command>& commands) {
   std::string scenes;
   for (const Preset& preset : presets()) scenes += fmt::format("{} ", preset.name);
   std::string keys;
-  for (const KeySpec& key : scene_keys())
-    keys += fmt::format("{}.{} ", key.table.ends_with('*') ? "waves.local" : key.table, key.name);
+  for (const KeySpec& key : scene_keys()) {
+    // Users name such tables themselves. Only the local wind sea's name is known.
+    if (key.table == "waves.*" || !key.table.ends_with('*'))
+      keys += fmt::format("{}.{} ", key.table == "waves.*" ? "waves.local" : key.table, key.name);
+  }
   return fmt::format(R"bash(_spindrift() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD - 1]}} words='' files=()
   if ((COMP_CWORD == 1)); then
@@ -84,6 +87,8 @@ std::string bash_completion(const std::vector<Command>& commands) {
     compopt -o nospace 2>/dev/null
   elif [[ $before == --backend ]]; then
     words='auto cuda cpu'
+  elif [[ $before == --encoder ]]; then
+    words='auto cpu'
   else
     ((COMP_CWORD > 2)) || words='{}'
     mapfile -t files < <(compgen -f -- "$word")

@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "host/sea/lattice_noise.h"
+#include "host/noise/lattice_noise.h"
 
 namespace spindrift {
 namespace {

@@ -24,10 +24,9 @@ Terrain::Terrain(const SeabedSettings& settings, double open_depth) : heights_{-
   if (const auto* map = std::get_if<HeightMap>(&settings.shape)) take_map(*map);
 }
 
-// Cells lie between the centres of pixels. A map one pixel wide counts as two.
 void Terrain::take_map(const HeightMap& map) {
   const GreyPicture& metres = map.metres;
-  counts_ = {std::max(metres.width - 1, 1), std::max(metres.height - 1, 1)};
+  counts_ = metres.cell_counts();
   centre_ = map.centre;
   half_size_ = {0.5 * map.size.x * counts_.x / (counts_.x + 1), 0.5 * map.size.y * counts_.y / (counts_.y + 1)};
   margin_ = std::max(0.6 * std::max(half_size_.x, half_size_.y), 150.0);

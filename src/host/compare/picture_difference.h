@@ -7,7 +7,7 @@ namespace spindrift {
 
 inline constexpr double kDefaultLeastPsnr = 50;
 
-// In levels of 255, over all three channels.
+// In levels of 255, over all channels, alpha too.
 struct PictureDifference {
   int largest = 0;
   double rms = 0;

@@ -20,9 +20,10 @@ constexpr double kRight = 420;
 constexpr double kTop = 70;
 constexpr double kBottom = 330;
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart.
+// Okabe and Ito's colours, which colour-blind readers can tell apart, then Tol's wine and olive.
 const char* colour(std::size_t index) {
-  constexpr std::array kColours{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#777777", "#000000"};
+  constexpr std::array kColours{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
+                                "#56b4e9", "#777777", "#000000", "#882255", "#999933"};
   return kColours[index % kColours.size()];
 }
 

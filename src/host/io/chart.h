@@ -1,4 +1,4 @@
-// Charts as SVG: a row of panels, each of bars or of lines.
+// Charts as SVG: a row of panels, each of bars, of lines or of a rose.
 #pragma once
 
 #include <functional>

@@ -1,7 +1,6 @@
 #include "host/io/ndbc_table.h"
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cmath>
 #include <iterator>
@@ -10,6 +9,7 @@
 
 #include "host/errors.h"
 #include "host/io/files.h"
+#include "host/io/text.h"
 
 namespace spindrift {
 namespace {
@@ -21,10 +21,8 @@ class NdbcParser {
   explicit NdbcParser(const std::filesystem::path& path) { table_.file = path; }
 
   NdbcTable parse(std::string_view text) && {
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    for (; !text.empty(); ++line_) {
-      const std::string line(text.substr(0, text.find_first_of("\r\n")));
-      text.remove_prefix(std::min(line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1), text.size()));
+    for (text = without_byte_order_mark(text); !text.empty(); ++line_) {
+      const std::string line(take_line(text));
       std::istringstream stream(line);
       const std::vector<std::string> fields(std::istream_iterator<std::string>(stream), {});
       if (fields.empty()) continue;
@@ -44,10 +42,8 @@ class NdbcParser {
   }
 
   [[nodiscard]] double number(std::string_view text) const {
-    double value = NAN;
-    if (std::from_chars(text.data(), text.data() + text.size(), value).ptr != text.data() + text.size() ||
-        !(value >= 0 && value < 1e6))
-      fail(fmt::format("\"{:.20}\" is not a number from 0 up", text));
+    const double value = number_or_nan(text);
+    if (!(value >= 0 && value < 1e6)) fail(fmt::format("\"{:.20}\" is not a number from 0 up", text));
     return value;
   }
 

@@ -51,10 +51,11 @@ class ImageFile {
 
 }  // namespace
 
-Picture Picture::resized(int columns, int rows) const {
+Picture Picture::resized(int columns, int rows, bool is_srgb) const {
   Picture result(columns, rows, channels);
-  if (stbir_resize_uint8_srgb_edgemode(pixels.data(), width, height, 0, result.pixels.data(), columns, rows, 0,
-                                       channels, STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_WRAP) == 0)
+  if (stbir_resize_uint8_generic(pixels.data(), width, height, 0, result.pixels.data(), columns, rows, 0, channels,
+                                 STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_WRAP, STBIR_FILTER_DEFAULT,
+                                 is_srgb ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR, nullptr) == 0)
     throw std::bad_alloc();
   return result;
 }
@@ -76,8 +77,8 @@ Picture read_picture(const std::filesystem::path& path) {
 std::vector<Quad<float>> GreyPicture::cells() const {
   const auto level = [&](int x, int y) { return levels[std::min(y, height - 1) * width + std::min(x, width - 1)]; };
   std::vector<Quad<float>> result;
-  for (int y = 0; y < std::max(height - 1, 1); ++y) {
-    for (int x = 0; x < std::max(width - 1, 1); ++x)
+  for (int y = 0; y < cell_counts().y; ++y) {
+    for (int x = 0; x < cell_counts().x; ++x)
       result.push_back({level(x, y), level(x + 1, y), level(x, y + 1), level(x + 1, y + 1)});
   }
   return result;

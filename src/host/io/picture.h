@@ -1,11 +1,11 @@
-// Eight-bit pictures, RGB or RGBA, with no padding.
+// Pictures in memory, with no padding: of eight-bit RGB or RGBA, or grey.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <vector>
 
-#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
@@ -29,8 +29,8 @@ struct Picture {
       : width(columns), height(rows), channels(depth), pixels(static_cast<std::size_t>(columns) * rows * depth) {}
 
   [[nodiscard]] PictureView view() const { return {pixels.data(), width, height, channels}; }
-  // As sRGB that repeats.
-  [[nodiscard]] Picture resized(int columns, int rows) const;
+  // As a texture that repeats. Levels that are not sRGB colour are averaged as they are.
+  [[nodiscard]] Picture resized(int columns, int rows, bool is_srgb = true) const;
   bool operator==(const Picture&) const = default;
 };
 
@@ -45,7 +45,9 @@ struct GreyPicture {
   std::vector<float> levels;
   bool has_16_bits = true;
 
-  // The levels at the corners of each cell between pixels, in reading order. A picture one pixel wide counts as two.
+  // Cells lie between the centres of pixels. A picture one pixel wide counts as two.
+  [[nodiscard]] Vec2<int> cell_counts() const { return {max(width - 1, 1), max(height - 1, 1)}; }
+  // The levels at each cell's corners, in reading order.
   [[nodiscard]] std::vector<Quad<float>> cells() const;
 };
 

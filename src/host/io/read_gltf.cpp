@@ -162,6 +162,13 @@ Model read_gltf(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, std::numeric_limits<int>::max());
   const std::string folder = std::filesystem::absolute(path).parent_path();
   tinygltf::TinyGLTF parser;
+  // Only the library knows which files its percent-encoded names stand for.
+  std::vector<std::filesystem::path> parts;
+  const auto note_part = [](const std::string& name, void* noted) {
+    static_cast<decltype(parts)*>(noted)->emplace_back(name);
+    return tinygltf::FileExists(name, nullptr);
+  };
+  parser.SetFsCallbacks({note_part, tinygltf::ExpandFilePath, tinygltf::ReadWholeFile, nullptr, &parts});
   tinygltf::Model file;
   std::string error;
   std::string warning;
@@ -176,11 +183,7 @@ Model read_gltf(const std::filesystem::path& path) {
   }
   if (!is_read) throw InputError("it is damaged or cut off: {:.200}", error.substr(0, error.find('\n')));
   Model model = GltfReader(file).read();
-  const auto add_part = [&](const std::string& uri) {
-    if (!uri.empty() && !uri.starts_with("data:")) model.parts.push_back(std::filesystem::path(folder) / uri);
-  };
-  for (const tinygltf::Buffer& buffer : file.buffers) add_part(buffer.uri);
-  for (const tinygltf::Image& image : file.images) add_part(image.uri);
+  model.parts = std::move(parts);
   if (std::ranges::any_of(file.materials, [](const tinygltf::Material& material) {
         const tinygltf::TextureInfo& texture = material.pbrMetallicRoughness.baseColorTexture;
         return texture.texCoord != 0 || texture.extensions.contains("KHR_texture_transform");

@@ -9,13 +9,14 @@
 #include "host/io/ear_clipping.h"
 #include "host/io/files.h"
 #include "host/io/model.h"
+#include "host/io/text.h"
 
 namespace spindrift {
 namespace {
 
 std::string read_obj_text(const std::filesystem::path& path) {
   std::string text = read_file(path, std::size_t{4} << 30);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
   return text;
 }
 
@@ -24,8 +25,7 @@ std::string read_obj_text(const std::filesystem::path& path) {
 std::string scan_obj_lines(std::string_view text, const std::filesystem::path& folder, Model& model) {
   std::string materials;
   for (int number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(std::min(line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1), text.size()));
+    const std::string_view line = take_line(text);
     if (line.starts_with("mtllib ")) {
       const auto& file = model.parts.emplace_back(folder / line.substr(7, line.find_last_not_of(" \t") - 6));
       if (std::error_code ignored; is_regular_file(file, ignored)) materials += read_obj_text(file) + '\n';

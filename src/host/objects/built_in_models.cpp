@@ -1,7 +1,7 @@
 #include "host/objects/built_in_models.h"
 
+#include "host/noise/lattice_noise.h"
 #include "host/objects/model_builder.h"
-#include "host/sea/lattice_noise.h"
 
 namespace spindrift {
 namespace {

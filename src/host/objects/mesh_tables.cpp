@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <set>
 
+#include "host/noise/texture_map.h"
 #include "host/objects/box_tree.h"
-#include "host/render/noise_tables.h"
 
 namespace spindrift {
 namespace {
@@ -19,15 +20,15 @@ struct TabledMesh {
   std::vector<Cluster> clusters;  // whose vertices are the mesh's
 };
 
-std::map<const Model*, TabledMesh> meshes_of(const std::vector<SceneObject>& objects) {
-  std::map<const Model*, TabledMesh> meshes;
-  for (const SceneObject& object : objects) meshes[object.model.get()];
-  return meshes;
+std::set<const Model*> models_of(const std::vector<SceneObject>& objects) {
+  std::set<const Model*> models;
+  for (const SceneObject& object : objects) models.insert(object.model.get());
+  return models;
 }
 
 std::map<TexturePair, int> texture_layers(const std::vector<SceneObject>& objects) {
   std::map<TexturePair, int> layers;
-  for (const auto& [model, tabled] : meshes_of(objects)) {
+  for (const Model* model : models_of(objects)) {
     for (const Material& material : model->materials) {
       if (material.colour_map || material.finish_map)
         layers.try_emplace({material.colour_map.get(), material.finish_map.get()}, static_cast<int>(layers.size()));
@@ -141,7 +142,7 @@ MeshTables::MeshTables(const std::vector<SceneObject>& objects) {
 std::size_t MeshTables::bytes_needed(const std::vector<SceneObject>& objects) {
   const std::map<TexturePair, int> layers = texture_layers(objects);
   std::size_t bytes = layers.size() * square(texture_size(layers)) * sizeof(Texel) * 3 / 2;
-  for (const auto& [model, tabled] : meshes_of(objects)) bytes += 160 * model->triangles.size();
+  for (const Model* model : models_of(objects)) bytes += 160 * model->triangles.size();
   for (const SceneObject& object : objects) bytes += 32 * object.model->triangles.size();
   return bytes;
 }

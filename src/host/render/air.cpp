@@ -67,7 +67,6 @@ Air make_air(const Scene::Sky& sky) {
 }
 
 Vec3f extinction_below(const Air& air, double height) {
-  height = std::max(height, 0.01);
   const auto mean_density = [&](double scale_height) {
     const double scales = std::max(height, 1.0) / scale_height;
     return static_cast<float>(-std::expm1(-scales) / scales);

@@ -2,7 +2,8 @@
 
 #include <bit>
 
-#include "host/render/noise_tables.h"
+#include "host/noise/noise_tables.h"
+#include "host/noise/patterns.h"
 
 namespace spindrift {
 

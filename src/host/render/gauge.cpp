@@ -19,7 +19,6 @@ struct Gauge::State {
   std::deque<std::pair<Instant, std::vector<ObjectPose>>> recent;  // several frames are drawn at once
 
   WaveField field(const Scene& scene, const Sea& sea, const Vec2d& anchor, double now, bool wants_wakes) {
-    constexpr int kFineEnough = 256;  // more only adds ripples
     if (!waves && sea.resolution > kFineEnough) {
       Scene plain = scene;
       plain.sea.resolution = kFineEnough;

@@ -9,9 +9,11 @@
 
 namespace spindrift {
 
-// From any thread. Every call must be given the same scene and sea.
+// From any thread. Every call must be given the same sea, and scenes with the same waves and objects.
 class Gauge {
  public:
+  static constexpr int kFineEnough = 256;  // of sea.resolution: more only adds ripples
+
   Gauge();
   Gauge(Gauge&& other) noexcept;
   ~Gauge();

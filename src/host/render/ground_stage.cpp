@@ -1,7 +1,9 @@
 #include "host/render/ground_stage.h"
 
 #include "host/angles.h"
-#include "host/render/noise_tables.h"
+#include "host/noise/noise_tables.h"
+#include "host/noise/patterns.h"
+#include "host/noise/texture_map.h"
 #include "host/render/water.h"
 #include "host/sea/random.h"
 

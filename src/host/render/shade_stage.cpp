@@ -1,6 +1,6 @@
 #include "host/render/shade_stage.h"
 
-#include "host/render/noise_tables.h"
+#include "host/noise/noise_tables.h"
 #include "host/render/water.h"
 
 namespace spindrift {

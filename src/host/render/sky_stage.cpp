@@ -1,7 +1,8 @@
 #include "host/render/sky_stage.h"
 
 #include "host/angles.h"
-#include "host/render/noise_tables.h"
+#include "host/noise/noise_tables.h"
+#include "host/noise/patterns.h"
 #include "host/sea/random.h"
 
 namespace spindrift {
@@ -72,9 +73,7 @@ CloudLayer SkyStage::cloud_layer(double time, const Vec2d& anchor) const {
 
 Lighting SkyStage::update(const Instant& instant, const Camera& camera) {
   const Scene& scene = world_.scene;
-  const std::optional<PhotographedSky>& photograph = world_.photograph;
-  const double elevation = photograph ? photograph->sun_elevation : scene.sun.elevation.at(instant);
-  const double azimuth = photograph ? photograph->sun_azimuth : scene.sun.azimuth.at(instant);
+  const auto [elevation, azimuth] = world_.sun(instant);
   if (!daylight_ || daylight_->sun_elevation != elevation) {
     daylight_ = measure_daylight(world_, elevation);
     device_.run(PaintSkyMap{sky_model(world_, ambient_.data(), elevation, daylight_->fog), map_.data()});
@@ -90,7 +89,7 @@ Lighting SkyStage::update(const Instant& instant, const Camera& camera) {
                 .air_extinction = extinction_below(world_.air, camera.view.eye.y)};
   Clouds clouds{cloud_layer(instant.time, camera.anchor), daylight_->clouds, camera.view.eye};
   clouds.light.sun_direction = sky.sun_direction;
-  return {sky, *daylight_, clouds, square(kSunRadius) / 4 + (photograph ? photograph->sun_variance : 0)};
+  return {sky, *daylight_, clouds, square(kSunRadius) / 4 + (world_.photograph ? world_.photograph->sun_variance : 0)};
 }
 
 void SkyStage::paint_dome(const Lighting& lighting) {

@@ -26,8 +26,6 @@ class SurfaceStage {
   Buffer<Quad<float>>& positions() { return positions_; }
   Buffer<Quad<float>>& attributes() { return attributes_; }
   Buffer<Bend<float>>& bends() { return bends_; }
-  Buffer<Quad<float>>& surf() { return surf_; }
-  Buffer<Quad<float>>& skylines() { return skylines_; }
   Buffer<ScreenVertex>& screen() { return screen_; }
 
   static std::size_t bytes_needed(std::size_t patch_count, bool has_seabed);

@@ -4,7 +4,8 @@
 #include <bit>
 
 #include "host/angles.h"
-#include "host/render/noise_tables.h"
+#include "host/noise/noise_tables.h"
+#include "host/noise/patterns.h"
 #include "host/sea/random.h"
 
 namespace spindrift {
@@ -46,11 +47,6 @@ Gusts gusts_around(const Sea& sea, const Texel* noise, const Vec2d& anchor, doub
       drift_of({open_unit_interval(bits), open_unit_interval(bits >> 32)}, {0.8 * sea.wind.speed / kPeriods.x, 0},
                sea.clock(time), sea.loops ? std::optional(sea.repeat) : std::nullopt);
   return {noise, pattern_frame(anchor, sea.wind.from, kPeriods), static_cast<float>(std::log2(kPeriods.y)), drift};
-}
-
-// Cells lie between pixels. A picture one pixel wide counts as two.
-Vec2<int> mask_cell_counts(const GreyPicture& mask) {
-  return {std::max(mask.width - 1, 1), std::max(mask.height - 1, 1)};
 }
 
 }  // namespace
@@ -164,7 +160,7 @@ WaveField WaveStage::field_around(const Vec2d& anchor, double time) {
   if (sea_.coast) field.coast = coast_around(anchor, time);
   if (sea_.has_gusts) field.gusts = gusts_around(sea_, weather_.data(), anchor, time);
   if (const std::optional<HeightMask>& mask = sea_.mask) {
-    const Vec2<int> cells = mask_cell_counts(mask->levels);
+    const Vec2<int> cells = mask->levels.cell_counts();
     field.mask = {mask_cells_.data(), cells.x, cells.y, convert<float>(mask->centre - anchor),
                   convert<float>(Vec2d{1 / mask->size.x, 1 / mask->size.y})};
   }

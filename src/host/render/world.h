@@ -1,4 +1,5 @@
-// A scene with all that is worked out from it once. It never changes, so any number of renderers can share it.
+// A scene with all that is worked out from it once, which any number of renderers share. Only the preview changes one,
+// between pictures: its camera, sun, exposure and size, on which nothing here depends.
 #pragma once
 
 #include "host/objects/mesh_tables.h"
@@ -8,6 +9,10 @@
 #include "host/sea/sea.h"
 
 namespace spindrift {
+
+struct SunPlace {
+  double elevation, azimuth;  // degrees
+};
 
 struct World {
   Scene scene;
@@ -30,6 +35,10 @@ struct World {
     find_sun();
   }
 
+  [[nodiscard]] SunPlace sun(const Instant& instant) const {
+    return photograph ? SunPlace{photograph->sun_elevation, photograph->sun_azimuth}
+                      : SunPlace{scene.sun.elevation.at(instant), scene.sun.azimuth.at(instant)};
+  }
   [[nodiscard]] Camera camera(const Pass& pass) const {
     return place_camera(scene, sea, pass, gauge_.mount(scene, sea, pass.instant));
   }

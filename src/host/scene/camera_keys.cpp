@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/angles.h"
+#include "host/io/text.h"
 #include "host/io/text_table.h"
 #include "host/scene/suggest.h"
 

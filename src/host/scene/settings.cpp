@@ -4,11 +4,13 @@
 
 #include "host/errors.h"
 #include "host/scene/suggest.h"
+#include "kernels/raster/mesh.h"
 
 namespace spindrift {
 namespace {
 
 constexpr std::size_t kMostNamedTables = 1024;  // in each family
+static_assert(kMostNamedTables <= kMostObjects);
 
 template <class Predicate>
 const KeySpec* find_key(const Predicate& predicate) {

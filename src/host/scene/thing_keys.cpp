@@ -13,9 +13,9 @@ void hint_at_units(const SceneObject& object, Scene& scene) {
   const Vec3d size = (object.model->high - object.model->low) * object.scale.at({});
   const double longest = std::max({size.x, size.y, size.z});
   if (longest < 0.02 || longest > 600)
-    scene.remarks.push_back(fmt::format(
-        "warning: objects.{} is {:.3g} m long; meshes are read in metres, so for one in millimetres set scale = 0.001",
-        object.name, longest));
+    scene.remarks.push_back(fmt::format("warning: objects.{} is {:.3g} m long; meshes are read in metres, so {}",
+                                        object.name, longest,
+                                        longest > 1 ? "for one in millimetres set scale = 0.001" : "check its scale"));
 }
 
 }  // namespace

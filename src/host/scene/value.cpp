@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <chrono>
 #include <cmath>
 #include <filesystem>
@@ -10,6 +9,7 @@
 #include <sstream>
 
 #include "host/errors.h"
+#include "host/io/text.h"
 #include "host/scene/frame_list.h"
 #include "host/scene/suggest.h"
 #include "kernels/waves/evolve_spectrum.h"
@@ -179,12 +179,6 @@ class ValueParser {
 };
 
 }  // namespace
-
-double number_or_nan(std::string_view text) {
-  double value = NAN;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end ? value : NAN;
-}
 
 std::string place_of(const toml::node& node) {
   const toml::source_region& source = node.source();

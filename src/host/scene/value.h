@@ -15,9 +15,6 @@ namespace spindrift {
 // A key that can be keyed always holds tracks, one for each of its numbers.
 using Value = std::variant<double, bool, std::string, std::vector<double>, std::vector<Track>>;
 
-// NaN unless all of the text is a number.
-double number_or_nan(std::string_view text);
-
 // Ends the name of a document that is all in one place, such as an option or a row of a table.
 inline constexpr char kWholePlace = '\n';
 

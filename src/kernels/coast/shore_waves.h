@@ -1,5 +1,5 @@
 // Long waves over a seabed. As the water shallows, the cascades hand their energy to a few dozen waves whose phase and
-// height the host has solved for (host/sea/refraction.h). Their sum is held to the depth, and leans forward to break.
+// height the host has solved for (host/coast/refraction.h). Their sum is held to the depth, and leans forward to break.
 #pragma once
 
 #include <array>

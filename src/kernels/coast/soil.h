@@ -19,7 +19,7 @@ struct Soil {
 struct GroundCover {
   enum Pattern { kBroad, kPatches, kLumps, kGrain, kRipples, kDrape, kPatternCount };
 
-  const Texel* weather;  // see host/render/noise_tables.h
+  const Texel* weather;  // see host/noise/noise_tables.h
   const Texel* lace;
   const Texel* drape;  // the user's picture, as linear RGB; null for none
   std::array<PatternFrame, kPatternCount> frames;

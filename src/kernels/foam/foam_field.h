@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/foam/breaking_maps.h"
-#include "kernels/waves/wave_field.h"
+#include "kernels/waves/seen_water.h"
 
 namespace spindrift {
 
@@ -23,7 +23,7 @@ struct FoamField {
   const Texel* lace;                   // null for no foam
   std::array<PatternFrame, 4> frames;  // of the fine lace, the coarse lace, the streaks and the surf
   std::array<float, 4> period_octaves;
-  float surf_amount;
+  float amount;  // of foam from the surf and from wakes
 };
 
 template <class F>
@@ -97,7 +97,7 @@ KERNEL_FN Churn<F> whitecap_churn(const FoamField& foam, const WaveField& waves,
 template <class F>
 KERNEL_FN Churn<F> with_surf(const Churn<F>& open, const FoamField& foam, const SeenWater<F>& seen) {
   const Surf<F>& surf = seen.surf;
-  const float amount = foam.surf_amount;
+  const float amount = foam.amount;
   if (!any(surf.fullness > 0.0f)) return open;
   const F age = surf.age();
   // No crest breaks evenly: it leaves fingers of foam and gaps.
@@ -130,7 +130,7 @@ KERNEL_FN Foam<F> sample_foam(const FoamField& foam, const WaveField& waves, con
   if (foam.lace == nullptr) return {};
   Churn<F> churn = whitecap_churn(foam, waves, seen);
   if (waves.coast.is_on) churn = with_surf(churn, foam, seen);
-  if (any(seen.stir.foam + seen.stir.bubbles > 0.0f)) churn = with_stir(churn, seen.stir, foam.surf_amount);
+  if (any(seen.stir.foam + seen.stir.bubbles > 0.0f)) churn = with_stir(churn, seen.stir, foam.amount);
   const F level = churn.level;
   Foam<F> found{};
   found.bubbles = churn.bubbles;

@@ -1,4 +1,4 @@
-// Tables of noise, which the host makes once (host/render/noise_tables.h), and how they drift.
+// Tables of noise, which the host makes once (host/noise/noise_tables.h), and how they drift.
 #pragma once
 
 #include "kernels/math/mip_map.h"

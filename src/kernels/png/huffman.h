@@ -64,7 +64,9 @@ struct BuildCodes {
     while (band.counts[band.by_count[first]] == 0) ++first;
     // Rare symbols count as commoner until the tree is shallow enough, as it is once each has over 1/2584 of the
     // weight. That adds at most a quarter to the total, so a symbol takes under 12 bits on average.
-    int least_weight = 1;
+    int total = 0;
+    for (const int count : band.counts) total += count;
+    int least_weight = max(total >> (kLongestCode - 1), 1);  // most bands then need one try
     while (find_lengths(band, first, least_weight) > kLongestCode) least_weight *= 2;
     assign_codes(band);
   }

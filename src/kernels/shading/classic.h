@@ -35,7 +35,7 @@ struct ClassicShading {
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> background(const PixelRay<F>& ray, float pixel_angle) const {
-    return sky.dome != nullptr ? Vec3<F>{} : sky.backdrop(ray.direction, pixel_angle);
+    return sky.background(ray.direction, pixel_angle);
   }
 };
 

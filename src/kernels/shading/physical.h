@@ -27,7 +27,7 @@ struct PhysicalShading {
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> background(const PixelRay<F>& ray, float pixel_angle) const {
-    return sky.dome != nullptr ? Vec3<F>{} : sky.backdrop(ray.direction, pixel_angle);
+    return sky.background(ray.direction, pixel_angle);
   }
 
   // The share of the sun that clouds let through.

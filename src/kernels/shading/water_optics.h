@@ -1,7 +1,7 @@
 // Light within the water (Mobley 1994). Depths are below mean sea level.
 #pragma once
 
-#include "kernels/math/vector.h"
+#include "kernels/math/phase_function.h"
 
 namespace spindrift {
 
@@ -55,13 +55,6 @@ struct WaterOptics {
 
  private:
   static constexpr float kSkySecant = 1.2f;  // the mean slant of refracted skylight
-
-  // Henyey and Greenstein 1941.
-  template <class F>
-  static KERNEL_FN F forward_lobe(F cosine, float g) {
-    const F root = rsqrt(1 + g * g - 2 * g * cosine);
-    return root * root * root * ((1 - g * g) / (4 * kPi));
-  }
 };
 
 }  // namespace spindrift

@@ -2,6 +2,7 @@
 // of multiple scattering, follow Hillaire 2020. Radiance is per unit of the sun's irradiance above the air.
 #pragma once
 
+#include "kernels/math/phase_function.h"
 #include "kernels/math/table.h"
 #include "kernels/surface/view.h"
 
@@ -130,13 +131,6 @@ KERNEL_FN Vec3<F> march(const Atmosphere& atmosphere, const AirRay<F>& ray, int 
     start = end;
   }
   return transmittance;
-}
-
-// Henyey and Greenstein 1941.
-template <class F>
-KERNEL_FN F forward_lobe(F cosine, float asymmetry) {
-  const F root = rsqrt(1.0f + square(asymmetry) - 2.0f * asymmetry * cosine);
-  return root * root * root * ((1.0f - square(asymmetry)) / (4 * kPi));
 }
 
 inline constexpr float kSkyEyeHeight = 10.0f;  // m

@@ -114,6 +114,12 @@ struct Sky {
     return clear_radiance(direction) +
            sun_disc * (square(square(square(cover))) + 1.1e-3f * halo * halo * halo * smoothstep(0.0f, 0.15f, halo));
   }
+
+  // What shading gives a pixel of sky. Clouds and photographs have a kernel of their own, which adds them later.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec3<F> background(const Vec3<F>& direction, float pixel_angle) const {
+    return dome != nullptr ? Vec3<F>{} : backdrop(direction, pixel_angle);
+  }
 };
 
 }  // namespace spindrift

@@ -10,7 +10,7 @@ struct WakePatch {
   Vec2f centre_in_tile;  // from 0 to 1
   float tile;            // m
   float height_range, slope_range;
-  int source;  // its number among the scene's wakes and ripples
+  int source;  // the number of the object that makes it, or kMostObjects for ripples
 };
 
 template <class F>

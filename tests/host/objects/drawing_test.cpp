@@ -150,6 +150,8 @@ TEST_F(Objects, AMeshLooksTheSameInEachFormatAndAsPeopleWriteIt) {
   EXPECT_THAT(scene_with("open-sea", {"objects.a.mesh=B.OBJ"}).remarks, ElementsAre(HasSubstr("material file")));
   EXPECT_THAT(scene_with("open-sea", {"objects.a={mesh='a.obj',scale=1000}"}).remarks,
               ElementsAre(HasSubstr("millimetres")));
+  EXPECT_THAT(scene_with("open-sea", {"objects.a={mesh='a.obj',scale=0.001}"}).remarks,
+              ElementsAre(HasSubstr("check its scale")));
 
   Json moved = Json::parse(contents("a.gltf"));
   moved["nodes"].push_back({{"children", {0}},
@@ -161,6 +163,22 @@ TEST_F(Objects, AMeshLooksTheSameInEachFormatAndAsPeopleWriteIt) {
   const Model model = read_model("moved.gltf");
   EXPECT_NEAR(model.vertices[1].position.z, 3, 1e-5);
   EXPECT_NEAR(model.vertices[1].normal.x, 1, 1e-5);
+}
+
+TEST_F(Objects, AGltfFilesPartsAreKnownByTheirNamesOnDisk) {
+  write_mesh("a.gltf", ".gltf", {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, std::vector<Vec3f>(3, {0, 0, 1}), {{0, 1, 2}}}, "");
+  write_png("old paint.png", Picture(2, 2).view(), Encoding::kSrgb);
+  Json file = Json::parse(contents("a.gltf"));
+  file["images"] = {{{"uri", "old%20paint.png"}}};
+  write_file("a.gltf", file.dump());
+  EXPECT_THAT(read_model("a.gltf").parts, testing::Contains(std::filesystem::absolute("old paint.png")));
+}
+
+TEST(Textures, ColourIsAveragedAsLightAndFinishAsItIsStored) {
+  Picture checks(2, 2);
+  checks.pixels = {255, 255, 255, 0, 0, 0, 0, 0, 0, 255, 255, 255};
+  EXPECT_NEAR(checks.resized(1, 1).pixels[1], 188, 1);
+  EXPECT_NEAR(checks.resized(1, 1, false).pixels[1], 128, 1);
 }
 
 TEST_F(Objects, AConcaveFaceKeepsItsNotchFromWhicheverCornerItStarts) {

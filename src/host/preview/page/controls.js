@@ -11,7 +11,7 @@ export const idOf = ({table, name, key}) => [table, name, key].filter(Boolean).j
 const rounded = (number) => Number(number.toPrecision(3));
 
 // Between a value and a share of the slider. Wide ranges get more room at their low end.
-function scaleOf({least, most, isBearing, isWhole}) {
+function scaleOf({least, most, unit, isBearing, isWhole}) {
   if (isBearing)
     return {share: (value) => (((value % 360) + 360) % 360) / 360, value: (share) => Math.round(360 * share)};
   const tidy = isWhole ? Math.round : rounded;
@@ -21,7 +21,7 @@ function scaleOf({least, most, isBearing, isWhole}) {
       value: (share) => tidy(least * (most / least) ** share)
     };
   }
-  const bend = least === 0 && most > 10 && most !== 80 ? 2 : 1;
+  const bend = least === 0 && most > 10 && unit !== 'degrees' ? 2 : 1;
   return {
     share: (value) => ((value - least) / (most - least)) ** (1 / bend),
     value: (share) => tidy(least + (most - least) * share ** bend),

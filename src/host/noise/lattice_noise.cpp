@@ -1,4 +1,4 @@
-#include "host/sea/lattice_noise.h"
+#include "host/noise/lattice_noise.h"
 
 #include <array>
 

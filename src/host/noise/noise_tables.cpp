@@ -1,4 +1,4 @@
-#include "host/render/noise_tables.h"
+#include "host/noise/noise_tables.h"
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "host/angles.h"
-#include "host/sea/lattice_noise.h"
+#include "host/noise/lattice_noise.h"
+#include "host/noise/texture_map.h"
 #include "host/sea/random.h"
 
 namespace spindrift {
@@ -58,20 +58,6 @@ float lace(const Vec2f& position) {
          0.09f * crumbs;
 }
 
-template <class Channels>
-std::vector<Texel> pack_map(int size, int level_count, const Channels& channels) {
-  std::vector<Texel> map(level_offset(size, level_count));
-  for (int i = 0; i < size * size; ++i)
-    store_texels(Items<float>{i % size, i / size, 1}, map.data(), size,
-                 NoiseFormat::pack(channels(i) * (1 / kNoiseStep)));
-  for (int level = 1; level < level_count; ++level) {
-    const int side = size >> level;
-    for (int i = 0; i < side * side; ++i)
-      reduce_texels<NoiseFormat>(Items<float>{i % side, i / side, 1}, map.data(), size, level);
-  }
-  return map;
-}
-
 std::vector<Texel> make_lace_map() {
   const Values webs = made_normal(tabulate_map(lace));
   const Values lumps = tabulate_map([](const Vec2f& p) { return fractal_noise(p, 16, 4, 0.55f, 5); });
@@ -113,10 +99,6 @@ std::vector<Pair<int>> make_billow_volume() {
   return cells;
 }
 
-Vec2f within_period(const Vec2d& periods) {
-  return convert<float>(Vec2d{periods.x - std::floor(periods.x), periods.y - std::floor(periods.y)});
-}
-
 }  // namespace
 
 const std::vector<Texel>& lace_map() {
@@ -141,36 +123,6 @@ const std::vector<Texel>& white_noise_map() {
 const std::vector<Pair<int>>& billow_volume() {
   static const std::vector<Pair<int>> volume = make_billow_volume();
   return volume;
-}
-
-std::vector<Texel> texture_map(const Picture* colour, const Picture* finish, int size, int level_count) {
-  std::array<float, 256> linear{};
-  for (int byte = 0; byte < 256; ++byte) linear[byte] = linear_of_srgb(to_float(byte) / 255);
-  Picture white(1, 1);
-  white.pixels = {255, 255, 255};
-  const Picture first = (colour != nullptr ? *colour : white).resized(size, size);
-  const Picture second = (finish != nullptr ? *finish : white).resized(size, size);
-  return pack_map(size, level_count, [&](int i) {
-    const std::uint8_t* a = row_of(first.pixels.data(), i, first.channels);
-    const std::uint8_t* b = row_of(second.pixels.data(), i, second.channels);
-    return Channels<float>{linear[a[0]], linear[a[1]], linear[a[2]], to_float(b[1]) / 255, to_float(b[2]) / 255} *
-           (kNoiseRange * 0.999f);
-  });
-}
-
-PatternFrame pattern_frame(const Vec2d& anchor, double bearing, const Vec2d& periods) {
-  const Vec2d u = toward_bearing(bearing) * (1 / periods.x);
-  const Vec2d v = toward_bearing(bearing + 90) * (1 / periods.y);
-  return {convert<float>(u), convert<float>(v), within_period({dot(anchor, u), dot(anchor, v)})};
-}
-
-Drift drift_of(const Vec2d& start, const Vec2d& rate, double time, std::optional<double> loop) {
-  if (!loop) return {within_period(start + rate * time), {}, 1, 0};
-  const double angle = kTurn / 2 * time / *loop;
-  const Vec2d elsewhere{0.31, 0.57};
-  return {within_period(start + rate * std::remainder(time, *loop)),
-          within_period(start + elsewhere + rate * (time - *loop / 2)), static_cast<float>(std::abs(std::cos(angle))),
-          static_cast<float>(std::sin(angle))};
 }
 
 }  // namespace spindrift
