@@ -44,6 +44,7 @@ target_include_directories(spindrift_standin_tests BEFORE PRIVATE cuda_standin/i
 target_compile_definitions(spindrift_standin_tests PRIVATE __SANITIZE_ADDRESS__=1)
 target_link_options(spindrift_standin_tests PRIVATE ${sanitizers})
 target_link_libraries(spindrift_standin_tests PRIVATE device_tests Boost::context)
+add_subdirectory(costs EXCLUDE_FROM_ALL)
 
 add_library(llvmpipe STATIC peers/llvmpipe.cpp)
 target_compile_definitions(llvmpipe PRIVATE GL_GLEXT_PROTOTYPES)
