@@ -101,8 +101,10 @@ TEST_F(CudaOnStandIn, ARunThroughPinnedBuffersAndTwoStreamsGivesTheCpusFrames) {
 TEST_F(CudaOnStandIn, BothEncodersKeepTheSamePixelsAndStampInFilesOfLikeSize) {
   for (const std::string look : {"render.transparent=false", "render.transparent=true"}) {
     for (const std::string encoder : {"auto", "cpu"})
-      ASSERT_EQ(run_small("render", "open-sea", {"--set", look, "--encoder", encoder, "-o", encoder + ".png"}).status,
-                0);
+      ASSERT_EQ(
+          run_small("render", "open-sea", {"--set", look, "--encoder", encoder, "-f", "1", "-o", encoder + ".png"})
+              .status,
+          0);
     EXPECT_TRUE(read_picture("auto.png") == read_picture("cpu.png"));
     EXPECT_FALSE(contents("auto.png") == contents("cpu.png"));
     EXPECT_LT(contents("auto.png").size(), contents("cpu.png").size() * 6 / 5);

@@ -50,25 +50,28 @@ KERNEL_FN void add_cascade_gradients(Gradients<F>& sum, const WaveField& field, 
   const Copies<F> copies = placement.copies(seen.rest, seam_strength_at(placement.tile_octave - seen.tap_octave));
   const Vec2<F> centre = placement.position_in_tile(seen.rest);
   const F gain = placement.feels_gusts ? ripple_gain * shelter : shelter;
-  const auto add = [&](const Channels<F>& mean) {
+  const auto add = [&](const Channels<F>& packed, F strength) {
+    const Channels<F> mean = packed * maps.detail_step * strength;
     sum.height = sum.height + Vec2<F>{mean.a, mean.b};
     sum.stretch = sum.stretch + Vec2<F>{mean.c, mean.d};
     sum.shear = sum.shear + mean.e;
   };
   const F reach = max(seen.tap_size, placement.texel_size) * kTapPitch;
-  if (!any(footprint.length > placement.texel_size * kTapPitch || lod > 0.0f)) {
+  const MaskOf<F> is_long = resolved && footprint.length > reach;
+  // A lane that may take this short cut gets the same bits without it, or its neighbours would change it.
+  if (!any(is_long || lod > 0.0f)) {
     const MipLevel<F> level = finest_level<F>(field.maps.size);
     return copies.for_each([&](const Vec2<F>& shift, F weight) {
-      add(sample_tap<DetailFormat>(maps.detail, bilinear_tap(level, centre + shift, weight * gain)) * maps.detail_step);
+      add(sample_tap<DetailFormat>(maps.detail, bilinear_tap(level, centre + shift, F(1.0f))), weight * gain);
     });
   }
 
   // The outer taps part from the centre as the footprint outgrows one tap, so the second comes in unseen.
-  const F taps = select(resolved, clamp(-floor(-footprint.length * reciprocal(reach)), 1.0f, kMostTaps), F(1.0f));
-  const F span = select(resolved, max(footprint.length - reach, 0.0f) * placement.tiles_per_metre, F(0.0f));
+  const F taps = select(is_long, clamp(-floor(-footprint.length * reciprocal(reach)), 1.0f, kMostTaps), F(1.0f));
+  const F span = select(is_long, (footprint.length - reach) * placement.tiles_per_metre, F(0.0f));
   const Vec2<F> stride = footprint.along * (span * reciprocal(max(taps - 1.0f, 1.0f)));
   const Vec2<F> first = centre - footprint.along * (0.5f * span);
-  const F share = reciprocal(taps);
+  const F share = select(is_long, reciprocal(taps), F(1.0f));
   const MipBlend<F> blend = mip_blend(field.maps.size, maps.level_count, lod);
   // The copies are independent, so their variances add.
   copies.for_each([&](const Vec2<F>& shift, F weight) {
@@ -82,13 +85,12 @@ KERNEL_FN void add_cascade_gradients(Gradients<F>& sum, const WaveField& field, 
       mean = mean + detail * own_share;
       mean_square = mean_square + outer_product(Vec2<F>{detail.a, detail.b}, own_share);
     }
-    const Channels<float>& step = maps.detail_step;
     const Covariance<F> spread = mean_square + outer_product(Vec2<F>{mean.a, mean.b}, -1.0f);
     const F strength = weight * gain;
-    const Vec2<F> unit{strength * step.a, strength * step.b};
+    const Vec2<F> unit = Vec2<F>{maps.detail_step.a, maps.detail_step.b} * select(is_long, strength, F(0.0f));
     sum.roughness = sum.roughness + Covariance<F>{spread.xx * unit.x * unit.x, spread.zz * unit.y * unit.y,
                                                   spread.xz * unit.x * unit.y};
-    add(mean * step * strength);
+    add(mean, strength);
   });
 }
 

@@ -63,11 +63,17 @@ Picture patchwork(Dice& dice, int width, int height, int channels) {
   return picture;
 }
 
-// One row, which Paeth's filter turns into these bytes.
-Picture row_that_filters_to(const std::vector<std::uint8_t>& bytes) {
-  Picture picture(static_cast<int>(bytes.size() / 3), 1);
-  for (std::size_t i = 0; i < picture.pixels.size(); ++i)
-    picture.pixels[i] = static_cast<std::uint8_t>(bytes[i] + (i < 3 ? 0 : picture.pixels[i - 3]));
+// Rows that Paeth's filter turns into these bytes, each after the filter's own number.
+Picture picture_that_filters_to(const std::vector<std::uint8_t>& bytes, int height) {
+  const int row_bytes = static_cast<int>(bytes.size()) / height / 3 * 3;
+  Picture picture(row_bytes / 3, height);
+  const auto at = [&](int x, int y) { return x < 0 || y < 0 ? 0 : picture.pixels[y * row_bytes + x]; };
+  for (int i = 0; i < row_bytes * height; ++i) {
+    const int x = i % row_bytes;
+    const int y = i / row_bytes;
+    picture.pixels[i] =
+        static_cast<std::uint8_t>(bytes[i] + paeth_prediction(at(x - 3, y), at(x, y - 1), at(x - 3, y - 1)));
+  }
   return picture;
 }
 
@@ -116,9 +122,9 @@ TEST_P(PngKernels, CountsThatWantCodesOfOver15BitsComeBackExactly) {
     std::vector<std::uint8_t> bytes;
     // The ruler sequence: no byte follows itself, so no run hides any.
     for (unsigned i = 1; i < 1U << levels; ++i) bytes.push_back(static_cast<std::uint8_t>(10 + std::countr_zero(i)));
-    const Picture row = row_that_filters_to(bytes);
+    const Picture picture = picture_that_filters_to(bytes, levels - 15);
     // Their entropy is two bits a byte.
-    EXPECT_LT(Compressor(open()).expect_round_trip(row), bytes.size() / 4 + 400);
+    EXPECT_LT(Compressor(open()).expect_round_trip(picture), bytes.size() / 4 + 400);
   }
 }
 
