@@ -21,11 +21,13 @@ struct Layer {
     const IntOf<F> x = columns(at);
     const IntOf<F> near = x >> 1;
     const IntOf<F> far = clamp(near + ((x & 1) << 1) - 1, 0, width - 1);
+    // Both values are in hand before the sum, so that it rounds alike whichever way they were fetched.
+    const auto blend = [](F nearer, F further) { return (3.0f * nearer + further) * 0.25f; };
     const auto along = [&](int y) {
       const RowPart run{row(plane, y), width, max(at.x / 2 - 1, 0)};
-      return 0.75f * gather(run, near) + 0.25f * gather(run, far);
+      return blend(gather(run, near), gather(run, far));
     };
-    return 0.75f * along(at.y / 2) + 0.25f * along(at.y / 2 + at.y % 2 * 2 - 1);
+    return blend(along(at.y / 2), along(at.y / 2 + at.y % 2 * 2 - 1));
   }
 };
 
