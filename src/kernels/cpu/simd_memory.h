@@ -164,21 +164,30 @@ KERNEL_FN Ints gather(const int* words, Ints index) { return gather_words<Ints>(
 
 KERNEL_FN Floats gather(const float* words, Ints index) { return gather_words<Floats>(words, index); }
 
+// With no branch, which would let the compiler fuse the sums around it in one way near a row's end and in another
+// elsewhere.
 KERNEL_FN Floats gather(const RowPart& part, Ints index) {
 #ifdef __AVX2__
-  if (part.first + 2 * kLanes <= part.row_length) {
-    const auto low = read_unaligned<Floats>(part.row + part.first);
-    const auto high = read_unaligned<Floats>(part.row + part.first + kLanes);
-    const Ints place = index - part.first;
+  const auto batch_from = [&](int first) {
+    const Mask is_in_row = lane_numbers() < part.row_length - first;
 #ifdef __AVX512F__
-    return _mm512_permutex2var_ps(low.raw, place.batch(), high.raw);
+    return _mm512_maskz_loadu_ps(is_in_row.raw.data, part.row + first);
 #else
-    return select(place < kLanes, Floats(_mm256_permutevar8x32_ps(low.raw, place.batch())),
-                  Floats(_mm256_permutevar8x32_ps(high.raw, place.batch())));
+    return _mm256_maskload_ps(part.row + first, reinterpret<__m256i>(is_in_row.raw.data));
 #endif
-  }
+  };
+  const auto low = batch_from(part.first);
+  const auto high = batch_from(part.first + kLanes);
+  const Ints place = index - part.first;
+#ifdef __AVX512F__
+  return _mm512_permutex2var_ps(low, place.batch(), high);
+#else
+  return select(place < kLanes, Floats(_mm256_permutevar8x32_ps(low, place.batch())),
+                Floats(_mm256_permutevar8x32_ps(high, place.batch())));
 #endif
+#else
   return gather(part.row, index);
+#endif
 }
 
 // Atomically, in every lane.

@@ -21,7 +21,6 @@ struct Layer {
     const IntOf<F> x = columns(at);
     const IntOf<F> near = x >> 1;
     const IntOf<F> far = clamp(near + ((x & 1) << 1) - 1, 0, width - 1);
-    // Both values are in hand before the sum, so that it rounds alike whichever way they were fetched.
     const auto blend = [](F nearer, F further) { return (3.0f * nearer + further) * 0.25f; };
     const auto along = [&](int y) {
       const RowPart run{row(plane, y), width, max(at.x / 2 - 1, 0)};
@@ -51,7 +50,7 @@ struct HalveLayer {
       const IntOf<F> x = clamp(centre + i, 0, source.width - 1);
       for (int j = -1; j <= 2; ++j) {
         const RowPart run{source.row(plane, 2 * y + j - source_corner.y), source.width,
-                             clamp(first + i, 0, source.width - 1)};
+                          clamp(first + i, 0, source.width - 1)};
         sum = sum + gather(run, x) * (weight(i) * weight(j));
       }
     }
