@@ -2,6 +2,8 @@
 #include <png.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "host/io/files.h"
 #include "host/io/png.h"
 #include "host/render/png_stage.h"
@@ -126,6 +128,21 @@ TEST_P(PngKernels, CountsThatWantCodesOfOver15BitsComeBackExactly) {
     // Their entropy is two bits a byte.
     EXPECT_LT(Compressor(open()).expect_round_trip(picture), bytes.size() / 4 + 400);
   }
+}
+
+// Fibonacci's numbers give the deepest tree for their total, here 19 bits, which takes several tries to flatten.
+TEST_P(PngKernels, TheMostSkewedCountsComeBackExactly) {
+  std::vector<std::uint8_t> sorted;
+  int before = 1;  // the filter's number and the block's end are the two that come once
+  int count = 2;
+  for (std::uint8_t byte = 10; byte < 28; ++byte) {
+    sorted.insert(sorted.end(), count, byte);
+    count += std::exchange(before, count);
+  }
+  std::vector<std::uint8_t> bytes;  // from each half in turn, so that no byte follows itself
+  for (std::size_t i = 0; i < sorted.size(); ++i) bytes.push_back(sorted[i / 2 + i % 2 * sorted.size() / 2]);
+  // Their plain Huffman code takes 2.62 bits a byte.
+  EXPECT_LT(Compressor(open()).expect_round_trip(picture_that_filters_to(bytes, 1)), bytes.size() / 3 + 400);
 }
 
 }  // namespace
