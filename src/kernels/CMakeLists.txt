@@ -13,10 +13,15 @@ function(add_instruction_set id name)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # A struct of wide registers is past GCC's idea of small. It would be copied by a call, which spills every register.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(inline_copies --param=sra-max-scalarization-size-Ospeed=16384 --param=sra-max-propagations=1024
+                      -mmemcpy-strategy=vector_loop:-1:noalign -mmemset-strategy=vector_loop:-1:noalign)
+  endif()
   add_instruction_set(baseline SSE2)
-  add_instruction_set(avx2 AVX2 -mavx2 -mfma -mtune=haswell)
+  add_instruction_set(avx2 AVX2 -mavx2 -mfma -mtune=haswell ${inline_copies})
   add_instruction_set(avx512 AVX-512 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl -mfma
-                      -mtune=skylake-avx512 -mprefer-vector-width=512)
+                      -mtune=skylake-avx512 -mprefer-vector-width=512 ${inline_copies})
 else()
   add_instruction_set(baseline NEON)
 endif()

@@ -71,8 +71,8 @@ std::string describing_chunks(Encoding encoding, std::string_view comment) {
          (comment.empty() ? "" : png_chunk("tEXt", "Comment\0"s.append(comment)));
 }
 
-// Inlined and compiled for each width of vector, so that stb's filter runs in SIMD.
-#ifdef __x86_64__
+// Inlined and compiled for each width of vector, so that stb's filter runs in SIMD. Clang can't do both.
+#if defined(__x86_64__) && !defined(__clang__)
 __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
 #endif
 __attribute__((flatten)) unsigned char*
