@@ -46,7 +46,7 @@ void measure_files(const Scene& scene, Pipeline& pipeline, const OutputPattern& 
   const auto count = static_cast<double>(scene.output.frames.size());
   result.frames_per_second = count / stopwatch.seconds();
   result.cpu_ms_per_frame = 1000 * (cpu_seconds() - cpu_before) / count;
-  result.stages.push_back({"encode", summarise(encodes)});
+  result.stages.push_back({std::string(kStageNames[static_cast<int>(Stage::kEncode)]), summarise(encodes)});
   for (const int frame : scene.output.frames)
     result.bytes_per_frame += static_cast<double>(std::filesystem::file_size(pattern.path_of(frame))) / count;
 }

@@ -180,12 +180,13 @@ std::size_t least_memory(const Scene& scene, const Rendition& rendition) {
 JobCost estimate_cost(const Scene& scene, const Backend& backend) {
   // Shorter waves hardly change how far the water reaches, and so the mesh.
   Scene coarse = scene;
-  coarse.sea.resolution = std::min(scene.sea.resolution, 256);
-  const PatchCounts patches = count_patches(scene, make_sea(coarse), {});
+  coarse.sea.resolution = std::min(scene.sea.resolution, Gauge::kFineEnough);
+  const Rendition rendition{.may_be_compressed = backend.compresses_png()};
+  const PatchCounts patches = count_patches(scene, make_sea(coarse), rendition);
   const std::size_t cascade_count = plan_bands(scene).size();
-  Needs needs = needs_of(scene, cascade_count, backend, {});
+  Needs needs = needs_of(scene, cascade_count, backend, rendition);
   needs.mesh = SurfaceStage::bytes_needed(patches.in_a_piece, scene.seabed.has_value());
-  const Concurrency concurrency = useful_concurrency(scene, backend, {}, scene.output.frames.size());
+  const Concurrency concurrency = useful_concurrency(scene, backend, rendition, scene.output.frames.size());
   const std::size_t renderers = concurrency.renderers * needs.renderer();
   constexpr double kPngBytesPerPixel = 1.75;  // of `open-sea`
   return {patches.in_a_frame * kPatchTriangles,

@@ -14,7 +14,7 @@ inline constexpr Option kFramesOption{"f,frames", "SPEC", "Frames: 7, 1-240, 1-2
 inline constexpr Option kSizeOption{"s,size", "WxH", "Picture size; also 720p, 1080p, 4k or 8k"};
 inline constexpr Option kBackendOption{"backend", "NAME", "auto (default), cuda or cpu"};
 inline constexpr Option kDeviceOption{"device", "LIST",
-                                      "The GPUs to use, such as 0,1, or all (default: the first that works)"};
+                                      "The GPU (default: the first that works); render and bench also take 0,1 or all"};
 inline constexpr Option kEncoderOption{"encoder", "NAME",
                                        "Where PNG is compressed: auto (default; on the GPU, if one renders) or cpu"};
 inline constexpr Option kThreadsOption{"threads", "N", "CPU threads (default: the cores this process may use)"};

@@ -51,8 +51,8 @@ lists what a scene can hold. Results go to standard output, and progress to stan
   for (const Preset& preset : presets())
     page += fmt::format(".TP\n.B {}\n{}\n", roff(preset.name), roff(preset.summary()));
   return page + R"(.SH EXIT STATUS
-0 done; 1 failed while running; 2 bad command line or scene; 3 the back end asked for is not available;
-4 compare found a difference; 128 plus the signal after SIGINT or SIGTERM.
+0 done; 1 failed while running, or \-\-check found frames missing; 2 bad command line, scene or output folder;
+3 the back end asked for is not available; 4 compare found a difference; 128 plus the signal after SIGINT or SIGTERM.
 .SH SEE ALSO
 The manual, in share/doc/spindrift under the prefix that holds the program.
 )";

@@ -156,19 +156,37 @@ class GltfReader {
   Model model_;
 };
 
+// Only the library knows which files its percent-encoded names stand for.
+template <class Callbacks>
+Callbacks callbacks_that_note(std::vector<std::filesystem::path>& parts) {
+  Callbacks callbacks{};
+  callbacks.user_data = &parts;
+  callbacks.FileExists = [](const std::string& name, void* noted) {
+    static_cast<std::vector<std::filesystem::path>*>(noted)->emplace_back(name);
+    return tinygltf::FileExists(name, nullptr);
+  };
+  callbacks.ExpandFilePath = tinygltf::ExpandFilePath;
+  callbacks.ReadWholeFile = tinygltf::ReadWholeFile;
+  callbacks.WriteWholeFile = tinygltf::WriteWholeFile;
+  // Releases after Debian 12's have one more, and take all or none.
+  if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+    callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string& name, void*) {
+      std::error_code failure;
+      *size = std::filesystem::file_size(name, failure);
+      return !failure;
+    };
+  }
+  return callbacks;
+}
+
 }  // namespace
 
 Model read_gltf(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, std::numeric_limits<int>::max());
   const std::string folder = std::filesystem::absolute(path).parent_path();
   tinygltf::TinyGLTF parser;
-  // Only the library knows which files its percent-encoded names stand for.
   std::vector<std::filesystem::path> parts;
-  const auto note_part = [](const std::string& name, void* noted) {
-    static_cast<decltype(parts)*>(noted)->emplace_back(name);
-    return tinygltf::FileExists(name, nullptr);
-  };
-  parser.SetFsCallbacks({note_part, tinygltf::ExpandFilePath, tinygltf::ReadWholeFile, nullptr, &parts});
+  parser.SetFsCallbacks(callbacks_that_note<tinygltf::FsCallbacks>(parts));
   tinygltf::Model file;
   std::string error;
   std::string warning;
