@@ -17,6 +17,7 @@ install(FILES ${PROJECT_BINARY_DIR}/spindrift.bash DESTINATION ${CMAKE_INSTALL_D
         RENAME spindrift)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES scripts/blender/apply_bake.py DESTINATION ${CMAKE_INSTALL_DOCDIR}/scripts/blender)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_SOURCE_GENERATOR "")
