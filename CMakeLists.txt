@@ -42,8 +42,10 @@ include(cmake/embed_files.cmake)
 add_subdirectory(src/kernels)
 add_subdirectory(src/host)
 
-add_executable(spindrift src/host/cli/main.cpp)
-target_link_libraries(spindrift PRIVATE spindrift_host spindrift_cuda)
+add_library(spindrift_main OBJECT src/host/cli/main.cpp)
+target_link_libraries(spindrift_main PRIVATE spindrift_host)
+add_executable(spindrift)
+target_link_libraries(spindrift PRIVATE spindrift_main spindrift_host spindrift_cuda)
 include(cmake/install.cmake)
 
 if(SPINDRIFT_TESTS)

@@ -17,3 +17,12 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_STANDARD 20)
 set(SPINDRIFT_HAS_CUDA ON)
+
+# Quick division and roots are within 2 units in the last place. The rasteriser asks for exact ones by name.
+set(SPINDRIFT_NVCC_OPTIONS --expt-relaxed-constexpr -lineinfo -prec-div=false -prec-sqrt=false -Xptxas=-warn-spills)
+if(SPINDRIFT_STRICT)
+  list(APPEND SPINDRIFT_NVCC_OPTIONS -Xptxas=-Werror)
+endif()
+if(CUDAToolkit_VERSION VERSION_LESS 13)
+  list(APPEND SPINDRIFT_NVCC_OPTIONS -no-compress)  # the tests read PTX that is plain, or in CUDA 13's Zstandard
+endif()

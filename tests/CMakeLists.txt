@@ -1,4 +1,3 @@
-find_package(Boost REQUIRED COMPONENTS context)
 find_package(GTest REQUIRED)
 find_package(PNG REQUIRED)
 find_package(rapidcheck REQUIRED)
@@ -17,9 +16,9 @@ add_library(test_support STATIC support/meshes.cpp support/scenes.cpp)
 compile_by_folder(test_support)
 target_link_libraries(test_support PUBLIC spindrift_host)
 # Tests spend longer in the compiler than they run.
-target_compile_options(test_support INTERFACE -O1)
+target_compile_options(test_support INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
-# Files named *device_test.cpp run on every device: each instruction set and the GPU, and again on the stand-in.
+# Files named *device_test.cpp run on every device: each instruction set, any GPU, and the stand-in for one.
 file(GLOB_RECURSE host_tests CONFIGURE_DEPENDS host/*_test.cpp kernels/*_test.cpp)
 set(device_tests ${host_tests})
 list(FILTER device_tests INCLUDE REGEX "device_test\\.cpp$")
@@ -31,20 +30,13 @@ target_link_libraries(device_tests PRIVATE test_support GTest::gmock PNG::PNG)
 add_test_program(spindrift_tests ${host_tests} support/real_devices.cpp)
 target_link_libraries(spindrift_tests PRIVATE device_tests spindrift_cuda rapidcheck)
 target_compile_definitions(spindrift_tests PRIVATE SPINDRIFT_SOURCE="${PROJECT_SOURCE_DIR}"
-                           SPINDRIFT_PROGRAM="$<TARGET_FILE:spindrift>")
+                           SPINDRIFT_PROGRAM="$<TARGET_FILE:spindrift>" SPINDRIFT_HAS_STANDIN=$<BOOL:${SPINDRIFT_HAS_CUDA}>)
 add_dependencies(spindrift_tests spindrift)
 
-# The real CUDA sources, through the host compiler and its sanitizers.
-file(GLOB standin_sources CONFIGURE_DEPENDS cuda_standin/*.cpp)
-add_test_program(spindrift_standin_tests ${standin_sources} ${SPINDRIFT_CUDA_SOURCES})
-set_source_files_properties(${SPINDRIFT_CUDA_SOURCES} PROPERTIES LANGUAGE CXX)
-set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-set_source_files_properties(${SPINDRIFT_CUDA_SOURCES} cuda_standin/standin_test.cpp PROPERTIES COMPILE_OPTIONS "${sanitizers};-g1")
-target_include_directories(spindrift_standin_tests BEFORE PRIVATE cuda_standin/include)
-target_compile_definitions(spindrift_standin_tests PRIVATE __SANITIZE_ADDRESS__=1)
-target_link_options(spindrift_standin_tests PRIVATE ${sanitizers})
-target_link_libraries(spindrift_standin_tests PRIVATE device_tests Boost::context)
-add_subdirectory(costs EXCLUDE_FROM_ALL)
+add_subdirectory(ptx)
+if(SPINDRIFT_HAS_CUDA)
+  add_subdirectory(cuda_standin)
+endif()
 
 add_library(llvmpipe STATIC peers/llvmpipe.cpp)
 target_compile_definitions(llvmpipe PRIVATE GL_GLEXT_PROTOTYPES)

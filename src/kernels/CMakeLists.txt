@@ -26,25 +26,22 @@ else()
   add_instruction_set(baseline NEON)
 endif()
 
-# ---- The CUDA back end. The tests compile the same sources against the stand-in.
-
-set(cuda_sources cuda/cuda_device.cpp cuda/survey.cpp cuda/launch_items.cu cuda/launch_scan.cu cuda/launch_tiles.cu)
-list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-set(SPINDRIFT_CUDA_SOURCES ${cuda_sources} PARENT_SCOPE)
+# ---- The CUDA back end
 
 if(NOT SPINDRIFT_HAS_CUDA)
   add_library(spindrift_cuda OBJECT cuda/cuda_absent.cpp)
   return()
 endif()
 
-add_library(spindrift_cuda OBJECT ${cuda_sources} cuda/cufft_library.cpp)
-target_link_libraries(spindrift_cuda PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+# The tests link these same objects with a stand-in for the runtime and cuFFT.
+add_library(spindrift_cuda_code OBJECT cuda/cuda_device.cpp cuda/survey.cpp cuda/launch_items.cu cuda/launch_scan.cu
+            cuda/launch_tiles.cu)
+target_include_directories(spindrift_cuda_code SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_definitions(spindrift_cuda_code PRIVATE $<$<CONFIG:Debug>:SPINDRIFT_SYNCHRONOUS_LAUNCH>)
+target_compile_options(spindrift_cuda_code PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${SPINDRIFT_NVCC_OPTIONS}>)
+
+add_library(spindrift_cuda OBJECT cuda/cufft_library.cpp)
+target_link_libraries(spindrift_cuda PUBLIC $<TARGET_OBJECTS:spindrift_cuda_code> CUDA::cudart_static ${CMAKE_DL_LIBS})
+add_dependencies(spindrift_cuda spindrift_cuda_code)
 # Where cuFFT is looked for first.
 target_link_options(spindrift_cuda INTERFACE "LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR}")
-target_compile_definitions(spindrift_cuda PRIVATE $<$<CONFIG:Debug>:SPINDRIFT_SYNCHRONOUS_LAUNCH>)
-# Quick division and roots are within 2 units in the last place. The rasteriser asks for exact ones by name.
-set(nvcc_options --expt-relaxed-constexpr -lineinfo -prec-div=false -prec-sqrt=false -Xptxas=-warn-spills)
-if(SPINDRIFT_STRICT)
-  list(APPEND nvcc_options -Xptxas=-Werror)
-endif()
-target_compile_options(spindrift_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")

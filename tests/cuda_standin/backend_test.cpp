@@ -4,6 +4,7 @@
 #include "host/io/json.h"
 #include "kernels/cuda/cuda_device.h"
 #include "support/command_line.h"
+#include "support/devices.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -11,7 +12,11 @@ namespace {
 
 class CudaOnStandIn : public InFolder {
  protected:
-  void SetUp() override { standin::reset(); }
+  void SetUp() override {
+    standin::reset();
+    require_gpu_code();
+    standin::reset();
+  }
   void TearDown() override {
     EXPECT_EQ(standin::live_resources(), 0U);
     standin::reset();
@@ -44,6 +49,8 @@ TEST_F(CudaOnStandIn, EveryCallMadeToFailGivesAClearErrorAndNoLeak) {
                   "camera={position=[0,900,0],pitch=-90,fov=5}",
                   "--set",
                   "render.triangle_size=64"};
+  ASSERT_EQ(run(job).status, 0);  // Thrust asks about the device only once
+  standin::reset();
   ASSERT_EQ(run(job).status, 0);
   const std::string picture = contents("out/f.png");
   const long calls = standin::counts().calls;
@@ -68,7 +75,7 @@ TEST_F(CudaOnStandIn, EveryCallMadeToFailGivesAClearErrorAndNoLeak) {
     }
   }
   EXPECT_THAT(reported,
-              testing::IsSupersetOf({"cudaMalloc", "cudaHostAlloc", "cudaLaunchKernelEx", "cudaMemcpyAsync",
+              testing::IsSupersetOf({"cudaMalloc", "cudaHostAlloc", "cudaLaunchKernelExC", "cudaMemcpyAsync",
                                      "cudaEventSynchronize", "cudaStreamWaitEvent", "cufftPlanMany", "cufftExecC2R"}));
   RecordProperty("calls", static_cast<int>(calls));
 }

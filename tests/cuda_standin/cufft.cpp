@@ -64,10 +64,10 @@ void transform(const Plan& plan, Complex* field) {
 
 // NOLINTBEGIN(readability-non-const-parameter): cuFFT's own signatures
 cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int /*istride*/, int /*idist*/,
-                          int* onembed, int /*ostride*/, int /*odist*/, cufftType /*type*/, int batch) {
+                          int* onembed, int /*ostride*/, int /*odist*/, cufftType type, int batch) {
   const Call call(__func__);
   if (call.must_fail()) return CUFFT_ALLOC_FAILED;
-  if (rank != 2 || inembed != nullptr || onembed != nullptr) return CUFFT_NOT_SUPPORTED;
+  if (type != CUFFT_C2R || rank != 2 || inembed != nullptr || onembed != nullptr) return CUFFT_NOT_SUPPORTED;
   if (n[0] < 1 || n[1] < 1 || batch < 1 || 1.0 * n[0] * (n[1] + 2) * batch >= 0x1p31) return CUFFT_INVALID_SIZE;
   *plan = ++last_handle;
   plans[*plan] = {static_cast<std::size_t>(n[0]), static_cast<std::size_t>(n[1]), static_cast<std::size_t>(batch),
@@ -90,9 +90,9 @@ cufftResult cufftExecC2R(cufftHandle plan, cufftComplex* input, cufftReal* outpu
   if (call.must_fail() || shape.device != current_device() || !is_current_stream(shape.stream))
     return CUFFT_EXEC_FAILED;
   if (static_cast<void*>(input) != output) return CUFFT_NOT_SUPPORTED;
-  if (!is_device_range(input, shape.batch * shape.rows * shape.pitch() * sizeof(Complex), shape.device))
-    return CUFFT_INVALID_VALUE;
-  enqueue(shape.stream, [shape, fields = reinterpret_cast<Complex*>(input)] {
+  std::byte* bytes = device_bytes(input, shape.batch * shape.rows * shape.pitch() * sizeof(Complex));
+  if (bytes == nullptr) return CUFFT_INVALID_VALUE;
+  enqueue(shape.stream, [shape, fields = reinterpret_cast<Complex*>(bytes)] {
     for (std::size_t field = 0; field < shape.batch; ++field)
       transform(shape, fields + field * shape.rows * shape.pitch());
   });

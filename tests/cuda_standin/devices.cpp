@@ -1,6 +1,7 @@
 // The stand-in's devices, errors and controls.
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <utility>
 
 #include "cuda_standin/internal.h"
@@ -18,8 +19,8 @@ State& state() {
 
 int current_device() { return selected_device; }
 
-void die(const char* message) {
-  std::fprintf(stderr, "CUDA stand-in: %s\n", message);
+void die(const std::string& message) {
+  std::fprintf(stderr, "CUDA stand-in: %s\n", message.c_str());
   std::abort();
 }
 
@@ -49,8 +50,6 @@ void fail_call(long number) { state().failing_call = number; }
 Counts counts() { return state().counts; }
 std::size_t live_resources() { return state().live_resources; }
 
-cudaError_t find_kernel() { return Call("cudaFuncGetAttributes").must_fail() ? fail() : cudaSuccess; }
-
 }  // namespace standin
 
 using standin::Call;
@@ -67,20 +66,27 @@ const char* cudaGetErrorString(cudaError_t error) {
     case cudaErrorInvalidDevice: return "invalid device ordinal";
     case cudaErrorInvalidResourceHandle: return "invalid resource handle";
     case cudaErrorNotReady: return "device not ready";
+    case cudaErrorInsufficientDriver: return "CUDA driver version is insufficient for CUDA runtime version";
+    case cudaErrorUnsupportedPtxVersion: return "the provided PTX was compiled with an unsupported toolchain.";
+    case cudaErrorInvalidPtx: return state().unsupported.c_str();
     default: return "unknown error";
   }
 }
 
+const char* cudaGetErrorName(cudaError_t /*error*/) { return "cudaError"; }
+
+cudaError_t cudaPeekAtLastError() { return standin::last_error; }
 cudaError_t cudaGetLastError() { return std::exchange(standin::last_error, cudaSuccess); }
 
 cudaError_t cudaDriverGetVersion(int* version) {
   if (Call(__func__).must_fail()) return fail();
-  *version = 13000;
+  *version = state().machine.driver_version;
   return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
   if (Call(__func__).must_fail()) return fail();
+  if (state().machine.driver_version / 1000 < CUDART_VERSION / 1000) return fail(cudaErrorInsufficientDriver);
   if (state().machine.device_count == 0) return fail(cudaErrorNoDevice);
   *count = state().machine.device_count;
   return cudaSuccess;
@@ -89,7 +95,28 @@ cudaError_t cudaGetDeviceCount(int* count) {
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   if (Call(__func__).must_fail()) return fail();
   if (device < 0 || device >= state().machine.device_count) return fail(cudaErrorInvalidDevice);
-  *properties = {"CUDA stand-in", state().machine.device_memory, 9, 0};
+  *properties = {};
+  std::strcpy(properties->name, "PTX interpreter (not a GPU)");
+  properties->totalGlobalMem = state().machine.device_memory;
+  properties->major = standin::kArchitecture / 10;
+  properties->minor = standin::kArchitecture % 10;
+  return cudaSuccess;
+}
+
+// Those that Thrust asks for.
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
+  if (Call(__func__).must_fail()) return fail();
+  const std::map<cudaDeviceAttr, int> known{{cudaDevAttrMaxGridDimX, INT32_MAX},
+                                            {cudaDevAttrMultiProcessorCount, 132},
+                                            {cudaDevAttrComputeCapabilityMajor, standin::kArchitecture / 10},
+                                            {cudaDevAttrComputeCapabilityMinor, standin::kArchitecture % 10}};
+  if (!known.contains(attribute)) standin::die("it lacks device attribute " + std::to_string(attribute));
+  *value = known.at(attribute);
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  *device = standin::selected_device;
   return cudaSuccess;
 }
 

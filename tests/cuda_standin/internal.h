@@ -1,13 +1,15 @@
 // What the stand-in's parts share. Every call holds one lock, and so does all the work that it sets off.
 #pragma once
 
-#include <cuda_runtime.h>
-
+#include <functional>
 #include <mutex>
 
 #include "cuda_standin/standin.h"
+#include "ptx/grid.h"
 
 namespace standin {
+
+inline constexpr int kArchitecture = 75;  // of the PTX that every build holds
 
 struct State {
   std::recursive_mutex mutex;
@@ -15,11 +17,12 @@ struct State {
   Counts counts;
   long failing_call = -1;
   std::size_t live_resources = 0;
+  std::string unsupported;  // why the last kernel that could not be decoded was refused
 };
 State& state();
 int current_device();
 
-[[noreturn]] void die(const char* message);
+[[noreturn]] void die(const std::string& message);
 
 // One call of the API: takes the lock, counts it, and says whether it is the one to fail.
 class Call {
@@ -40,11 +43,24 @@ void note_destroyed();
 
 // ---- Memory
 
-bool is_device_range(const void* memory, std::size_t bytes, int device);
-// Dies if a word of a kernel's parameters points at the host's memory or another device's.
-void check_pointers(std::span<const std::byte> parameters, int device);
-// Device memory can be touched only inside this.
-void with_device_memory(int device, const std::function<void()>& work);
+// An empty one unless the address is in this device's memory.
+ptx::Allocation allocation_at(std::uint64_t address, int device);
+// Where the host keeps a range of the current device's memory, or null if it is not all in one allocation.
+std::byte* device_bytes(const void* memory, std::size_t bytes);
+
+// ---- Kernels
+
+struct LoadedKernel {
+  ptx::Kernel code;
+  ptx::KernelCounts* counts;  // null unless a report was asked for
+};
+
+// By the host's stub of a __global__ function. Both throw ptx::Unsupported.
+const LoadedKernel& load_kernel(const void* stub);
+void load_every_kernel();
+
+// Null unless SPINDRIFT_KERNEL_COUNTS names a file, to which they are then written as the program ends.
+ptx::KernelCounts* counts_to_report(const std::string& mangled_name, const ptx::Kernel& kernel);
 
 // ---- Streams
 

@@ -1,8 +1,11 @@
-// The tests' controls for the CUDA stand-in, under which the host compiler builds and runs the real CUDA back end.
+// The tests' controls for the CUDA stand-in. It is linked in place of the CUDA runtime and cuFFT, and runs the PTX that
+// nvcc put in the program's own objects.
 //
 // A call that CUDA would refuse returns CUDA's error. What would be undefined on a GPU ends the process with a message.
-// It proves nothing about speed, or about races between barriers.
+// It proves nothing about speed, or about races in global memory.
 #pragma once
+
+#include <cuda_runtime_api.h>
 
 #include <cstddef>
 #include <limits>
@@ -14,8 +17,11 @@ namespace standin {
 struct Machine {
   int device_count = 1;
   std::size_t device_memory = std::size_t{8} << 30;
+  int driver_version = CUDART_VERSION;  // the newest CUDA that it supports
   // A stream that another waits for then runs on to its end, and so overwrites what the other was about to read.
   bool runs_ahead = false;
+  // Work is then done by the time that the host first asks, with no need to wait.
+  bool is_done_when_polled = false;
   // Every call from this one on fails.
   long lost_at_call = std::numeric_limits<long>::max();
 };

@@ -6,6 +6,9 @@
 
 #include <vector>
 
+#include "cuda_standin/test_kernels.h"
+
+namespace standin {
 namespace {
 
 class StandIn : public testing::Test {
@@ -15,7 +18,7 @@ class StandIn : public testing::Test {
 
   void SetUp() override {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
-    standin::reset({.device_count = 2});
+    reset({.device_count = 2});
     cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking);
     cudaMalloc(reinterpret_cast<void**>(&device_), kBytes);
     cudaHostAlloc(reinterpret_cast<void**>(&pinned_), kBytes, cudaHostAllocPortable);
@@ -26,15 +29,15 @@ class StandIn : public testing::Test {
     cudaFree(device_);
     cudaFreeHost(pinned_);
     cudaStreamDestroy(stream_);
-    standin::reset();
+    reset();
   }
 
-  cudaError_t launch(void (*kernel)(int*), dim3 grid, dim3 block, int* memory, std::size_t shared_bytes = 0) {
-    const cudaLaunchConfig_t config{grid, block, shared_bytes, stream_};
+  cudaError_t launch(TestKernel kernel, dim3 grid, dim3 block, int* memory, std::size_t shared_bytes = 0) {
+    const cudaLaunchConfig_t config{grid, block, shared_bytes, stream_, nullptr, 0};
     return cudaLaunchKernelEx(&config, kernel, memory);
   }
 
-  std::vector<int> run(void (*kernel)(int*), dim3 grid, dim3 block) {
+  std::vector<int> run(TestKernel kernel, dim3 grid, dim3 block) {
     launch(kernel, grid, block, device_);
     cudaMemcpyAsync(pinned_, device_, kBytes, cudaMemcpyDeviceToHost, stream_);
     cudaStreamSynchronize(stream_);
@@ -46,40 +49,57 @@ class StandIn : public testing::Test {
   int* pinned_ = nullptr;
 };
 
-void number_items(int* out) { out[threadIdx.x] = static_cast<int>(threadIdx.x); }
-
-template <bool Synchronise>
-void broadcast_from_thread_zero(int* out) {
-  __shared__ int value;
-  if (threadIdx.x == 0) value = static_cast<int>(blockIdx.x) + 1;
-  if (Synchronise) __syncthreads();
-  out[blockIdx.x * blockDim.x + threadIdx.x] = value;
-}
-
-TEST_F(StandIn, AMissingBarrierGivesAWrongResult) {
+TEST_F(StandIn, AMissingBarrierIsFatal) {
   std::vector<int> expected(kCount, 1);
   std::fill(expected.begin() + kCount / 2, expected.end(), 2);
-  EXPECT_EQ(run(broadcast_from_thread_zero<true>, 2, kCount / 2), expected);
-  EXPECT_NE(run(broadcast_from_thread_zero<false>, 2, kCount / 2), expected);
+  EXPECT_EQ(run(kBroadcast, 2, kCount / 2), expected);
+  EXPECT_DEATH(run(kBroadcastWithNoBarrier, 1, kCount), "a race in shared memory.*test_kernels.cu:[0-9]+: ld.shared");
 }
 
-TEST_F(StandIn, ABarrierThatSomeThreadsSkipIsFatal) {
-  const auto kernel = +[](int* /*out*/) {
-    if (threadIdx.x > 0) __syncthreads();
-  };
-  EXPECT_DEATH(run(kernel, 1, 2), "others wait at __syncthreads");
+TEST_F(StandIn, AMissingBarrierWithinAWarpIsFatal) {
+  EXPECT_EQ(run(kPassToNextLane, 1, 32)[5], 4);
+  EXPECT_DEATH(run(kPassToNextLaneWithNoBarrier, 1, 32), "no __syncwarp");
 }
 
-TEST_F(StandIn, AnOverrunOfOneItemIsFatal) { EXPECT_DEATH(run(number_items, 1, kCount + 1), "use-after-poison"); }
+TEST_F(StandIn, ABarrierOrAShuffleThatSomeThreadsSkipIsFatal) {
+  EXPECT_DEATH(run(kBarrierThatALaneSkips, 1, 2), "some threads of a warp skip");
+  EXPECT_DEATH(run(kBarrierThatAWarpSkips, 1, kCount), "some warps of a block skip");
+  EXPECT_DEATH(run(kShuffleThatALaneSkips, 1, 32), "the lanes that a mask names");
+}
+
+TEST_F(StandIn, AnOverrunOfOneItemIsFatal) {
+  for (const TestKernel kernel : {kOverrunSharedArray, kOverrunLocalArray}) run(kernel, 1, 32);
+  EXPECT_DEATH(run(kNumberItems, 1, kCount + 1), "outside the device's allocations");
+  EXPECT_DEATH(run(kOverrunSharedArray, 1, 33), "outside shared memory");
+  EXPECT_DEATH(run(kOverrunLocalArray, 1, 33), "outside local memory");
+}
+
+TEST_F(StandIn, AMisalignedVectorLoadIsFatal) {
+  EXPECT_DEATH(run(kLoadMisalignedVector, 1, 1), "a misaligned address.*ld.global.v4");
+}
 
 TEST_F(StandIn, AHostReadOfDeviceMemoryIsFatal) {
-  run(number_items, 1, kCount);
+  run(kNumberItems, 1, kCount);
   EXPECT_DEATH(pinned_[0] = device_[0], "SEGV");
 }
 
-TEST_F(StandIn, AHostPointerInAKernelIsFatal) {
-  std::vector<int> host(kCount);
-  EXPECT_DEATH(launch(number_items, 1, kCount, host.data()), "host's heap");
+TEST_F(StandIn, AKernelsUseOfTheHostsMemoryOrAnotherDevicesIsFatal) {
+  std::vector<int> pageable(kCount);
+  int* foreign = nullptr;
+  cudaSetDevice(1);
+  cudaMalloc(reinterpret_cast<void**>(&foreign), kBytes);
+  cudaSetDevice(0);
+  for (int* memory : {pageable.data(), pinned_, foreign}) {
+    EXPECT_DEATH((launch(kNumberItems, 1, kCount, memory), cudaStreamSynchronize(stream_)),
+                 "outside the device's allocations");
+  }
+  cudaFree(foreign);
+}
+
+TEST_F(StandIn, ACopyToPinnedMemoryThatWasFreedIsFatal) {
+  cudaMemcpyAsync(pinned_, device_, kBytes, cudaMemcpyDeviceToHost, stream_);
+  EXPECT_DEATH((cudaFreeHost(pinned_), cudaStreamSynchronize(stream_)), "use-after-free");
+  cudaStreamSynchronize(stream_);
 }
 
 TEST_F(StandIn, WorkIsHeldBackUntilSomethingWaitsForIt) {
@@ -87,7 +107,7 @@ TEST_F(StandIn, WorkIsHeldBackUntilSomethingWaitsForIt) {
   cudaEvent_t done = nullptr;
   cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
   cudaEventCreateWithFlags(&done, cudaEventDisableTiming);
-  launch(number_items, 1, kCount, device_);
+  launch(kNumberItems, 1, kCount, device_);
   cudaEventRecord(done, stream_);
 
   cudaMemcpyAsync(pinned_, device_, kBytes, cudaMemcpyDeviceToHost, other);
@@ -110,17 +130,18 @@ TEST_F(StandIn, RefusesCopiesInTheWrongDirectionOrPastTheEnd) {
 }
 
 TEST_F(StandIn, RefusesLaunchesPastACardsLimits) {
-  EXPECT_EQ(launch(number_items, 0, 1, device_), cudaErrorInvalidConfiguration);
-  EXPECT_EQ(launch(number_items, {1, 65536}, 1, device_), cudaErrorInvalidConfiguration);
-  EXPECT_EQ(launch(number_items, 1, {32, 33}, device_), cudaErrorInvalidConfiguration);
-  EXPECT_EQ(launch(number_items, 1, {1, 1, 65}, device_), cudaErrorInvalidConfiguration);
-  EXPECT_EQ(launch(number_items, 1, 1, device_, (48 << 10) + 1), cudaErrorInvalidValue);
+  EXPECT_EQ(launch(kNumberItems, 0, 1, device_), cudaErrorInvalidConfiguration);
+  EXPECT_EQ(launch(kNumberItems, {1, 65536}, 1, device_), cudaErrorInvalidConfiguration);
+  EXPECT_EQ(launch(kNumberItems, 1, {32, 33}, device_), cudaErrorInvalidConfiguration);
+  EXPECT_EQ(launch(kNumberItems, 1, {1, 1, 65}, device_), cudaErrorInvalidConfiguration);
+  EXPECT_EQ(launch(kNumberItems, 1, 1, device_, (48 << 10) + 1), cudaErrorInvalidValue);
 }
 
 TEST_F(StandIn, RefusesAStreamOfAnotherDevice) {
   ASSERT_EQ(cudaSetDevice(1), cudaSuccess);
-  EXPECT_EQ(launch(number_items, 1, 1, device_), cudaErrorInvalidResourceHandle);
+  EXPECT_EQ(launch(kNumberItems, 1, 1, device_), cudaErrorInvalidResourceHandle);
   EXPECT_EQ(cudaSetDevice(2), cudaErrorInvalidDevice);
 }
 
 }  // namespace
+}  // namespace standin

@@ -45,9 +45,7 @@ void run_up_to(const std::shared_ptr<Mark>& mark) {
 
 bool is_current_stream(cudaStream_t stream) { return streams.contains(stream) && stream->device == current_device(); }
 
-void enqueue(cudaStream_t stream, std::function<void()> work) {
-  stream->queue.emplace_back([device = stream->device, body = std::move(work)] { with_device_memory(device, body); });
-}
+void enqueue(cudaStream_t stream, std::function<void()> work) { stream->queue.push_back(std::move(work)); }
 
 void finish_stream(cudaStream_t stream) {
   while (!stream->queue.empty()) run_next(stream);
@@ -139,10 +137,13 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  const std::scoped_lock lock(state().mutex);
+  if (state().machine.is_done_when_polled) run_up_to(end->mark);
+  // Not counted as a call, since how often the host polls depends on the clock.
+  if ((start->mark && !start->mark->reached) || (end->mark && !end->mark->reached)) return fail(cudaErrorNotReady);
   const Call call(__func__);
   if (call.must_fail()) return fail();
   if (!start->is_timed || !end->is_timed || !start->mark || !end->mark) return fail(cudaErrorInvalidResourceHandle);
-  if (!start->mark->reached || !end->mark->reached) return cudaErrorNotReady;
   *milliseconds = std::chrono::duration<float, std::milli>(*end->mark->reached - *start->mark->reached).count();
   return cudaSuccess;
 }

@@ -2,6 +2,6 @@
 
 namespace spindrift {
 
-std::vector<TestDevice> test_devices() { return {{"StandIn", nullptr}}; }
+std::vector<TestDevice> test_devices() { return {{"GPU_on_the_PTX_interpreter", nullptr}}; }
 
 }  // namespace spindrift

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "host/batch/backend.h"
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/cuda/cuda_device.h"
 
@@ -27,14 +28,24 @@ struct TestDevice {
 // Each test program defines its own.
 std::vector<TestDevice> test_devices();
 
+inline bool is_switched_on(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && std::string_view(value) != "OFF";
+}
+
+// Skips the test, with the reason, where CUDA code can't run. In a strict run that is a failure.
+inline void require_gpu_code() {
+  const GpuSurvey survey = survey_gpus();
+  const std::optional<std::string> problem = survey.gpus.empty() ? survey.problem : gpu_problem(0);
+  if (!problem) return;
+  ASSERT_FALSE(is_switched_on("SPINDRIFT_STRICT") || is_switched_on("SPINDRIFT_REQUIRE_GPU")) << *problem;
+  GTEST_SKIP() << *problem;
+}
+
 class DeviceTest : public testing::TestWithParam<TestDevice> {
  protected:
   void SetUp() override {
-    if (GetParam().instructions != nullptr) return;
-    const GpuSurvey survey = survey_gpus();
-    if (!survey.gpus.empty()) return;
-    ASSERT_EQ(std::getenv("SPINDRIFT_REQUIRE_GPU"), nullptr) << survey.problem;
-    GTEST_SKIP() << "no GPU: " << survey.problem;
+    if (GetParam().instructions == nullptr) require_gpu_code();
   }
 
   static std::unique_ptr<Device> open() { return GetParam().open(); }
