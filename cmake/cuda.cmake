@@ -8,8 +8,16 @@ if(NOT SPINDRIFT_CUDA OR NOT CMAKE_CUDA_COMPILER)
   return()
 endif()
 
-# Machine code for Hopper, and PTX that the driver compiles for any other GPU from Turing on.
-set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPU generations to compile for")
+# Version 0.1.0 cached its default, with this description.
+get_property(description CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
+if(description STREQUAL "GPU generations to compile for" AND CMAKE_CUDA_ARCHITECTURES STREQUAL "75-virtual;90-real")
+  unset(CMAKE_CUDA_ARCHITECTURES CACHE)
+endif()
+# Not cached, so that a card that is added later is found.
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  include(${CMAKE_CURRENT_LIST_DIR}/present_gpus.cmake)
+  architectures_for_present_gpus(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_COMPILER})
+endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 # CMake 3.25 does not know that nvcc has C++20.

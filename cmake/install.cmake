@@ -2,7 +2,10 @@
 include(GNUInstallDirs)
 
 # The tarball's libraries lie here. Unlike a RUNPATH, an RPATH also finds what those libraries need in turn.
-set_target_properties(spindrift PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/spindrift")
+# It is linked in at once. To leave room for it, CMake would pad the RPATH with empty entries, which mean the current
+# folder.
+set_target_properties(spindrift PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/spindrift" BUILD_WITH_INSTALL_RPATH ON
+                      INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_options(spindrift PRIVATE LINKER:--disable-new-dtags)
 
 add_custom_command(TARGET spindrift POST_BUILD

@@ -27,8 +27,15 @@ add_library(device_tests OBJECT ${device_tests})
 set_target_properties(device_tests PROPERTIES UNITY_BUILD ${SPINDRIFT_BY_FOLDER} UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(device_tests PRIVATE test_support GTest::gmock PNG::PNG)
 
+add_library(sanitized_kernels STATIC support/sanitized_kernels.cpp)
+set(undefined_behaviour -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all)
+target_compile_options(sanitized_kernels PRIVATE -O1 ${undefined_behaviour})
+target_compile_definitions(sanitized_kernels PRIVATE _GLIBCXX_ASSERTIONS)
+target_link_options(sanitized_kernels INTERFACE ${undefined_behaviour})
+target_link_libraries(sanitized_kernels PRIVATE spindrift_cpu)
+
 add_test_program(spindrift_tests ${host_tests} support/real_devices.cpp)
-target_link_libraries(spindrift_tests PRIVATE device_tests spindrift_cuda rapidcheck)
+target_link_libraries(spindrift_tests PRIVATE device_tests sanitized_kernels spindrift_cuda rapidcheck)
 target_compile_definitions(spindrift_tests PRIVATE SPINDRIFT_SOURCE="${PROJECT_SOURCE_DIR}"
                            SPINDRIFT_PROGRAM="$<TARGET_FILE:spindrift>" SPINDRIFT_HAS_STANDIN=$<BOOL:${SPINDRIFT_HAS_CUDA}>)
 add_dependencies(spindrift_tests spindrift)
@@ -53,6 +60,7 @@ add_test(NAME InstructionSets.ShareNoFunction
 add_test(NAME Install.WorksAwayFromTheBuild COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh ${PROJECT_BINARY_DIR})
 add_test(NAME Slurm.ItsScriptKeepsEveryWordAndFindsMissingFrames
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/submit_slurm.sh $<TARGET_FILE:spindrift>)
+add_test(NAME Build.CompilesForTheGpusThatArePresent COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/present_gpus.sh)
 add_test(NAME GpuCheck.HoldsBenchToEachTargetAndGoesOnPastAFailure
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/gpu_check.sh $<TARGET_FILE:spindrift>)
 # The system's Python, which has the packaged Selenium.

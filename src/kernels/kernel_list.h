@@ -1,13 +1,15 @@
 // Every kernel that runs over a grid of items. Each back end compiles all that are named here.
 //
-// A kernel is a struct of its parameters, with `extent()` and one of two call operators: `(Items<F>)` for any lane
-// type, or `(int item)` for work that can't share lanes.
+// A kernel is a struct of its parameters, with `extent()` and one of three call operators: `(Items<F>)` for any lane
+// type, `(int item)` for work that can't share lanes, or `(Block, Shared&)` where an item is a block of threads.
 #pragma once
 
 #include <variant>
 
 #include "kernels/film/develop.h"
+#include "kernels/png/crc.h"
 #include "kernels/png/deflate.h"
+#include "kernels/png/tokens.h"
 #include "kernels/raster/binning.h"
 #include "kernels/shading/classic.h"
 #include "kernels/shading/data_passes.h"
@@ -34,10 +36,24 @@ using Kernel =
                  FillBins, OrderTiles, ClassifyPixels, FocusLight, PackCaustics, ShadePixels<PhysicalShading>,
                  ShadePixels<SurroundedShading>, ShadePixels<ClassicShading>, ShadeLand, ShadeSubmerged, ShadeObjects,
                  PaintBackdrop<CloudySky>, PaintBackdrop<Panorama>, PaintDiagnosticView, RecordDataPasses, HalveLayer,
-                 SpreadLayer, Develop, FilterRows, CountSymbols, RankSymbols, BuildCodes, MeasureChunks, WriteChunks,
-                 FindCrc>;
+                 SpreadLayer, Develop, FindTokens<3>, FindTokens<4>, BuildCodes, WriteSegments, FindCrc>;
 
 template <class K>
 inline constexpr bool kRunsItemByItem = std::is_invocable_v<const K&, int>;
+template <class K>
+inline constexpr bool kRunsInBlocks = requires {
+  typename K::Block;
+};
+
+// On the host, for a kernel that can't share lanes.
+template <class K>
+KERNEL_FN void run_item(const K& kernel, int item) {
+  if constexpr (kRunsInBlocks<K>) {
+    typename K::Shared shared;
+    kernel({item}, shared);
+  } else {
+    kernel(item);
+  }
+}
 
 }  // namespace spindrift

@@ -96,6 +96,30 @@ TEST_F(CudaOnStandIn, ASteadyFrameAllocatesNothingAndWaitsOnlyAtItsEnd) {
   }
 }
 
+TEST_F(CudaOnStandIn, WorkThatEndsSoonIsPolledForWithNoSleep) {
+  const std::unique_ptr<Device> device = open_cuda_device(0);
+  Buffer<int> zeros(*device);
+  HostBuffer<int> found(*device, 1);
+  standin::reset({.is_done_when_polled = true});
+  device->download(found.data(), zeros.fill_with_zeros(1), sizeof(int));
+  device->wait();
+  EXPECT_EQ(*found.data(), 0);
+  EXPECT_EQ(standin::counts().host_waits, 0);
+}
+
+TEST_F(CudaOnStandIn, ADriverThatIsTooOldIsNamedAsTheCause) {
+  // One that can't start this runtime, and one that only can't compile its PTX.
+  for (const int version : {CUDART_VERSION - 1000, CUDART_VERSION}) {
+    standin::reset({.driver_version = version, .compiles_ptx = false});
+    const auto says_why =
+        AllOf(HasSubstr(fmt::format("driver supports CUDA {}.", version / 1000)), HasSubstr("update the driver"));
+    const Outcome forced = run_small("render", "classic", {"-f", "1", "--backend", "cuda"});
+    EXPECT_EQ(forced.status, 3);
+    EXPECT_THAT(forced.log, says_why);
+    EXPECT_THAT(run_small("render", "classic", {"-f", "1"}).log, AllOf(HasSubstr("on cpu"), says_why));
+  }
+}
+
 TEST_F(CudaOnStandIn, ARunThroughPinnedBuffersAndTwoStreamsGivesTheCpusFrames) {
   EXPECT_THAT(run_small("render", "sunset", {"-f", "1-5", "-o", "gpu"}).log, HasSubstr("on cuda"));
   run_small("render", "sunset", {"-f", "1-5", "-o", "cpu", "--backend", "cpu"});
@@ -137,7 +161,6 @@ TEST_F(CudaOnStandIn, CompareReportsEachStageAndSavesThePictures) {
 }
 
 TEST_F(CudaOnStandIn, TwoDevicesKeepTheirWorkApart) {
-  standin::reset({.device_count = 2});
   const World world(small_scene("classic"));
   Renderer first(world, open_cuda_device(0));
   Renderer second(world, open_cuda_device(1));
@@ -147,7 +170,7 @@ TEST_F(CudaOnStandIn, TwoDevicesKeepTheirWorkApart) {
 
 TEST_F(CudaOnStandIn, TwoGpusShareARunAndGiveTheBytesOfOne) {
   const auto render = [](const std::string& devices) {
-    standin::reset({.device_count = 2});
+    standin::reset();
     return run_small("render", "classic", {"-f", "1-6", "--device", devices, "-o", devices + "/"});
   };
   render("1");
@@ -166,15 +189,15 @@ TEST_F(CudaOnStandIn, AGpuLostInMidRunLeavesWholeFramesThatAResumeFinishes) {
   const auto render = [](const char* folder) {
     return run_small("render", "classic", {"-f", "1-8", "--device", "all", "--skip-existing", "-o", folder});
   };
-  standin::reset({.device_count = 2});
+  standin::reset();
   render("clean");
   const long calls = standin::counts().calls;
-  standin::reset({.device_count = 2, .lost_at_call = calls * 3 / 5});
+  standin::reset({.lost_at_call = calls * 3 / 5});
   const Outcome outcome = render("out");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.log, AllOf(HasSubstr("failed to"), HasSubstr("To go on")));
   EXPECT_LT(files_in("out").size(), 8U);
-  standin::reset({.device_count = 2});
+  standin::reset();
   EXPECT_EQ(render("out").status, 0);
   EXPECT_EQ(files_in("out"), files_in("clean"));
   for (const std::string& name : files_in("out")) EXPECT_TRUE(contents("out/" + name) == contents("clean/" + name));

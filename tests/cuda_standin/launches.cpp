@@ -19,7 +19,7 @@ std::size_t volume(const dim3& size) { return std::size_t{size.x} * size.y * siz
 // As a driver does, it reports code that it can't compile as an error of whichever call needed it.
 template <class Load>
 cudaError_t compile(const Load& load) {
-  if (state().machine.driver_version < CUDART_VERSION) return fail(cudaErrorUnsupportedPtxVersion);
+  if (!state().machine.compiles_ptx) return fail(cudaErrorUnsupportedPtxVersion);
   try {
     load();
     return cudaSuccess;

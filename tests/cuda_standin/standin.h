@@ -15,9 +15,10 @@
 namespace standin {
 
 struct Machine {
-  int device_count = 1;
+  int device_count = 2;  // Thrust counts them once in a process
   std::size_t device_memory = std::size_t{8} << 30;
   int driver_version = CUDART_VERSION;  // the newest CUDA that it supports
+  bool compiles_ptx = true;             // as a driver older than the toolkit does not
   // A stream that another waits for then runs on to its end, and so overwrites what the other was about to read.
   bool runs_ahead = false;
   // Work is then done by the time that the host first asks, with no need to wait.

@@ -18,7 +18,7 @@ class StandIn : public testing::Test {
 
   void SetUp() override {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
-    reset({.device_count = 2});
+    reset();
     cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking);
     cudaMalloc(reinterpret_cast<void**>(&device_), kBytes);
     cudaHostAlloc(reinterpret_cast<void**>(&pinned_), kBytes, cudaHostAllocPortable);

@@ -131,7 +131,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   const Call call(__func__);
   if (call.must_fail()) return fail();
-  ++state().counts.host_waits;
+  if (event->mark && !event->mark->reached) ++state().counts.host_waits;
   run_up_to(event->mark);
   return cudaSuccess;
 }

@@ -139,6 +139,25 @@ TEST_P(Raster, AgreesWithRayCastingOnHugeAndClippedTriangles) {
   }
 }
 
+// A GPU draws such tiles apart, with memory that it must leave clear for the next picture.
+TEST_P(Raster, HeavyTilesGiveExactlyTheCpusPixels) {
+  const std::unique_ptr<Device> device = open();
+  const std::unique_ptr<Device> baseline = open_cpu_device(*usable_instruction_sets().back());
+  Dice dice(4);
+  for (const double top : {70, 140}) {
+    TriangleList list = TriangleList::empty(333, 201);
+    for (int i = 0; i < 85 * 2 * kLightTileEntries; ++i) {
+      const Vec2d centre{dice.between(200, 333), top + dice.between(0, 9)};
+      const auto corner = [&] {
+        return list.behind(centre + Vec2d{dice.between(-6, 6), dice.between(-2, 2)}, dice.between(2, 3));
+      };
+      const std::array corners{corner(), corner(), corner()};
+      list.add(corners[0], corners[1], corners[2]);
+    }
+    EXPECT_TRUE(rasterise(*device, list).ids == rasterise(*baseline, list).ids);
+  }
+}
+
 TEST_P(Raster, BinsForcedTinyGrowAndGiveTheSamePicture) {
   const std::unique_ptr<Device> device = open();
   for (const TriangleList& list : {slivers(1), triangles_through_near_plane(2)}) {

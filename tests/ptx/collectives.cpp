@@ -57,6 +57,7 @@ void vote(const Instruction& instruction, Warp& warp, LaneMask lanes) {
 
 void synchronise_warp(const Instruction& instruction, Warp& warp, LaneMask lanes) {
   require_members(instruction, warp, lanes);
+  if (lanes != warp.alive) throw Fault("a __syncwarp of part of a warp, which the interpreter lacks");
   warp.block.shared.pass_warp_barrier(warp.number);
 }
 

@@ -46,6 +46,19 @@ Instruction with_operation(const Instruction& operands, const Statement& stateme
   throw Unsupported("it lacks the instruction");
 }
 
+bool is_constant(std::string_view name) { return std::isdigit(name[0]) != 0 || name[0] == '-'; }
+
+// A constant is taken as bits, so it must be of its instruction's type. A true predicate is a mask of all lanes.
+std::string_view checked_constant(std::string_view name, const Statement& statement, int operand) {
+  const std::string_view type = statement.opcode.back();
+  const bool is_predicate = type == "pred" || (statement.opcode[0] == "selp" && operand == 3) ||
+                            (statement.opcode[0] == "vote" && operand == 1);
+  if (is_predicate) return constant_bits(name) != 0 ? "-1" : "0";
+  if ((type == "f32" && !name.starts_with("0f")) || (type == "f64" && !name.starts_with("0d")))
+    throw Unsupported("it lacks the conversion of the constant " + std::string(name));
+  return name;
+}
+
 class Decoder {
  public:
   explicit Decoder(const Entry& entry) : entry_(entry) {
@@ -106,10 +119,7 @@ class Decoder {
 
   Named find(std::string_view name) {
     if (const auto found = named_.find(name); found != named_.end()) return found->second;
-    if (name.starts_with("0f") || name.starts_with("0d"))
-      return add_constant(name, std::stoull(std::string(name.substr(2)), nullptr, 16));
-    if (std::isdigit(name[0]) != 0 || name[0] == '-')
-      return add_constant(name, std::stoull(std::string(name), nullptr, 0));
+    if (is_constant(name)) return add_constant(name, constant_bits(name));
     if (name == "_") return add_register(name, true);  // a result that is thrown away
     if (is_special_register(name)) {
       kernel_.special_registers[name] = kernel_.row_count;
@@ -132,8 +142,8 @@ class Decoder {
     const bool has_second_result = statement.text.find('|') != std::string_view::npos;
     for (const Operand& operand : statement.operands) {
       for (const std::string_view name : operand.names) {
-        // A predicate is a mask of lanes.
-        const Named named = find(statement.opcode.back() == "pred" && name == "1" ? "-1" : name);
+        const Named named =
+            find(is_constant(name) ? checked_constant(name, statement, instruction.operand_count) : name);
         if (operand.is_address) {
           instruction.address = named.row;
           instruction.has_wide_address = named.is_wide;

@@ -12,33 +12,33 @@ double noise_of(float value) {
 }
 
 // A card's approximations can't be had, only the bounds of their errors. So this is off by up to `ulps` units in the
-// last place, unless the true result is a float.
-float off_by_ulps(double exact, int ulps) {
+// last place, in a way that depends on `operand`. Where that is a power of two, an exact result is kept.
+float off_by_ulps(double exact, int ulps, float operand) {
   const auto nearest = static_cast<float>(exact);
-  const auto error = static_cast<std::int32_t>(std::nearbyint(noise_of(nearest) * ulps));
-  const bool is_kept = nearest == exact || !(std::abs(nearest) > 1e-37f && std::abs(nearest) < 1e38f);
+  const auto error = static_cast<std::int32_t>(std::nearbyint(noise_of(operand) * ulps));
+  const bool is_power_of_two = std::bit_cast<std::uint32_t>(operand) << 9 == 0;
+  const bool is_kept =
+      (is_power_of_two && nearest == exact) || !(std::abs(nearest) > 1e-37f && std::abs(nearest) < 1e38f);
   return is_kept ? nearest : std::bit_cast<float>(std::bit_cast<std::int32_t>(nearest) + error);
 }
 
-float off_by(double exact, double absolute_error) {
-  const auto nearest = static_cast<float>(exact);
-  return nearest == exact ? nearest : static_cast<float>(exact + noise_of(nearest) * absolute_error);
+// Within 2^-22: absolutely from 0.5 to 2, and relatively elsewhere.
+float approximate_log2(float a) {
+  const double exact = std::log2(double{a});
+  const bool is_kept = exact == std::floor(exact);
+  return static_cast<float>(is_kept ? exact : exact + noise_of(a) * 0x1p-22 * std::max(std::abs(exact), 1.0));
 }
 
 Operation approximate_operation(const Opcode& opcode, bool flushes) {
-  constexpr double kLogarithmError = 0x1p-22;  // from 0.5 to 2
-  constexpr double kSineError = 6.7e-7;        // 2^-20.5, within a turn of zero
-  if (opcode == "rcp") return lanewise(flushes, [](float a) { return off_by_ulps(1.0 / a, 1); });
-  if (opcode == "div") return lanewise(flushes, [](float a, float b) { return off_by_ulps(double{a} / b, 2); });
-  if (opcode == "sqrt") return lanewise(flushes, [](float a) { return off_by_ulps(std::sqrt(double{a}), 1); });
-  if (opcode == "rsqrt") return lanewise(flushes, [](float a) { return off_by_ulps(1 / std::sqrt(double{a}), 2); });
-  if (opcode == "ex2") return lanewise(flushes, [](float a) { return off_by_ulps(std::exp2(double{a}), 2); });
-  if (opcode == "sin") return lanewise(flushes, [](float a) { return off_by(std::sin(double{a}), kSineError); });
-  if (opcode == "cos") return lanewise(flushes, [](float a) { return off_by(std::cos(double{a}), kSineError); });
-  if (opcode != "lg2") return nullptr;
+  if (opcode == "rcp") return lanewise(flushes, [](float a) { return off_by_ulps(1.0 / a, 1, a); });
+  if (opcode == "div") return lanewise(flushes, [](float a, float b) { return off_by_ulps(double{a} / b, 2, b); });
+  if (opcode == "sqrt") return lanewise(flushes, [](float a) { return off_by_ulps(std::sqrt(double{a}), 2, a); });
+  if (opcode == "rsqrt") return lanewise(flushes, [](float a) { return off_by_ulps(1 / std::sqrt(double{a}), 2, a); });
+  if (opcode == "lg2") return lanewise(flushes, [](float a) { return approximate_log2(a); });
+  if (opcode != "ex2") return nullptr;
   return lanewise(flushes, [](float a) {
-    const double exact = std::log2(double{a});
-    return off_by(exact, kLogarithmError * std::max(std::abs(exact), 1.0));
+    const double exact = std::exp2(double{a});
+    return off_by_ulps(exact, 2, static_cast<float>(exact));
   });
 }
 

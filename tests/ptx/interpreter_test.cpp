@@ -113,6 +113,8 @@ TEST(Ptx, ApproximationsAreOffByNoMoreThanTheirBounds) {
   }
   EXPECT_EQ(worst, 2);
   EXPECT_EQ(std::bit_cast<float>(roots[16]), 0.25f);
+  const Words ones = run("add.s32 %r2, %r0, 1; cvt.rn.f32.u32 %f1, %r2; div.full.f32 %r1, %f1, %f1;");
+  EXPECT_THAT(ones, testing::Contains(testing::Lt(std::bit_cast<std::uint32_t>(1.0f)))) << "x / x may be under 1";
 }
 
 TEST(Ptx, LanesThatLoopApartMeetAgainForAShuffle) {
@@ -149,8 +151,9 @@ TEST(Ptx, CountsWarpsLanesSectorsAndTheLongestWarp) {
 }
 
 TEST(Ptx, WhatItLacksIsRefusedByName) {
-  for (const std::string statement : {"tanh.approx.f32 %f1, %f2", "add.rz.f32 %f1, %f2, %f2", "add.sat.s32 %r1, %r2, 1",
-                                      "cvt.rz.f32.s32 %f1, %r2", "mov.u32 %r1, %clock"}) {
+  for (const std::string statement :
+       {"tanh.approx.f32 %f1, %f2", "add.rz.f32 %f1, %f2, %f2", "add.sat.s32 %r1, %r2, 1", "cvt.rz.f32.s32 %f1, %r2",
+        "mov.u32 %r1, %clock", "add.f32 %f1, %f2, 0.5", "mov.u32 %r1, 1<<3"}) {
     EXPECT_THAT([&] { run(statement + ";"); }, ThrowsMessage<Unsupported>(HasSubstr(statement)));
   }
 }

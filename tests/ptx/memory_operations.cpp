@@ -186,15 +186,13 @@ Operation atomic_operation(Opcode& opcode) {
     return opcode == "atom" ? update_lanes<T, Combine, true> : update_lanes<T, Combine, false>;
   };
   if (opcode.take("add")) return with([](T old, T a, T /*b*/) { return old + a; });
-  if constexpr (std::is_integral_v<T>) {
-    if (opcode.take("min")) return with([](T old, T a, T /*b*/) { return std::min(old, a); });
-    if (opcode.take("max")) return with([](T old, T a, T /*b*/) { return std::max(old, a); });
-    if (opcode.take("and")) return with([](T old, T a, T /*b*/) { return old & a; });
-    if (opcode.take("or")) return with([](T old, T a, T /*b*/) { return old | a; });
-    if (opcode.take("xor")) return with([](T old, T a, T /*b*/) { return old ^ a; });
-    if (opcode.take("exch")) return with([](T /*old*/, T a, T /*b*/) { return a; });
-    if (opcode.take("cas")) return with([](T old, T expected, T wanted) { return old == expected ? wanted : old; });
-  }
+  if (opcode.take("min")) return with([](T old, T a, T /*b*/) { return std::min(old, a); });
+  if (opcode.take("max")) return with([](T old, T a, T /*b*/) { return std::max(old, a); });
+  if (opcode.take("and")) return with([](T old, T a, T /*b*/) { return old & a; });
+  if (opcode.take("or")) return with([](T old, T a, T /*b*/) { return old | a; });
+  if (opcode.take("xor")) return with([](T old, T a, T /*b*/) { return old ^ a; });
+  if (opcode.take("exch")) return with([](T /*old*/, T a, T /*b*/) { return a; });
+  if (opcode.take("cas")) return with([](T old, T expected, T wanted) { return old == expected ? wanted : old; });
   return nullptr;
 }
 
@@ -220,7 +218,7 @@ Operation memory_operation(Opcode& opcode, Instruction& instruction) {
   const bool is_ordered = !opcode.take_one_of({"volatile", "relaxed", "acquire", "release", "acq_rel"}).empty();
   opcode.take_one_of({"cta", "gpu", "sys"});
   if (opcode == "atom" || opcode == "red")
-    return with_type<32>(type, [&]<class T>(T /*type*/) { return atomic_operation<T>(opcode); });
+    return with_integer_type<32>(type, [&]<class T>(T /*type*/) { return atomic_operation<T>(opcode); });
   if (opcode != "ld" && opcode != "st") return nullptr;
   instruction.is_strong = is_ordered;
   opcode.take_one_of({"v2", "v4"});

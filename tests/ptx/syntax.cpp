@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <utility>
 
 namespace ptx {
@@ -37,7 +38,7 @@ Operand parse_operand(std::string_view& text) {
   if (first == '{') return {split(take_until(text, "}"), "{, \t")};
   if (first != '[') return {split(take_until(text, ","), "| \t")};
   const Words parts = split(take_until(text, "]"), "[+ ");
-  return {{parts.at(0)}, true, parts.size() > 1 ? std::stoll(std::string(parts[1])) : 0};
+  return {{parts.at(0)}, true, parts.size() > 1 ? static_cast<std::int64_t>(constant_bits(parts[1])) : 0};
 }
 
 Statement parse_statement(std::string_view text) {
@@ -113,6 +114,15 @@ void parse_header(std::string_view& text, Entry& entry) {
 
 }  // namespace
 
+std::uint64_t constant_bits(std::string_view text) {
+  const bool is_float = text.starts_with("0f") || text.starts_with("0d");
+  const std::string digits(text.substr(is_float ? 2 : 0));
+  char* end = nullptr;
+  const std::uint64_t bits = std::strtoull(digits.c_str(), &end, is_float ? 16 : 0);
+  if (*end != '\0' && std::string_view(end) != "U") throw Unsupported("it lacks the constant " + std::string(text));
+  return bits;
+}
+
 Module::Module(std::string text) : text_(std::move(text)) {
   for (std::string_view rest = text_; skip(rest, " \t\n");) {
     const std::size_t start = text_.size() - rest.size();
@@ -142,7 +152,8 @@ Entry Module::parse_entry(const std::string& name) const {
     } else if (word == ".loc") {
       source.move_to(split(take_until(text, "\n"), " \t,"));
     } else if (word.back() == ':') {
-      entry.labels[take_until(text, ":")] = static_cast<int>(entry.statements.size());
+      if (!entry.labels.emplace(take_until(text, ":"), static_cast<int>(entry.statements.size())).second)
+        throw Unsupported("it lacks scopes for labels, such as " + std::string(word));
     } else if (word == ".reg" || word == ".shared" || word == ".local") {
       parse_declaration(take_until(text, ";"), entry.variables);
     } else if (word.front() == '.') {

@@ -16,6 +16,9 @@ class Unsupported : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The bits of an integer, or of a float in hexadecimal. Any other constant is Unsupported.
+std::uint64_t constant_bits(std::string_view text);
+
 struct Operand {
   std::vector<std::string_view> names;  // several for {a, b} and for a|b
   bool is_address = false;

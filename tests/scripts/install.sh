@@ -7,6 +7,9 @@ prefix="$scratch/a prefix"
 cmake --install "$1" --prefix "$prefix"
 cd "$scratch"
 
+# Neither the built program nor the installed one may load a library from the current folder.
+touch libstdc++.so.6
+"$1/spindrift" --version
 "$prefix/bin/spindrift" render classic --size 64x36 --frames 1 --output sea.png
 pngcheck sea.png
 grep -qF 'skip\-existing' "$prefix/share/man/man1/spindrift.1"

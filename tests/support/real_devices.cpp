@@ -1,5 +1,6 @@
-// Every instruction set of this processor, and the GPU.
+// Every instruction set of this processor, the sanitized kernels, and the GPU.
 #include "support/devices.h"
+#include "support/sanitized_kernels.h"
 
 namespace spindrift {
 
@@ -12,6 +13,7 @@ std::vector<TestDevice> test_devices() {
     devices.push_back({set->name, set});
     std::erase(devices.back().name, '-');
   }
+  devices.push_back({sanitized_kernels().name, &sanitized_kernels()});
   return devices;
 }
 

@@ -4,6 +4,7 @@
 
 #include "host/batch/machine.h"
 #include "host/errors.h"
+#include "host/render/png_stage.h"
 #include "host/render/surface_stage.h"
 #include "host/render/wave_stage.h"
 
@@ -32,15 +33,16 @@ std::size_t mode_bytes(const Scene& scene, std::size_t cascade_count) {
   return cascade_count * modes_per_field(scene.sea.resolution) * (sizeof(ModeAmplitudes) + sizeof(ModeNumbers));
 }
 
-void add_pixels(const Scene& scene, const Rendition& rendition, Needs& needs) {
+void add_pixels(const Scene& scene, const Backend& backend, const Rendition& rendition, Needs& needs) {
   const auto area = [](const PixelRect& rect) { return static_cast<std::size_t>(rect.width) * rect.height; };
   const std::vector<Pass> bands = bands_of(scene, 1, rendition);
   const Pass& band = bands.front();
   const std::size_t whole = area(whole_frame(scene, 1).rect);
   needs.pixels = area(band.pieces().front().rect) * (1 + film_planes(scene.render.is_transparent)) * sizeof(float) +
                  band.bytes() + (scene.render.bloom > 0 ? whole * sizeof(float) : 0);
+  if (backend.is_cuda()) needs.pixels += tile_scratch_bytes({band.pieces().front().rect});
   if (band.is_compressed) {
-    needs.pixels += band.bytes() + band.most_result_bytes();
+    needs.pixels += PngStage::bytes_needed({band.rect.width, band.rect.height}, band.layout.pixel_bytes());
     needs.picture = band.most_result_bytes();
     return;
   }
@@ -73,7 +75,7 @@ Needs needs_of(const Scene& scene, std::size_t cascade_count, const Backend& bac
   }
   if (scene.sky.picture) needs.waves += scene.sky.picture->texels.size() * sizeof(Quad<float>);
   if (PixelLayout{{}, rendition.passes}.has(DataPass::kMotion)) needs.waves *= 2;
-  add_pixels(scene, rendition, needs);
+  add_pixels(scene, backend, rendition, needs);
   needs.waves += WakeStage::bytes_needed(Wakes(scene));
   if (scene.objects.empty()) return needs;
   // Their finer visibility buffer, and a sheet of film or their data. The host keeps the meshes, and waves to float on.
@@ -127,7 +129,7 @@ PatchCounts count_patches(const Scene& scene, const Sea& sea, const Rendition& r
     for (const Pass& band :
          bands_of(scene, frames[(frames.size() - 1) * look / std::max<std::size_t>(looks - 1, 1)], rendition)) {
       for (const Pass& piece : band.pieces()) {
-        select_patches(place_camera(scene, sea, piece, {{}, WaterLevel{}}), sea, patches);
+        select_patches(PatchQuery(place_camera(scene, sea, piece, {{}, WaterLevel{}})), sea, patches);
         most.in_a_piece = std::max(most.in_a_piece, patches.size());
         total += patches.size();
       }

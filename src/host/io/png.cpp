@@ -104,6 +104,10 @@ std::array<char, 4> big_endian(std::size_t number) {
           static_cast<char>(number)};
 }
 
+std::uint32_t continue_crc(std::uint32_t crc, std::span<const std::uint8_t> bytes) {
+  return crc32_gzip_refl(crc, bytes.data(), bytes.size());
+}
+
 std::string encode_png(const PictureView& picture, Encoding encoding) {
   return with_png(picture, encoding, {},
                   [](const auto& parts) { return std::string(parts[0]).append(parts[1]).append(parts[2]); });

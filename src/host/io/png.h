@@ -23,6 +23,9 @@ struct CompressedPicture {
 
 std::array<char, 4> big_endian(std::size_t number);
 
+// The CRC-32 of what gave `crc`, followed by `bytes`. That of nothing is 0.
+std::uint32_t continue_crc(std::uint32_t crc, std::span<const std::uint8_t> bytes);
+
 std::string encode_png(const PictureView& picture, Encoding encoding);
 
 void write_png(const std::filesystem::path& path, const PictureView& picture, Encoding encoding,

@@ -67,7 +67,7 @@ void FilmStage::spread_glow() {
 }
 
 Print FilmStage::blank_print(const Pass& pass) {
-  print_.resize(pass.bytes());
+  print_.resize((pass.bytes() + 3) / 4 * 4);  // the PNG kernels read whole words
   return {print_.data(), pass.rect.width, pass.layout};
 }
 

@@ -20,7 +20,7 @@ std::vector<Pass> cut(const Pass& pass, const Extent& most) {
 }  // namespace
 
 std::size_t Pass::most_result_bytes() const {
-  return is_compressed ? PngStage::most_bytes(bytes(), rect.height) : bytes();
+  return is_compressed ? PngStage::most_bytes({rect.width, rect.height}, layout.pixel_bytes()) : bytes();
 }
 
 std::vector<Pass> Pass::pieces() const { return cut(*this, piece); }

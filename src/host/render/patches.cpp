@@ -8,11 +8,7 @@
 namespace spindrift {
 namespace {
 
-// Points from the eye with dot(normal, point) + offset >= 0 are inside.
-struct Plane {
-  Vec3d normal;
-  double offset;
-};
+using Plane = PatchQuery::Plane;
 
 std::array<Plane, 5> view_planes(const View& view) {
   const Projection& projection = view.projection;
@@ -45,22 +41,16 @@ struct Square {
 
 class PatchSelector {
  public:
-  PatchSelector(const Camera& camera, const Sea& sea, bool is_ground, std::vector<Patch>& patches)
-      : camera_(camera),
-        sea_(sea),
-        is_ground_(is_ground),
-        patches_(patches),
-        planes_(view_planes(camera.view)),
-        eye_(convert<double>(camera.view.eye)),
-        focus_(convert<double>(camera.detail.focus)) {}
+  PatchSelector(const PatchQuery& query, const Sea& sea, bool is_ground, std::vector<Patch>& patches)
+      : query_(query), sea_(sea), is_ground_(is_ground), patches_(patches) {}
 
   void select() {
-    const double radius = camera_.sea_radius;
-    const int level = static_cast<int>(std::ceil(std::log2(std::max(2 * radius, focus_.y) / kPatchCells)));
+    const double radius = query_.sea_radius;
+    const int level = static_cast<int>(std::ceil(std::log2(std::max(2 * radius, query_.focus.y) / kPatchCells)));
     const double size = std::ldexp(kPatchCells, level);
-    const Vec2d nadir = camera_.anchor + horizontal(eye_);
+    const Vec2d nadir = query_.anchor + horizontal(query_.eye);
     const Vec2d first{std::floor((nadir.x - radius) / size) * size, std::floor((nadir.y - radius) / size) * size};
-    visit_quarters({first - camera_.anchor + Vec2d{size, size}, size}, level);
+    visit_quarters({first - query_.anchor + Vec2d{size, size}, size}, level);
   }
 
  private:
@@ -74,17 +64,16 @@ class PatchSelector {
     WaterReach water{sea_.highest, sea_.farthest};
     if (!sea_.coast) return Box{{-water.highest, water.highest}, water.farthest};
     const Coast& coast = *sea_.coast;
-    const HeightRange ground = coast.terrain.heights_in(camera_.anchor + rest.centre, rest.half);
+    const HeightRange ground = coast.terrain.heights_in(query_.anchor + rest.centre, rest.half);
     if (is_ground_) {
       // From the air the bottom is seen through the water, not drawn, unless a trough may lay it bare.
-      const bool is_in_sight =
-          camera_.waterline.is_wet && rest.nearest_squared(horizontal(eye_)) < square(camera_.sight);
+      const bool is_in_sight = query_.is_wet && rest.nearest_squared(horizontal(query_.eye)) < square(query_.sight);
       const bool may_be_bare = !coast.terrain.is_flat() && ground.highest > -0.3 - 2 * coast.constants.swash;
       return is_in_sight || may_be_bare ? std::optional(Box{ground, 0}) : std::nullopt;
     }
     water = coast.reach_at(-ground.lowest, water);
     const bool is_buried =
-        coast.terrain.heights_in(camera_.anchor + rest.centre, rest.half + water.farthest).lowest > water.highest;
+        coast.terrain.heights_in(query_.anchor + rest.centre, rest.half + water.farthest).lowest > water.highest;
     return is_buried ? std::nullopt : std::optional(Box{{-water.highest, water.highest}, water.farthest});
   }
 
@@ -92,12 +81,12 @@ class PatchSelector {
     const std::optional<Box> box = box_of(rest);
     if (!box) return false;
     const Square displaced{rest.centre, rest.half + box->margin};
-    const double nearest = displaced.nearest_squared(horizontal(eye_));
-    if (nearest > square(camera_.sea_radius)) return false;
+    const double nearest = displaced.nearest_squared(horizontal(query_.eye));
+    if (nearest > square(query_.sea_radius)) return false;
     const double top = box->heights.highest - nearest / (2 * kEarthRadius);
-    const double bottom = box->heights.lowest - displaced.farthest_squared(horizontal(eye_)) / (2 * kEarthRadius);
-    const Vec3d centre = Vec3d{rest.centre.x, 0.5 * (top + bottom), rest.centre.y} - eye_;
-    return std::ranges::all_of(planes_, [&](const Plane& plane) {
+    const double bottom = box->heights.lowest - displaced.farthest_squared(horizontal(query_.eye)) / (2 * kEarthRadius);
+    const Vec3d centre = Vec3d{rest.centre.x, 0.5 * (top + bottom), rest.centre.y} - query_.eye;
+    return std::ranges::all_of(query_.planes, [&](const Plane& plane) {
       const double spread = displaced.half * (std::abs(plane.normal.x) + std::abs(plane.normal.z)) +
                             0.5 * (top - bottom) * std::abs(plane.normal.y);
       return dot(plane.normal, centre) + plane.offset + spread >= 0;
@@ -113,8 +102,8 @@ class PatchSelector {
   void visit(const Square& node, int level) {
     if (!may_be_seen(node)) return;
     const double cell = 2 * node.half / kPatchCells;
-    const double finer_reach = camera_.detail.reach * cell / 2;
-    if (node.nearest_squared(horizontal(focus_)) + square(focus_.y) < square(finer_reach)) {
+    const double finer_reach = query_.reach * cell / 2;
+    if (node.nearest_squared(horizontal(query_.focus)) + square(query_.focus.y) < square(finer_reach)) {
       visit_quarters(node, level - 1);
       return;
     }
@@ -127,22 +116,29 @@ class PatchSelector {
     patches_.push_back({corner.x, corner.y, static_cast<float>(cell), to_float(level)});
   }
 
-  const Camera& camera_;
+  const PatchQuery& query_;
   const Sea& sea_;
   bool is_ground_;
   std::vector<Patch>& patches_;
-  std::array<Plane, 5> planes_;
-  Vec3d eye_;
-  Vec3d focus_;
 };
 
 }  // namespace
 
-int select_patches(const Camera& camera, const Sea& sea, std::vector<Patch>& patches) {
+PatchQuery::PatchQuery(const Camera& camera)
+    : planes(view_planes(camera.view)),
+      anchor(camera.anchor),
+      eye(convert<double>(camera.view.eye)),
+      focus(convert<double>(camera.detail.focus)),
+      reach(camera.detail.reach),
+      sea_radius(camera.sea_radius),
+      sight(camera.sight),
+      is_wet(camera.waterline.is_wet) {}
+
+int select_patches(const PatchQuery& query, const Sea& sea, std::vector<Patch>& patches) {
   patches.clear();
-  PatchSelector(camera, sea, false, patches).select();
+  PatchSelector(query, sea, false, patches).select();
   const int sea_count = static_cast<int>(patches.size());
-  if (sea.coast) PatchSelector(camera, sea, true, patches).select();
+  if (sea.coast) PatchSelector(query, sea, true, patches).select();
   return sea_count;
 }
 

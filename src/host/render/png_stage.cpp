@@ -7,58 +7,85 @@
 namespace spindrift {
 namespace {
 
-constexpr int kNumberBytes = 4;  // of a PNG chunk's length, type or CRC
+constexpr int kNumberBytes = 4;  // of a PNG chunk's length, type or CRC, and of an Adler-32
+
+CrcTables make_crc_tables() {
+  constexpr unsigned kOne = 0x80000000U;
+  constexpr unsigned kByteShift = kOne >> 8;  // x^8
+  const auto power = [](unsigned base, int exponent) {
+    unsigned product = kOne;
+    for (int i = 0; i < exponent; ++i) product = crc_product(product, base);
+    return product;
+  };
+  CrcTables tables{};
+  for (int byte = 0; byte < 4; ++byte) {
+    const unsigned shift = power(kByteShift, 4 - byte);
+    for (unsigned value = 0; value < 256; ++value) tables.slices[byte][value] = crc_product(value, shift);
+  }
+  unsigned step = power(kByteShift, CrcTables::kPieceBytes);
+  for (CrcTables::ByByte& shifts : tables.shifts) {
+    unsigned shift = kOne;
+    for (unsigned& entry : shifts) entry = std::exchange(shift, crc_product(shift, step));
+    step = shift;
+  }
+  return tables;
+}
+
+DeflateJob job_for(const Extent& size, int channels) { return {size.width * channels, size.height}; }
 
 }  // namespace
 
-std::size_t PngStage::most_bytes(std::size_t picture_bytes, int rows) {
-  return DeflateJob::capacity(static_cast<std::int64_t>(picture_bytes) + rows) + kNumberBytes + kNumberBytes;
+std::size_t PngStage::most_bytes(const Extent& size, int channels) {
+  return job_for(size, channels).capacity() + 3 * kNumberBytes;
+}
+
+std::size_t PngStage::bytes_needed(const Extent& size, int channels) {
+  const DeflateJob job = job_for(size, channels);
+  return job.token_quads() * sizeof(Quad<int>) + job.segment_count() * sizeof(SegmentCounts) + job.capacity();
 }
 
 void PngStage::compress(const PictureView& picture, std::uint8_t* chunk) {
-  const int row_bytes = picture.width * picture.channels;
-  FilteredBytes bytes{nullptr, (row_bytes + 1) * picture.height};
-  const int chunk_count = bytes.chunk_count();
-  const int band_count = bytes.band_count();
-  units_.resize(std::size_t{FilteredBytes::kChunkUnits} * chunk_count);
-  bytes.units = units_.data();
-  chunk_bits_.resize(chunk_count);
-  chunk_starts_.resize(chunk_count);
-  found_end_.resize(1);
-  const auto capacity = static_cast<int>(DeflateJob::capacity(bytes.size));
-  const DeflateJob job{bytes,
-                       codes_.fill_with_zeros(band_count),
-                       sums_.fill_with_zeros(band_count),
-                       chunk_bits_.data(),
-                       chunk_starts_.data(),
-                       reinterpret_cast<int*>(stream_.fill_with_zeros(capacity / sizeof(Quad<int>))),
-                       end_.fill_with_zeros(1)};
+  if (crc_tables_.size() == 0) crc_tables_.send(std::array{make_crc_tables()});
+  DeflateJob job = job_for({picture.width, picture.height}, picture.channels);
+  tokens_.resize(job.token_quads());
+  counts_.resize(job.segment_count());
+  codes_.resize(job.band_count());
+  found_.resize(1);
+  job.tokens = tokens_.data();
+  job.counts = counts_.data();
+  job.codes = codes_.data();
+  job.stream = stream_.fill_with_zeros(job.capacity() / sizeof(int) + 1);
+  job.summary = summary_.fill_with_zeros(1);
+  filtered_bytes_ = job.filtered_bytes();
 
-  device_.run(FilterRows{picture.pixels, row_bytes, picture.channels, bytes});
-  device_.run(CountSymbols{job});
-  device_.run(RankSymbols{job.codes, band_count});
-  device_.run(BuildCodes{job.codes, band_count});
-  device_.run(MeasureChunks{job});
-  device_.exclusive_scan(job.chunk_bits, job.chunk_starts, chunk_count);
-  device_.run(WriteChunks{job});
-  device_.run(FindCrc{stream_.data(), capacity, job.end, kCrcShifts});
-  device_.download(found_end_.data(), job.end, sizeof(StreamEnd));
-  expected_size_ = min(expected_size_, capacity);
-  device_.download(chunk + kNumberBytes, stream_.data(), expected_size_);
+  const auto* words = reinterpret_cast<const unsigned*>(picture.pixels);
+  device_.run(picture.channels == 3 ? Kernel(FindTokens<3>{words, job}) : FindTokens<4>{words, job});
+  device_.run(BuildCodes{job});
+  device_.run(WriteSegments{job});
+  device_.run(FindCrc{job, crc_tables_.data()});
+  device_.download(found_.data(), job.summary, sizeof(StreamSummary));
+  expected_size_ = min(expected_size_, job.capacity());
+  device_.download(chunk + kNumberBytes, job.stream, expected_size_);
 }
 
 // A frame is about the size of the last, so a little more than that was fetched with no wait to learn its own.
 std::size_t PngStage::finish(std::uint8_t* chunk) {
-  const StreamEnd end = *found_end_.data();
-  const int fetched = std::exchange(expected_size_, end.size + end.size / 16);
-  if (fetched < end.size) {
-    device_.download(chunk + kNumberBytes + fetched, reinterpret_cast<const std::uint8_t*>(stream_.data()) + fetched,
-                     end.size - fetched);
+  const StreamSummary found = *found_.data();
+  std::uint8_t* body = chunk + kNumberBytes;
+  const int fetched = std::exchange(expected_size_, found.size + found.size / 16);
+  if (fetched < found.size) {
+    device_.download(body + fetched, reinterpret_cast<const std::uint8_t*>(stream_.data()) + fetched,
+                     found.size - fetched);
     device_.wait();
   }
-  std::ranges::copy(big_endian(end.size - kNumberBytes), chunk);
-  std::ranges::copy(big_endian(end.crc), chunk + kNumberBytes + end.size);
-  return end.size + 2 * kNumberBytes;
+  // Adler-32 starts from 1, which each byte adds to the second sum.
+  const auto reduced = [](std::size_t sum) { return sum % AdlerSums::kModulus; };
+  const std::size_t adler = reduced(found.adler.weighted + filtered_bytes_) << 16 | reduced(found.adler.plain + 1);
+  std::uint8_t* end = std::ranges::copy(big_endian(adler), body + found.size).out;
+  const std::uint8_t* unchecked = body + found.size - found.size % CrcTables::kPieceBytes;
+  std::ranges::copy(big_endian(continue_crc(~found.crc, {unchecked, end})), end);
+  std::ranges::copy(big_endian(end - body - kNumberBytes), chunk);
+  return end + kNumberBytes - chunk;
 }
 
 }  // namespace spindrift

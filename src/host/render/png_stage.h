@@ -10,33 +10,35 @@ class PngStage {
  public:
   explicit PngStage(Device& device)
       : device_(device),
-        units_(device),
+        tokens_(device),
+        counts_(device),
         codes_(device),
-        sums_(device),
-        chunk_bits_(device),
-        chunk_starts_(device),
         stream_(device),
-        end_(device),
-        found_end_(device) {}
+        crc_tables_(device),
+        summary_(device),
+        found_(device) {}
 
-  // The longest IDAT chunk that a picture of so many bytes and rows can make.
-  static std::size_t most_bytes(std::size_t picture_bytes, int rows);
+  // The longest IDAT chunk that such a picture can make.
+  static std::size_t most_bytes(const Extent& size, int channels);
+  // Of the device's memory.
+  static std::size_t bytes_needed(const Extent& size, int channels);
 
-  // Queues the work. The pixels are in the device's memory, and take at most 150 MB. The IDAT chunk goes to the host's.
+  // Queues the work. The pixels are in the device's memory, padded to a whole word, and take at most 150 MB. The IDAT
+  // chunk goes to the host's.
   void compress(const PictureView& picture, std::uint8_t* chunk);
   // After the device's next wait: completes the chunk, and returns its size.
   std::size_t finish(std::uint8_t* chunk);
 
  private:
   Device& device_;
-  Buffer<Quad<int>> units_;
+  Buffer<Quad<int>> tokens_;
+  Buffer<SegmentCounts> counts_;
   Buffer<BandCode> codes_;
-  Buffer<AdlerSums> sums_;
-  Buffer<int> chunk_bits_;
-  Buffer<int> chunk_starts_;
-  Buffer<Quad<int>> stream_;
-  Buffer<StreamEnd> end_;
-  HostBuffer<StreamEnd> found_end_;
+  Buffer<int> stream_;
+  StreamedBuffer<CrcTables> crc_tables_;
+  Buffer<StreamSummary> summary_;
+  HostBuffer<StreamSummary> found_;
+  std::size_t filtered_bytes_ = 0;
   int expected_size_ = 0;  // bytes of the stream
 };
 

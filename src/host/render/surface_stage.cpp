@@ -42,7 +42,10 @@ std::size_t SurfaceStage::bytes_needed(std::size_t patch_count, bool has_seabed)
 }
 
 void SurfaceStage::prepare(const Camera& camera) {
-  sea_patches_ = select_patches(camera, sea_, selected_);
+  const PatchQuery query(camera);
+  if (query == held_query_) return;  // a GPU would idle while the host walked the quadtree again
+  held_query_.reset();
+  sea_patches_ = select_patches(query, sea_, selected_);
   const int cluster_count = static_cast<int>(selected_.size()) * kPatchClusters;
   if (cluster_count > clusters_.size()) clusters_.send(grid_clusters(2 * cluster_count));
   positions_.resize(selected_.size() * kPatchVertices);
@@ -52,6 +55,7 @@ void SurfaceStage::prepare(const Camera& camera) {
   if (sea_.coast && sea_.coast->terrain.heights().highest > 0) skylines_.resize(positions_.size());
   screen_.resize(positions_.size());
   patches_.send(selected_);
+  held_query_ = query;
 }
 
 void SurfaceStage::place_vertices(const Camera& camera, const WaveField& waves, const Vec3f& sun_direction) {

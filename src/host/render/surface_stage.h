@@ -1,6 +1,8 @@
 // The sea, and any ground, as a mesh in front of a camera.
 #pragma once
 
+#include <optional>
+
 #include "host/render/patches.h"
 #include "kernels/buffer.h"
 
@@ -33,6 +35,7 @@ class SurfaceStage {
  private:
   Device& device_;
   const Sea& sea_;
+  std::optional<PatchQuery> held_query_;  // whose patches the device has
   std::vector<Patch> selected_;
   int sea_patches_ = 0;
   StreamedBuffer<Patch> patches_;

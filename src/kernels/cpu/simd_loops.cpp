@@ -10,8 +10,8 @@ template <class K>
 __attribute__((flatten, noinline)) void run_items(const K& shared, const ItemBlock& block) {
   const K kernel = shared;  // a copy that no store can alias
   for (int y = block.top; y < block.bottom; ++y) {
-    if constexpr (kRunsItemByItem<K>) {
-      for (int x = block.left; x < block.right; ++x) kernel(x);
+    if constexpr (kRunsItemByItem<K> || kRunsInBlocks<K>) {
+      for (int x = block.left; x < block.right; ++x) run_item(kernel, x);
     } else {
       for (int x = block.left; x < block.right; x += kLanes)
         kernel(Items<Floats>{x, y, spindrift::min(kLanes, block.right - x)});

@@ -1,7 +1,9 @@
 #include "kernels/cuda/cuda_device.h"
 
+#include <chrono>
 #include <map>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "kernels/buffer.h"
@@ -28,6 +30,7 @@ class CudaDevice final : public Device {
   ~CudaDevice() override {
     drain();
     scan_scratch_.reset();
+    tile_scratch_.reset();
   }
 
   void* allocate(Memory kind, std::size_t bytes) override {
@@ -80,7 +83,11 @@ class CudaDevice final : public Device {
     gpu::launch_scan(values, sums, count, scratch, compute());
   }
 
-  void rasterise_tiles(const RasterJob& job) override { gpu::launch_tiles(job, compute()); }
+  void rasterise_tiles(const RasterJob& job) override {
+    const std::size_t bytes = tile_scratch_bytes(job.tiles());
+    if (bytes > tile_scratch_->size()) tile_scratch_->fill_with_zeros(bytes);
+    gpu::launch_tiles(job, tile_scratch_->data(), compute());
+  }
 
   void begin_stage(Stage stage) override {
     cudaStream_t stream = compute();
@@ -93,7 +100,7 @@ class CudaDevice final : public Device {
     const std::vector<Stage> stages = std::exchange(stages_, {});
     follow_compute();
     check(cudaEventRecord(finished_.get(), copy_.get()), "mark the end of its work");
-    check(cudaEventSynchronize(finished_.get()), "finish its work");
+    await_finish();
     StageTimes times{};
     for (std::size_t i = 0; i < stages.size(); ++i) {
       cudaEvent_t end = i + 1 < stages.size() ? stage_starts_[i + 1].get() : finished_.get();
@@ -116,6 +123,21 @@ class CudaDevice final : public Device {
     check(cudaStreamWaitEvent(copy_.get(), computed_.get(), 0), "order its streams");
   }
 
+  // A sleeping thread wakes late, which would be much of a short frame. So it first polls for a while. That is only a
+  // hint: the wait after it, which returns at once if the work is done, is what reports a kernel's fault.
+  void await_finish() {
+    constexpr std::chrono::microseconds kPollTime(250);
+    const auto deadline = std::chrono::steady_clock::now() + kPollTime;
+    float unused = 0;
+    const auto poll = [&] { return cudaEventElapsedTime(&unused, finished_.get(), finished_.get()); };
+    cudaError_t status = poll();
+    for (; status == cudaErrorNotReady && std::chrono::steady_clock::now() < deadline; status = poll())
+      std::this_thread::yield();
+    if (status != cudaErrorNotReady) check(status, "finish its work");
+    cudaGetLastError();  // or Thrust would report "not ready" as its own error
+    check(cudaEventSynchronize(finished_.get()), "finish its work");
+  }
+
   // For clean-up, which also runs after a failure: errors are ignored.
   void drain() noexcept {
     cudaSetDevice(index_);
@@ -133,6 +155,7 @@ class CudaDevice final : public Device {
   std::vector<Stage> stages_;
   std::map<std::pair<int, int>, gpu::FftPlan> plans_;
   std::optional<Buffer<char>> scan_scratch_{std::in_place, *this};
+  std::optional<Buffer<char>> tile_scratch_{std::in_place, *this};
 };
 
 }  // namespace

@@ -12,6 +12,11 @@ namespace spindrift {
 // A large field fills a GPU alone. Taken one by one, they keep cuFFT's work area small and its indices in 32 bits.
 inline int fields_per_transform(int size, int field_count) { return size >= 2048 ? 1 : field_count; }
 
+// A depth and an id for each pixel of as many tiles as can be heavy.
+inline std::size_t tile_scratch_bytes(const TileGrid& tiles) {
+  return static_cast<std::size_t>(tiles.count() / 2) * kTileWidth * kTileHeight * sizeof(std::uint64_t);
+}
+
 struct GpuInfo {
   int index = 0;
   std::string name;

@@ -8,7 +8,8 @@
 namespace spindrift::gpu {
 
 void launch_items(const Kernel& kernel, cudaStream_t stream);
-void launch_tiles(const RasterJob& job, cudaStream_t stream);
+// `scratch` has tile_scratch_bytes of zeros, and is left so.
+void launch_tiles(const RasterJob& job, void* scratch, cudaStream_t stream);
 
 // `scratch` returns device memory of at least the size asked, which stays valid while the stream uses it.
 void launch_scan(const int* values, int* sums, int count, const std::function<void*(std::size_t)>& scratch,

@@ -1,4 +1,4 @@
-// Runs any kernel of the list with one thread an item.
+// Runs any kernel of the list with one thread an item, or one block.
 #include "kernels/cuda/launch.h"
 
 namespace spindrift::gpu {
@@ -28,15 +28,25 @@ __global__ void __launch_bounds__(kBlockThreads, kLeastBlocks<K>) run_items(cons
 }
 
 template <class K>
+__global__ void __launch_bounds__(K::Block::kThreads) run_blocks(const __grid_constant__ K kernel) {
+  __shared__ typename K::Shared shared;
+  kernel({static_cast<int>(blockIdx.x)}, shared);
+}
+
+template <class K>
 void launch_over_extent(const K& kernel, cudaStream_t stream) {
   static_assert(sizeof(K) <= 4096, "kernel parameters");
   const Extent extent = kernel.extent();
   if (extent.width == 0 || extent.height == 0) return;
-  // A warp lies along a row, so that its loads and stores coalesce.
-  const dim3 threads =
-      extent.height % 4 == 0 || extent.height > 16 ? dim3(32, kBlockThreads / 32) : dim3(kBlockThreads);
-  const unsigned blocks = (extent.width + threads.x - 1) / threads.x * ((extent.height + threads.y - 1) / threads.y);
-  launch(run_items<K>, blocks, threads, stream, kernel);
+  if constexpr (kRunsInBlocks<K>) {
+    launch(run_blocks<K>, extent.width, dim3(K::Block::kThreads), stream, kernel);
+  } else {
+    // A warp lies along a row, so that its loads and stores coalesce.
+    const dim3 threads =
+        extent.height % 4 == 0 || extent.height > 16 ? dim3(32, kBlockThreads / 32) : dim3(kBlockThreads);
+    const unsigned blocks = (extent.width + threads.x - 1) / threads.x * ((extent.height + threads.y - 1) / threads.y);
+    launch(run_items<K>, blocks, threads, stream, kernel);
+  }
 }
 
 }  // namespace

@@ -1,71 +1,85 @@
-// Rasterises one tile in each block, with one triangle a thread and the tile's depth and ids in shared memory.
+// Rasterises each tile in one block, with its pixels' keys in shared memory.
+//
+// A heavy tile would keep its block long after the rest had ended, and in shared memory a 64-bit maximum is a loop of
+// compare-and-swap, which its crowded pixels would repeat. So many blocks draw it first, into global memory, where that
+// maximum is one instruction.
+#include <utility>
+
 #include "kernels/cuda/launch.h"
+#include "kernels/cuda/warp_rasteriser.h"
 
 namespace spindrift::gpu {
 namespace {
 
-constexpr int kTileThreads = 4 * kClusterTriangles;
+constexpr int kTileWarps = 8;
+constexpr int kTileThreads = kTileWarps * kWarpLanes;
 constexpr int kTilePixels = kTileWidth * kTileHeight;
+constexpr int kEntriesPerBlock = 16;  // of a heavy tile, until it has the most blocks
+constexpr int kMostBlocksPerTile = 32;
+constexpr int kHeavyTilesAtOnce = 64;
 
-// Greater for the nearer fragment, then for the lesser id, so one atomic maximum settles a pixel in any order.
-using FragmentKey = unsigned long long;  // the type that atomicMax takes
+struct TileJob {
+  RasterJob raster;
+  FragmentKey* heavy_keys;  // [place in the order of tiles][pixel]; zero before and after
+};
 
-__device__ FragmentKey fragment_key(float nearness, int id) {
-  const int bits = bits_of(nearness);
-  const unsigned ordered = bits < 0 ? ~static_cast<unsigned>(bits) : static_cast<unsigned>(bits) | 0x80000000U;
-  return static_cast<FragmentKey>(ordered) << 32 | ~static_cast<unsigned>(id);
-}
+using Queues = std::array<WarpRasteriser::Queue, kTileWarps>;
 
-__device__ int id_of(FragmentKey key) { return static_cast<int>(~static_cast<unsigned>(key)); }
-
-// Triangle `index` of a bin's entry, if there is one to draw.
-__device__ bool fetch_triangle(const RasterJob& job, int entry, int index, Piece& found) {
-  if (entry >= job.mesh.cluster_count) {
-    if (index > 0) return false;
-    found = job.bins.pieces[entry - job.mesh.cluster_count];
-    return true;
+__global__ void __launch_bounds__(kTileThreads) rasterise_heavy_tiles(const __grid_constant__ TileJob job) {
+  __shared__ Queues queues;
+  const Bins& bins = job.raster.bins;
+  const int warp = static_cast<int>(threadIdx.x / kWarpLanes);
+  const int part = static_cast<int>(blockIdx.x / kHeavyTilesAtOnce);
+  for (int place = blockIdx.x % kHeavyTilesAtOnce; place < bins.counters->heavy_tiles; place += kHeavyTilesAtOnce) {
+    const int tile = bins.tile_order[place];
+    const int parts = min((bins.starts[tile + 1] - bins.starts[tile]) / kEntriesPerBlock, kMostBlocksPerTile);
+    if (part >= parts) continue;
+    WarpRasteriser(job.raster, tile, row_of(job.heavy_keys, place, kTilePixels), queues[warp])
+        .draw(part * kTileWarps + warp, parts * kTileWarps);
   }
-  const Cluster cluster = job.mesh.clusters[entry];
-  if (index >= cluster.triangle_count) return false;
-  found = {screen_triangle(job.mesh, cluster, job.mesh.triangles[cluster.first_triangle + index]),
-           cluster.first_id + index};
-  return !needs_clipping(found.triangle);
 }
+static_assert(kEntriesPerBlock <= kLightTileEntries, "or a heavy tile could get no block");
 
-__global__ void __launch_bounds__(kTileThreads) rasterise_tile(const __grid_constant__ RasterJob job) {
-  __shared__ FragmentKey fragments[kTilePixels];  // NOLINT(modernize-avoid-c-arrays)
-  const int thread = static_cast<int>(threadIdx.x);
-  const int tile = job.bins.tile_order[blockIdx.x];
+// Calls `take(pixel)` for each pixel of the tile, and stores the id of the key that it returns.
+template <class Take>
+__device__ void store_ids(const RasterJob& job, int tile, const Take& take) {
+  constexpr int kRowsAtOnce = kTileThreads / kTileWidth;
   const PixelBox<int> box = job.tiles().pixels(tile);
-
-  for (int pixel = thread; pixel < kTilePixels; pixel += kTileThreads)
-    fragments[pixel] = fragment_key(-INFINITY, kSkyId);
-  __syncthreads();
-
-  const int end = job.bins.end_of(tile);
-  for (int slot = job.bins.starts[tile] + thread / kClusterTriangles; slot < end;
-       slot += kTileThreads / kClusterTriangles) {
-    Piece piece;
-    if (!fetch_triangle(job, job.bins.entries[slot], thread % kClusterTriangles, piece)) continue;
-    draw_triangle(piece.triangle, box, [&](int x, int y, float nearness) {
-      atomicMax(&fragments[(y - box.top) * kTileWidth + x - box.left], fragment_key(nearness, piece.id));
-    });
-  }
-  __syncthreads();
-
   const PixelRect& rect = job.projection.rect;
-  for (int pixel = thread; pixel < kTilePixels; pixel += kTileThreads) {
-    const int x = box.left + pixel % kTileWidth;
-    const int y = box.top + pixel / kTileWidth;
-    if (x <= box.right && y <= box.bottom)
-      row_of(job.visibility, y - rect.y, rect.width)[x - rect.x] = id_of(fragments[pixel]);
+  const int x = box.left + static_cast<int>(threadIdx.x % kTileWidth);
+  const int top = box.top + static_cast<int>(threadIdx.x / kTileWidth);
+  if (x > box.right) return;
+  int* out = row_of(job.visibility, top - rect.y, rect.width) + (x - rect.x);
+  for (int y = top, pixel = threadIdx.x; y <= box.bottom; y += kRowsAtOnce, pixel += kTileThreads) {
+    *out = id_of(take(pixel));
+    out += kRowsAtOnce * rect.width;
   }
+}
+
+__global__ void __launch_bounds__(kTileThreads) rasterise_tiles(const __grid_constant__ TileJob job) {
+  __shared__ std::array<FragmentKey, kTilePixels> keys;
+  __shared__ Queues queues;
+  const int place = static_cast<int>(blockIdx.x);
+  const int tile = job.raster.bins.tile_order[place];
+  if (place < job.raster.bins.counters->heavy_tiles) {
+    FragmentKey* drawn = row_of(job.heavy_keys, place, kTilePixels);
+    store_ids(job.raster, tile, [&](int pixel) { return std::exchange(drawn[pixel], 0); });
+    return;
+  }
+  for (int first = 0; first < kTilePixels; first += kTileThreads) keys[first + threadIdx.x] = 0;
+  __syncthreads();
+  const int warp = static_cast<int>(threadIdx.x / kWarpLanes);
+  WarpRasteriser(job.raster, tile, keys.data(), queues[warp]).draw(warp, kTileWarps);
+  __syncthreads();
+  store_ids(job.raster, tile, [&](int pixel) { return keys[pixel]; });
 }
 
 }  // namespace
 
-void launch_tiles(const RasterJob& job, cudaStream_t stream) {
-  launch(rasterise_tile, job.tiles().count(), dim3(kTileThreads), stream, job);
+void launch_tiles(const RasterJob& job, void* scratch, cudaStream_t stream) {
+  const TileJob tiles{job, static_cast<FragmentKey*>(scratch)};
+  launch(rasterise_heavy_tiles, kHeavyTilesAtOnce * kMostBlocksPerTile, dim3(kTileThreads), stream, tiles);
+  launch(rasterise_tiles, job.tiles().count(), dim3(kTileThreads), stream, tiles);
 }
 
 }  // namespace spindrift::gpu

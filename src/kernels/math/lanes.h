@@ -14,9 +14,13 @@
 #ifdef __CUDACC__
 #define KERNEL_FN __host__ __device__ __forceinline__
 #define KERNEL_UNROLL
+#define KERNEL_UNROLL_ON_GPU _Pragma("unroll")
 #define KERNEL_NO_UNROLL _Pragma("unroll 1")
 #else
+#ifndef KERNEL_FN
 #define KERNEL_FN inline __attribute__((always_inline))
+#endif
+#define KERNEL_UNROLL_ON_GPU
 #define KERNEL_UNROLL _Pragma("GCC unroll 4")
 #define KERNEL_NO_UNROLL _Pragma("GCC unroll 1")
 #endif

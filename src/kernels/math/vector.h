@@ -9,11 +9,15 @@ namespace spindrift {
 template <class T>
 struct Vec2 {
   T x, y;
+
+  bool operator==(const Vec2&) const = default;
 };
 // Also a colour in linear Rec. 709.
 template <class T>
 struct Vec3 {
   T x, y, z;
+
+  bool operator==(const Vec3&) const = default;
 };
 template <class T>
 Vec2(T, T) -> Vec2<T>;

@@ -1,153 +1,143 @@
-// Filtered bytes to the body of an IDAT chunk: a zlib stream (RFC 1950) with one deflate block (RFC 1951) a band.
-// Each chunk counts its symbols, measures them in its band's code and, after a scan, writes them where they belong.
+// Writes a segment's tokens in its band's code: first to shared memory, then in whole words to the stream.
 #pragma once
 
-#include "kernels/png/checksums.h"
 #include "kernels/png/huffman.h"
 
 namespace spindrift {
 
-// A literal, or the length of a run of the byte before, with the bits that follow its code.
-struct Symbol {
-  int number;
-  Bits extra;
-};
+struct WriteSegments {
+  using Block = ThreadBlock<kSegmentGroups>;
+  static constexpr int kMostBits =
+      DeflateJob::kPrefixBits + BandCode::kHeaderBits + (kSegmentGroups * kGroupBytes + 1) * kLongestCode;
 
-// RFC 1951, 3.2.5. The last extra bit is the code of distance 1, which is 0.
-KERNEL_FN Symbol run_symbol(int length) {
-  static_assert(kChunkBytes < 258, "the longest length is a special case");
-  const int beyond = length - 3;
-  int bits = 0;
-  while (beyond >> bits >= 8) ++bits;
-  return {kEndOfBlock + 1 + 4 * bits + (beyond >> bits), {beyond & ((1 << bits) - 1), bits + 1}};
-}
+  struct Shared {
+    std::array<Bits, Token::kCount> codes;
+    std::array<int, kMostBits / 32 + 3> words;  // from the one in which the segment starts
+    BlockScan<kSegmentGroups> group_bits;
+    int band_start;  // bits
+  };
 
-struct DeflateJob {
-  FilteredBytes bytes;
-  BandCode* codes;    // [band]
-  AdlerSums* sums;    // [band], zero before CountSymbols
-  int* chunk_bits;    // [chunk]
-  int* chunk_starts;  // their exclusive scan
-  int* stream;        // zero before WriteChunks
-  StreamEnd* end;
+  DeflateJob job;
 
-  [[nodiscard]] KERNEL_FN bool ends_band(int chunk) const {
-    return (chunk + 1) % kBandChunks == 0 || chunk + 1 == bytes.chunk_count();
-  }
+  [[nodiscard]] KERNEL_FN Extent extent() const { return {job.segment_count()}; }
 
-  template <class Visit>
-  KERNEL_FN void for_each_symbol(int chunk, const Visit& visit) const {
-    constexpr int kShortestRun = 5;  // in dither, a shorter one takes more bits than its literals
-    int last = bytes.byte_before(chunk);
-    int repeats = 0;
-    const auto end_run = [&] {
-      if (repeats >= kShortestRun) return visit(run_symbol(repeats));
-      for (int i = 0; i < repeats; ++i) visit(Symbol{last, {}});
-    };
-    bytes.for_each_byte(chunk, [&](int byte) {
-      if (byte == last) {
-        ++repeats;
+  KERNEL_FN void operator()(const Block& block, Shared& shared) const {
+    const int segment = block.index;
+    const int band = segment / kBandSegments;
+    const BandCode& code = job.codes[band];
+    Block::Private<CodedGroup> groups;
+
+    block.for_each_index(Token::kCount, [&](int token) {
+      shared.codes[token] = token < kSymbolCount ? code.codes[token] : Token::bits_in(token);
+      if (token == 0) shared.band_start = DeflateJob::kPrefixBits;
+    });
+    block.for_each_index(band, [&](int before) { atomic_add(&shared.band_start, job.codes[before].starts.back()); });
+    const int start = shared.band_start + code.starts[segment % kBandSegments];
+    const int end = shared.band_start + code.starts[segment % kBandSegments + 1];
+    const int first_word = segment == 0 ? 0 : start / 32;
+    const int word_count = (end + 31) / 32 - first_word;
+    block.for_each_index(word_count, [&](int word) { shared.words[word] = 0; });
+    block.for_each_thread(
+        [&](int group) { shared.group_bits.set(group, look_up(shared, segment, group, groups[group])); });
+    shared.group_bits.run(block);
+
+    block.for_each_thread([&](int group) {
+      int position = start - 32 * first_word;
+      if (segment % kBandSegments == 0) {
+        write_header(shared, band, group, position);
+        position += BandCode::kHeaderBits;
+      }
+      BitWriter writer(shared, position + shared.group_bits.sum_before(group));
+      KERNEL_UNROLL_ON_GPU
+      for (const Bits& bits : groups[group]) writer.put(bits);
+      if (group == kSegmentGroups - 1 && job.ends_band(segment)) writer.put(shared.codes[kEndOfBlock]);
+      writer.flush();
+    });
+    block.for_each_index(word_count, [&](int word) {
+      int* out = job.stream + first_word + word;
+      if (word > 0 && word < word_count - 1) {
+        *out = shared.words[word];
         return;
       }
-      end_run();
-      visit(Symbol{byte, {}});
-      last = byte;
-      repeats = 0;
+      atomic_xor(out, shared.words[word]);  // a neighbour has the rest of it
+      if (word == 0 && segment + 1 == job.segment_count()) job.summary->size = (end + 7) / 8;
     });
-    end_run();
-    if (ends_band(chunk)) visit(Symbol{kEndOfBlock, {}});
-  }
-
-  // All that a chunk puts in the stream, at most 24 bits at a time.
-  template <class Put>
-  KERNEL_FN void encode(int chunk, const Put& put) const {
-    if (chunk == 0) {
-      put(Bits{'I' | 'D' << 8 | 'A' << 16, 24});
-      put(Bits{'T' | 0x78 << 8 | 0x01 << 16, 24});  // deflate, with a window of 32 KiB
-    }
-    const int band = chunk / kBandChunks;
-    const BandCode& code = codes[band];
-    if (chunk % kBandChunks == 0) begin_block(code, band + 1 == bytes.band_count(), put);
-    for_each_symbol(chunk, [&](const Symbol& symbol) {
-      const Bits bits = code.codes[symbol.number];
-      put(Bits{bits.value | symbol.extra.value << bits.count, bits.count + symbol.extra.count});
-    });
-  }
-
-  // Bytes that a stream can't pass, in whole chunks: see BuildCodes.
-  static constexpr std::int64_t capacity(std::int64_t size) {
-    constexpr int kMostBitsPerByte = 12;
-    const std::int64_t bands = size / kChunkBytes / kBandChunks + 1;
-    return (size * kMostBitsPerByte / 8 / kChunkBytes + bands + 1) * kChunkBytes;
   }
 
  private:
-  // RFC 1951, 3.2.7. Each length is written in four bits: 154 bytes a band are not worth compressing.
-  template <class Put>
-  static KERNEL_FN void begin_block(const BandCode& code, bool is_last, const Put& put) {
-    constexpr int kDynamicCodes = 2;
-    constexpr int kLengthSymbols = 19;  // of which the first three in the header are repeats, and unused
-    put(Bits{(is_last ? 1 : 0) | kDynamicCodes << 1, 3});
-    put(Bits{kSymbolCount - 257, 5});
-    put(Bits{1, 5});  // two distances, so that their code is complete
-    put(Bits{kLengthSymbols - 4, 4});
-    for (int i = 0; i < kLengthSymbols; ++i) put(Bits{i < 3 ? 0 : 4, 3});
-    for (int i = 0; i < kSymbolCount + 2; ++i) put(first_bit_highest(i < kSymbolCount ? code.codes[i].count : 1, 4));
-  }
-};
+  using CodedGroup = std::array<Bits, kGroupBytes / 2>;  // two tokens each
 
-struct CountSymbols {
-  DeflateJob job;
+  // Atomically, since a thread shares its first and last words with others.
+  class BitWriter {
+   public:
+    KERNEL_FN BitWriter(Shared& shared, unsigned position)
+        : word_(&shared.words[position / 32]), used_(position % 32) {}
 
-  [[nodiscard]] KERNEL_FN Extent extent() const { return {job.bytes.chunk_count()}; }
-
-  KERNEL_FN void operator()(int chunk) const {
-    const int band = chunk / kBandChunks;
-    job.for_each_symbol(chunk, [&](const Symbol& symbol) { atomic_add(&job.codes[band].counts[symbol.number], 1); });
-    add_adler_sums(job.sums[band], job.bytes, chunk);
-  }
-};
-
-struct MeasureChunks {
-  DeflateJob job;
-
-  [[nodiscard]] KERNEL_FN Extent extent() const { return {job.bytes.chunk_count()}; }
-
-  KERNEL_FN void operator()(int chunk) const {
-    int total = 0;
-    job.encode(chunk, [&](const Bits& bits) { total += bits.count; });
-    job.chunk_bits[chunk] = total;
-  }
-};
-
-struct WriteChunks {
-  DeflateJob job;
-
-  [[nodiscard]] KERNEL_FN Extent extent() const { return {job.bytes.chunk_count()}; }
-
-  KERNEL_FN void operator()(int chunk) const {
-    int word = job.chunk_starts[chunk] / 32;
-    int held_count = job.chunk_starts[chunk] % 32;
-    std::uint64_t held = 0;
-    // Atomically, since a chunk shares its first and last words with its neighbours.
-    const auto flush = [&] { atomic_xor(job.stream + word, static_cast<int>(held)); };
-    const auto put = [&](const Bits& bits) {
-      held |= static_cast<std::uint64_t>(bits.value) << held_count;
-      held_count += bits.count;
-      if (held_count < 32) return;
-      flush();
-      ++word;
-      held >>= 32;
-      held_count -= 32;
-    };
-    job.encode(chunk, put);
-    if (chunk + 1 == job.bytes.chunk_count()) {
-      put(Bits{0, -held_count & 7});
-      const int adler = adler_of(job.sums, job.bytes);
-      for (int shift = 24; shift >= 0; shift -= 8) put(Bits{adler >> shift & 0xFF, 8});
-      job.end->size = 4 * word + held_count / 8;
+    // At most 31 bits.
+    KERNEL_FN void put(const Bits& bits) {
+      const std::uint64_t shifted = std::uint64_t{static_cast<unsigned>(bits.value)} << used_;
+      held_ |= static_cast<unsigned>(shifted);
+      used_ += bits.count;
+      if (used_ < 32) return;
+      atomic_xor(word_++, static_cast<int>(held_));
+      held_ = static_cast<unsigned>(shifted >> 32);
+      used_ -= 32;
     }
-    flush();
+
+    KERNEL_FN void flush() const {
+      if (held_ != 0) atomic_xor(word_, static_cast<int>(held_));
+    }
+
+   private:
+    int* word_;
+    unsigned used_;
+    unsigned held_ = 0;
+  };
+
+  // Returns the number of bits.
+  KERNEL_FN int look_up(const Shared& shared, int segment, int group, CodedGroup& coded) const {
+    int total = 0;
+    const auto code_two = [&](unsigned tokens) {
+      const Bits first = shared.codes[tokens & 0xFFFF];
+      const Bits second = shared.codes[tokens >> 16];
+      const int count = first.count + second.count;
+      total += count;
+      return Bits{first.value | second.value << first.count, count};
+    };
+    KERNEL_UNROLL_ON_GPU
+    for (int quad = 0; quad < Token::kQuadsPerGroup; ++quad) {
+      const Quad<int> tokens = job.token_quad(segment, group, quad);
+      coded[4 * quad] = code_two(tokens.x);
+      coded[4 * quad + 1] = code_two(tokens.y);
+      coded[4 * quad + 2] = code_two(tokens.z);
+      coded[4 * quad + 3] = code_two(tokens.w);
+    }
+    return total;
+  }
+
+  // This thread's share of a deflate block's header (RFC 1951, 3.2.7), and before the first, of the stream's.
+  KERNEL_FN void write_header(Shared& shared, int band, int thread, int position) const {
+    for (int i = thread; i < BandCode::kLengthCount; i += kSegmentGroups) {
+      BitWriter writer(shared, position + BandCode::kLengthsStart + 4 * i);
+      writer.put(first_bit_highest(i < kSymbolCount ? shared.codes[i].count : 1, 4));
+      writer.flush();
+    }
+    if (thread > 0) return;
+    BitWriter writer(shared, band == 0 ? 0 : position);
+    if (band == 0) {
+      writer.put({'I' | 'D' << 8 | 'A' << 16, 24});
+      writer.put({'T' | 0x78 << 8 | 0x01 << 16, 24});  // deflate, with a window of 32 KiB
+    }
+    constexpr int kDynamicCodes = 2;
+    writer.put({(band + 1 == job.band_count() ? 1 : 0) | kDynamicCodes << 1, 3});
+    writer.put({kSymbolCount - 257, 5});
+    writer.put({BandCode::kLengthCount - kSymbolCount - 1, 5});
+    writer.put({BandCode::kLengthSymbols - 4, 4});
+    // Three bits each, so in octal: none for the three kinds of repeat, then four for each of the 16 lengths.
+    writer.put({0, 9});
+    writer.put({044444444, 24});
+    writer.put({044444444, 24});
+    writer.flush();
   }
 };
 

@@ -1,109 +1,155 @@
-// A band's Huffman code, of at most 15 bits, for deflate's literals and lengths (RFC 1951, 3.2.2).
+// A band's Huffman code for deflate's literals and lengths, built by one block with a thread for each symbol.
+// Package-merge (Larmore and Hirschberg 1990) gives the best code of at most 15 bits, in one parallel merge a bit.
 #pragma once
 
-#include <array>
-
-#include "kernels/math/lanes.h"
+#include "kernels/png/deflate_job.h"
 
 namespace spindrift {
 
-inline constexpr int kEndOfBlock = 256;
-inline constexpr int kSymbolCount = 286;
-inline constexpr int kLongestCode = 15;
-
-// As they go into the stream, the first bit lowest.
-struct alignas(8) Bits {
-  int value;
-  int count;
-};
-
+// Deflate packs a Huffman code from its highest bit.
 KERNEL_FN Bits first_bit_highest(int value, int count) {
   int reversed = 0;
-  for (int bit = 0; bit < count; ++bit) reversed = reversed << 1 | (value >> bit & 1);
-  return {reversed, count};
+  for (int bit = 0; bit < kLongestCode; ++bit) reversed = reversed << 1 | (value >> bit & 1);
+  return {reversed >> (kLongestCode - count), count};
 }
-
-// All zero at the start of a picture.
-struct BandCode {
-  std::array<int, kSymbolCount> counts;
-  std::array<int, kSymbolCount> by_count;  // the symbols, rarest first
-  std::array<Bits, kSymbolCount> codes;
-  // Room to work in. Nodes are numbered as they are made.
-  std::array<int, kSymbolCount> node_weights, node_parents, leaf_parents;
-  std::array<int, kLongestCode + 2> next_codes;  // by length
-};
-
-// Sorts by counting, for each symbol at once, those that come before it.
-struct RankSymbols {
-  BandCode* bands;
-  int band_count;
-
-  [[nodiscard]] KERNEL_FN Extent extent() const { return {band_count * kSymbolCount}; }
-
-  KERNEL_FN void operator()(int item) const {
-    BandCode& band = bands[item / kSymbolCount];
-    const int symbol = item % kSymbolCount;
-    const int own = band.counts[symbol];
-    int rank = 0;
-    for (int other = 0; other < kSymbolCount; ++other)
-      rank += band.counts[other] < own + (other < symbol ? 1 : 0) ? 1 : 0;
-    band.by_count[rank] = symbol;
-  }
-};
 
 // A band has two symbols at the least: a byte or a run, and its end.
 struct BuildCodes {
-  BandCode* bands;
-  int band_count;
+  static constexpr int kThreads = 288;  // the symbols, in whole warps
+  static constexpr int kMaskWords = kThreads / 32;
+  using Block = ThreadBlock<kThreads>;
+  using Weights = std::array<int, kThreads + 1>;  // rising, then kUnused
 
-  [[nodiscard]] KERNEL_FN Extent extent() const { return {band_count}; }
+  struct Shared {
+    alignas(Quad<int>) std::array<int, kThreads> keys;  // count, then symbol
+    Weights leaves;
+    std::array<Weights, 2> packages;                                    // of one level, and the next
+    std::array<std::array<int, kThreads>, kLongestCode> leaves_before;  // [level][pair of the merged list]
+    std::array<int, kThreads> lengths;
+    std::array<std::array<int, kMaskWords>, kLongestCode + 1> of_length;  // a bit for each symbol
+    std::array<int, kLongestCode + 1> length_counts;
+    std::array<int, kBandSegments> segment_bits;
+    int used_symbols;
+  };
 
-  KERNEL_FN void operator()(int index) const {
-    BandCode& band = bands[index];
-    int first = 0;
-    while (band.counts[band.by_count[first]] == 0) ++first;
-    // Rare symbols count as commoner until the tree is shallow enough, as it is once each has over 1/2584 of the
-    // weight. That adds at most a quarter to the total, so a symbol takes under 12 bits on average.
-    int total = 0;
-    for (const int count : band.counts) total += count;
-    int least_weight = max(total >> (kLongestCode - 1), 1);  // most bands then need one try
-    while (find_lengths(band, first, least_weight) > kLongestCode) least_weight *= 2;
-    assign_codes(band);
+  DeflateJob job;
+
+  [[nodiscard]] KERNEL_FN Extent extent() const { return {job.band_count()}; }
+
+  KERNEL_FN void operator()(const Block& block, Shared& shared) const {
+    const SegmentCounts* segments = job.counts + block.index * kBandSegments;
+    const int segment_count = min(job.segment_count() - block.index * kBandSegments, kBandSegments);
+    BandCode& band = job.codes[block.index];
+    Block::Private<int> ranks;
+
+    block.for_each_thread([&](int symbol) {
+      clear(shared, symbol);
+      int count = 0;
+      for (int i = 0; i < segment_count && symbol < kSymbolCount; ++i) count += segments[i].symbols[symbol];
+      shared.keys[symbol] = (count > 0 ? count : kNoCount) << kSymbolBits | symbol;
+    });
+    block.for_each_thread([&](int symbol) { ranks[symbol] = sort_leaf(shared, symbol); });
+    KERNEL_NO_UNROLL
+    for (int level = 0; level < kLongestCode; ++level)
+      block.for_each_thread([&](int pair) { merge_and_package(shared, level, pair); });
+    block.for_each_thread([&](int symbol) {
+      const int length = shared.lengths[symbol] = length_of(shared, ranks[symbol]);
+      if (length == 0) return;
+      atomic_xor(&shared.of_length[length][symbol / 32], static_cast<int>(1U << symbol % 32));
+      atomic_add(&shared.length_counts[length], 1);
+    });
+    block.for_each_thread([&](int thread) {
+      if (thread < kSymbolCount) band.codes[thread] = canonical_code(shared, thread);
+      if (const int segment = thread / kMaskWords; segment < segment_count)
+        atomic_add(&shared.segment_bits[segment], part_of_bits(shared, segments[segment], thread % kMaskWords));
+    });
+    block.for_each_index(kBandSegments + 1, [&](int segment) {
+      int start = segment > 0 ? BandCode::kHeaderBits : 0;
+      for (int before = 0; before < kBandSegments; ++before)
+        start += before < segment ? shared.segment_bits[before] : 0;
+      band.starts[segment] = start;
+    });
   }
 
  private:
-  // With two queues (van Leeuwen 1976), from rank `first` on. Returns the greatest length.
-  static KERNEL_FN int find_lengths(BandCode& band, int first, int least_weight) {
-    const int root = kSymbolCount - first - 2;
-    int leaf = first;
-    int node = 0;
-    for (int parent = 0; parent <= root; ++parent) {
-      int weight = 0;
-      for (int child = 0; child < 2; ++child) {
-        const int leaf_weight = leaf < kSymbolCount ? max(band.counts[band.by_count[leaf]], least_weight) : INT32_MAX;
-        if (node < parent && band.node_weights[node] < leaf_weight) {
-          weight += band.node_weights[node];
-          band.node_parents[node++] = parent;
-        } else {
-          weight += leaf_weight;
-          band.leaf_parents[leaf++] = parent;
-        }
-      }
-      band.node_weights[parent] = weight;
+  static constexpr int kSymbolBits = 9;
+  static constexpr int kNoCount = 1 << 20;  // sorts after every count
+  static constexpr int kUnused = 1 << 28;   // and this after every package
+  static_assert(kBandSegments * kSegmentGroups * kGroupBytes < kNoCount && kBandSegments * kMaskWords == kThreads);
+
+  static KERNEL_FN void clear(Shared& shared, int thread) {
+    shared.packages[0][thread] = kUnused;
+    if (thread < kBandSegments) shared.segment_bits[thread] = 0;
+    if (thread <= kLongestCode) {
+      shared.of_length[thread] = {};
+      shared.length_counts[thread] = 0;
     }
-    std::array<int, kSymbolCount>& depths = band.node_weights;
-    depths[root] = 0;
-    for (node = root - 1; node >= 0; --node) depths[node] = depths[band.node_parents[node]] + 1;
-    for (leaf = first; leaf < kSymbolCount; ++leaf)
-      band.codes[band.by_count[leaf]].count = depths[band.leaf_parents[leaf]] + 1;
-    return depths[0] + 1;
+    if (thread > 0) return;
+    shared.leaves[kThreads] = shared.packages[0][kThreads] = shared.packages[1][kThreads] = kUnused;
+    shared.used_symbols = 0;
   }
 
-  // Canonical: shorter codes come first, and those of one length follow their symbols' order.
-  static KERNEL_FN void assign_codes(BandCode& band) {
-    for (const Bits& code : band.codes) band.next_codes[code.count + 1] += code.count > 0 ? 2 : 0;
-    for (int length = 2; length <= kLongestCode; ++length) band.next_codes[length] += 2 * band.next_codes[length - 1];
-    for (Bits& code : band.codes) code = first_bit_highest(band.next_codes[code.count]++, code.count);
+  // By counting the keys that come before its own. Returns its rank.
+  static KERNEL_FN int sort_leaf(Shared& shared, int symbol) {
+    const int own = shared.keys[symbol];
+    int rank = 0;
+    KERNEL_UNROLL_ON_GPU
+    for (const int key : shared.keys) rank += shift_in_zeros(key - own, 31);
+    const bool is_used = own >> kSymbolBits < kNoCount;
+    shared.leaves[rank] = is_used ? own >> kSymbolBits : kUnused;
+    if (is_used) atomic_add(&shared.used_symbols, 1);
+    return rank;
+  }
+
+  // Finds two neighbours in the merged list of leaves and packages, by a search along a diagonal of the merge path
+  // (Odeh et al. 2012). They make a package of the next level.
+  static KERNEL_FN void merge_and_package(Shared& shared, int level, int pair) {
+    const Weights& packages = shared.packages[level % 2];
+    const int before = 2 * pair;
+    int low = max(before - (kThreads - 1), 0);
+    const int high = min(before, kThreads - 1);
+    KERNEL_UNROLL_ON_GPU
+    for (int step = 256; step > 0; step /= 2) {
+      const int tried = min(low + step, high);
+      if (tried > 0 && shared.leaves[tried - 1] <= packages[before - tried]) low = tried;
+    }
+    shared.leaves_before[level][pair] = low;
+    const int* leaf = &shared.leaves[low];
+    const int* package = &packages[before - low];
+    const int lightest_two = min(leaf[0] + min(leaf[1], package[0]), package[0] + package[1]);
+    shared.packages[1 - level % 2][pair] = min(lightest_two, kUnused);
+  }
+
+  // A code has a bit for each level at which its leaf is among the items taken.
+  static KERNEL_FN int length_of(const Shared& shared, int rank) {
+    int length = 0;
+    int pairs = shared.used_symbols - 1;
+    for (int level = kLongestCode - 1; level >= 0; --level) {
+      const int leaves = shared.leaves_before[level][pairs];
+      length += rank < leaves ? 1 : 0;
+      pairs = 2 * pairs - leaves;
+    }
+    return length;
+  }
+
+  // Shorter codes come first, and those of one length follow their symbols' order (RFC 1951, 3.2.2).
+  static KERNEL_FN Bits canonical_code(const Shared& shared, int symbol) {
+    const int length = shared.lengths[symbol];
+    int code = 0;
+    for (int shorter = 1; shorter < kLongestCode; ++shorter)
+      code = shorter < length ? 2 * (code + shared.length_counts[shorter]) : code;
+    for (int word = 0; word < kMaskWords; ++word) {
+      const unsigned earlier = word < symbol / 32 ? ~0U : word == symbol / 32 ? (1U << symbol % 32) - 1 : 0;
+      code += count_ones(shared.of_length[length][word] & earlier);
+    }
+    return first_bit_highest(code, length);
+  }
+
+  static KERNEL_FN int part_of_bits(const Shared& shared, const SegmentCounts& counts, int part) {
+    int bits = part == 0 ? counts.extra_bits : 0;
+    for (int symbol = part; symbol < kSymbolCount; symbol += kMaskWords)
+      bits += counts.symbols[symbol] * shared.lengths[symbol];
+    return bits;
   }
 };
 

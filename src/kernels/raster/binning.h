@@ -137,7 +137,10 @@ struct FillBins {
   }
 };
 
-// Puts the tiles with far more than their share of the work, those on the horizon, first in line.
+// A heavy tile has more entries than this, and over twice the mean. So fewer than half are heavy.
+inline constexpr int kLightTileEntries = 32;
+
+// Puts the heavy tiles, those on the horizon, first in line.
 struct OrderTiles {
   RasterJob job;
 
@@ -148,7 +151,7 @@ struct OrderTiles {
     const int tile_count = job.tiles().count();
     const int total = bins.starts[tile_count];
     if (tile == 0) bins.counters->entries = total;
-    const bool heavy = bins.starts[tile + 1] - bins.starts[tile] > 2 * (total / tile_count);
+    const bool heavy = bins.starts[tile + 1] - bins.starts[tile] > max(2 * (total / tile_count + 1), kLightTileEntries);
     const int place = heavy ? atomic_add(&bins.counters->heavy_tiles, 1)
                             : tile_count - 1 - atomic_add(&bins.counters->light_tiles, 1);
     bins.tile_order[place] = tile;

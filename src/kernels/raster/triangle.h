@@ -48,6 +48,7 @@ struct Edges {
 
   [[nodiscard]] KERNEL_FN auto cover() const { return (a | b | c) >= 0; }
   KERNEL_FN Edges operator+(const Edges& other) const { return {a + other.a, b + other.b, c + other.c}; }
+  KERNEL_FN Edges operator*(int steps) const { return {a * steps, b * steps, c * steps}; }
 };
 
 template <class F>

@@ -114,6 +114,20 @@ TEST_P(Purity, AFrameIsTheSameWhateverWasDrawnBeforeIt) {
   EXPECT_TRUE(draw(fresh, whole_frame(world.scene, 7)) == draw(used, whole_frame(world.scene, 7)));
 }
 
+// Patches are kept for as long as the camera's view is the same.
+TEST_P(Purity, AFrameIsTheSameAfterOneWhoseCameraDiffersInOneWayOrNone) {
+  for (const char* key :
+       {"camera.fov=[{frame=1,value=20},{frame=2,value=50}]", "camera.heading=[{frame=1,value=0},{frame=2,value=90}]",
+        "camera.position=[{frame=1,value=[0,30,0]},{frame=2,value=[5,30,0]}]", "camera.fov=50"}) {
+    const World world(small_scene(
+        "aerial", {"output.width=64", "output.height=36", "camera.position=[0,30,0]", "sky.type=gradient", key}));
+    Renderer fresh(world, open());
+    Renderer used(world, open());
+    draw(used, whole_frame(world.scene, 1));
+    EXPECT_TRUE(draw(fresh, whole_frame(world.scene, 2)) == draw(used, whole_frame(world.scene, 2))) << key;
+  }
+}
+
 TEST_P(Purity, PiecesLeaveNoSeamInLightGlowAlphaOrData) {
   for (const char* key : {"sky.clouds=0.5", "render={transparent=true,samples=2,shutter=1}"}) {
     const World world(

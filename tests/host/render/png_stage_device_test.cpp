@@ -34,8 +34,10 @@ class Compressor {
   std::size_t expect_round_trip(const Picture& picture) {
     SCOPED_TRACE(fmt::format("{}x{}, {} channels", picture.width, picture.height, picture.channels));
     Buffer<std::uint8_t> pixels(*device_);
-    pixels.assign(picture.pixels);
-    HostBuffer<std::uint8_t> chunk(*device_, PngStage::most_bytes(picture.pixels.size(), picture.height));
+    std::vector<std::uint8_t> padded = picture.pixels;
+    padded.resize((padded.size() + 3) / 4 * 4, 0xA5);
+    pixels.assign(padded);
+    HostBuffer<std::uint8_t> chunk(*device_, PngStage::most_bytes({picture.width, picture.height}, picture.channels));
     stage_.compress({pixels.data(), picture.width, picture.height, picture.channels}, chunk.data());
     device_->wait();
     const auto bytes = chunk.span().first(stage_.finish(chunk.data()));
@@ -95,11 +97,24 @@ TEST_P(PngKernels, PicturesOfAnySizeComeBackExactly) {
 TEST_P(PngKernels, PicturesThatEndAtABandsEdgeOrJustPastItComeBackExactly) {
   Compressor compressor(open());
   Dice dice(11);
-  static_assert(85 * 3 + 1 == kChunkBytes);
-  for (const int height : {1, kBandChunks, kBandChunks + 1})
+  constexpr int kRowGroups = 8;
+  static_assert(85 * 3 + 1 == kRowGroups * kGroupBytes);
+  constexpr int kSegmentRows = kSegmentGroups / kRowGroups;
+  constexpr int kBandRows = kBandSegments * kSegmentRows;
+  for (const int height : {1, kSegmentRows, kSegmentRows + 1, kBandRows, kBandRows + 1})
     compressor.expect_round_trip(patchwork(dice, 85, height, 3));
-  static_assert((512 * 4 + 1) * 256 == 2 * kBandChunks * kChunkBytes + kChunkBytes);
+  static_assert(512 * 4 % kGroupBytes == 0, "a row's last group has one byte");
   compressor.expect_round_trip(patchwork(dice, 512, 256, 4));
+}
+
+// Some are too short to be runs, and some pass from one thread's bytes to the next's, or the longest that a run can be.
+TEST_P(PngKernels, RepeatsOfEveryLengthAndPlaceComeBackExactly) {
+  std::vector<std::uint8_t> bytes;
+  for (int length = 1; length <= 600; ++length) {
+    bytes.insert(bytes.end(), length, length % 2);
+    bytes.insert(bytes.end(), 3 + length % 5, 9);
+  }
+  EXPECT_LT(Compressor(open()).expect_round_trip(picture_that_filters_to(bytes, 3)), bytes.size() / 50);
 }
 
 TEST_P(PngKernels, FlatPicturesShrinkAHundredfold) {
@@ -130,7 +145,7 @@ TEST_P(PngKernels, CountsThatWantCodesOfOver15BitsComeBackExactly) {
   }
 }
 
-// Fibonacci's numbers give the deepest tree for their total, here 19 bits, which takes several tries to flatten.
+// Fibonacci's numbers give the deepest tree for their total, here 19 bits.
 TEST_P(PngKernels, TheMostSkewedCountsComeBackExactly) {
   std::vector<std::uint8_t> sorted;
   int before = 1;  // the filter's number and the block's end are the two that come once

@@ -1,0 +1,20 @@
+// What nvcc declares by itself, so that clang-tidy can read a .cu file as C++. Nothing is compiled with this.
+#pragma once
+
+#include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+
+// NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
+#ifndef __launch_bounds__
+#define __launch_bounds__(...)
+#endif
+
+void __syncthreads();
+void __syncwarp();
+int __all_sync(unsigned lanes, int predicate);
+unsigned __ballot_sync(unsigned lanes, int predicate);
+int __shfl_sync(unsigned lanes, int value, int source);
+int __shfl_up_sync(unsigned lanes, int value, unsigned step);
+int __popc(unsigned bits);
+unsigned long long atomicMax(unsigned long long* address, unsigned long long value);
+// NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)
