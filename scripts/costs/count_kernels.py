@@ -29,7 +29,7 @@ Report = dict[tuple[str, str], Counts]  # by kernel and source line; the line ""
 
 def short_name(kernel: str) -> str:
     name = re.sub(r"\w+::|\(anonymous namespace\)::|^void ", "", kernel)
-    wrapped = re.match(r"run_(?:items|blocks)<(.*?) ?>\(", name)
+    wrapped = re.match(r"run_items<(.*?) ?>\(", name)
     return wrapped[1] if wrapped else re.split("[<(]", name)[0]
 
 

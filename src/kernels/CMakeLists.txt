@@ -40,6 +40,9 @@ target_include_directories(spindrift_cuda_code SYSTEM PRIVATE ${CUDAToolkit_INCL
 target_compile_definitions(spindrift_cuda_code PRIVATE $<$<CONFIG:Debug>:SPINDRIFT_SYNCHRONOUS_LAUNCH>)
 target_compile_options(spindrift_cuda_code PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${SPINDRIFT_NVCC_OPTIONS}>)
 
+# Subnormal numbers count as zero, which spares approximate instructions their scaling. The rasteriser's depth is exact.
+set_source_files_properties(cuda/launch_items.cu PROPERTIES COMPILE_OPTIONS -ftz=true)
+
 add_library(spindrift_cuda OBJECT cuda/cufft_library.cpp)
 target_link_libraries(spindrift_cuda PUBLIC $<TARGET_OBJECTS:spindrift_cuda_code> CUDA::cudart_static ${CMAKE_DL_LIBS})
 add_dependencies(spindrift_cuda spindrift_cuda_code)

@@ -6,15 +6,23 @@ namespace {
 
 constexpr int kBlockThreads = 128;
 
-// Left to choose, as 0 leaves it, ptxas spills a few registers of some kernels to fit more blocks. The one that takes
-// most of a frame fits them with no spill.
 template <class K>
-constexpr int kLeastBlocks = std::is_same_v<K, ShadePixels<PhysicalShading>> ? 0 : 1;
+constexpr int block_threads() {
+  if constexpr (kRunsInBlocks<K>) {
+    return K::Block::kThreads;
+  } else {
+    return kBlockThreads;
+  }
+}
+
+// Left to choose, as 0 leaves it, ptxas spills a few registers of some kernels to fit more blocks. These fit them with
+// no spill.
+template <class K>
+constexpr int kLeastBlocks = std::is_same_v<K, ShadePixels<PhysicalShading>> || kRunsInBlocks<K> ? 0 : 1;
 
 // Blocks are numbered row by row in x alone, since a grid's y ends at 65,535.
-// The parameters stay in constant memory even where a kernel indexes its arrays by a variable.
 template <class K>
-__global__ void __launch_bounds__(kBlockThreads, kLeastBlocks<K>) run_items(const __grid_constant__ K kernel) {
+__device__ __forceinline__ void run_own_item(const K& kernel) {
   const Extent extent = kernel.extent();
   const unsigned block_columns = (extent.width + blockDim.x - 1) / blockDim.x;
   const int x = static_cast<int>(blockIdx.x % block_columns * blockDim.x + threadIdx.x);
@@ -27,10 +35,15 @@ __global__ void __launch_bounds__(kBlockThreads, kLeastBlocks<K>) run_items(cons
   }
 }
 
+// The parameters stay in constant memory even where a kernel indexes its arrays by a variable.
 template <class K>
-__global__ void __launch_bounds__(K::Block::kThreads) run_blocks(const __grid_constant__ K kernel) {
-  __shared__ typename K::Shared shared;
-  kernel({static_cast<int>(blockIdx.x)}, shared);
+__global__ void __launch_bounds__(block_threads<K>(), kLeastBlocks<K>) run_items(const __grid_constant__ K kernel) {
+  if constexpr (kRunsInBlocks<K>) {
+    __shared__ typename K::Shared shared;
+    kernel({static_cast<int>(blockIdx.x)}, shared);
+  } else {
+    run_own_item(kernel);
+  }
 }
 
 template <class K>
@@ -39,7 +52,7 @@ void launch_over_extent(const K& kernel, cudaStream_t stream) {
   const Extent extent = kernel.extent();
   if (extent.width == 0 || extent.height == 0) return;
   if constexpr (kRunsInBlocks<K>) {
-    launch(run_blocks<K>, extent.width, dim3(K::Block::kThreads), stream, kernel);
+    launch(run_items<K>, extent.width, dim3(block_threads<K>()), stream, kernel);
   } else {
     // A warp lies along a row, so that its loads and stores coalesce.
     const dim3 threads =

@@ -11,11 +11,15 @@
 namespace spindrift::gpu {
 namespace {
 
-constexpr int kTileWarps = 8;
+constexpr int kTileWarps = 12;  // two such blocks fit a multiprocessor's registers
 constexpr int kTileThreads = kTileWarps * kWarpLanes;
 constexpr int kTilePixels = kTileWidth * kTileHeight;
-constexpr int kEntriesPerBlock = 16;  // of a heavy tile, until it has the most blocks
-constexpr int kMostBlocksPerTile = 32;
+
+// For heavy tiles. With fewer entries a warp, more of its batches are part full.
+constexpr int kPartWarps = 8;
+constexpr int kPartThreads = kPartWarps * kWarpLanes;
+constexpr int kPartEntries = 16;
+constexpr int kMostParts = 32;
 constexpr int kHeavyTilesAtOnce = 64;
 
 struct TileJob {
@@ -23,27 +27,26 @@ struct TileJob {
   FragmentKey* heavy_keys;  // [place in the order of tiles][pixel]; zero before and after
 };
 
-using Queues = std::array<WarpRasteriser::Queue, kTileWarps>;
-
-__global__ void __launch_bounds__(kTileThreads) rasterise_heavy_tiles(const __grid_constant__ TileJob job) {
-  __shared__ Queues queues;
+__global__ void __launch_bounds__(kPartThreads) rasterise_heavy_tiles(const __grid_constant__ TileJob job) {
+  __shared__ std::array<WarpRasteriser::Queue, kPartWarps> queues;
   const Bins& bins = job.raster.bins;
   const int warp = static_cast<int>(threadIdx.x / kWarpLanes);
   const int part = static_cast<int>(blockIdx.x / kHeavyTilesAtOnce);
   for (int place = blockIdx.x % kHeavyTilesAtOnce; place < bins.counters->heavy_tiles; place += kHeavyTilesAtOnce) {
     const int tile = bins.tile_order[place];
-    const int parts = min((bins.starts[tile + 1] - bins.starts[tile]) / kEntriesPerBlock, kMostBlocksPerTile);
+    const int parts = min((bins.starts[tile + 1] - bins.starts[tile]) / kPartEntries, kMostParts);
     if (part >= parts) continue;
     WarpRasteriser(job.raster, tile, row_of(job.heavy_keys, place, kTilePixels), queues[warp])
-        .draw(part * kTileWarps + warp, parts * kTileWarps);
+        .draw(part * kPartWarps + warp, parts * kPartWarps);
   }
 }
-static_assert(kEntriesPerBlock <= kLightTileEntries, "or a heavy tile could get no block");
+static_assert(kPartEntries <= kLightTileEntries, "or a heavy tile could get no block");
 
 // Calls `take(pixel)` for each pixel of the tile, and stores the id of the key that it returns.
 template <class Take>
 __device__ void store_ids(const RasterJob& job, int tile, const Take& take) {
   constexpr int kRowsAtOnce = kTileThreads / kTileWidth;
+  static_assert(kTileThreads % kTileWidth == 0);
   const PixelBox<int> box = job.tiles().pixels(tile);
   const PixelRect& rect = job.projection.rect;
   const int x = box.left + static_cast<int>(threadIdx.x % kTileWidth);
@@ -58,7 +61,7 @@ __device__ void store_ids(const RasterJob& job, int tile, const Take& take) {
 
 __global__ void __launch_bounds__(kTileThreads) rasterise_tiles(const __grid_constant__ TileJob job) {
   __shared__ std::array<FragmentKey, kTilePixels> keys;
-  __shared__ Queues queues;
+  __shared__ std::array<WarpRasteriser::Queue, kTileWarps> queues;
   const int place = static_cast<int>(blockIdx.x);
   const int tile = job.raster.bins.tile_order[place];
   if (place < job.raster.bins.counters->heavy_tiles) {
@@ -66,7 +69,7 @@ __global__ void __launch_bounds__(kTileThreads) rasterise_tiles(const __grid_con
     store_ids(job.raster, tile, [&](int pixel) { return std::exchange(drawn[pixel], 0); });
     return;
   }
-  for (int first = 0; first < kTilePixels; first += kTileThreads) keys[first + threadIdx.x] = 0;
+  for (unsigned pixel = threadIdx.x; pixel < kTilePixels; pixel += kTileThreads) keys[pixel] = 0;
   __syncthreads();
   const int warp = static_cast<int>(threadIdx.x / kWarpLanes);
   WarpRasteriser(job.raster, tile, keys.data(), queues[warp]).draw(warp, kTileWarps);
@@ -78,7 +81,7 @@ __global__ void __launch_bounds__(kTileThreads) rasterise_tiles(const __grid_con
 
 void launch_tiles(const RasterJob& job, void* scratch, cudaStream_t stream) {
   const TileJob tiles{job, static_cast<FragmentKey*>(scratch)};
-  launch(rasterise_heavy_tiles, kHeavyTilesAtOnce * kMostBlocksPerTile, dim3(kTileThreads), stream, tiles);
+  launch(rasterise_heavy_tiles, kHeavyTilesAtOnce * kMostParts, dim3(kPartThreads), stream, tiles);
   launch(rasterise_tiles, job.tiles().count(), dim3(kTileThreads), stream, tiles);
 }
 
