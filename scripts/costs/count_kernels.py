@@ -108,7 +108,9 @@ def print_kernels(report: Report) -> None:
             floor = f"{floor_microseconds(counts):.1f}"
             print_row(f"`{kernel}`", str(counts["launches"]), *work_cells(counts), f"{counts['longest']:,}", floor)
     total: Counts = sum(kernels.values(), Counter())
-    print_row("All", str(total["launches"]), *work_cells(total), "", f"{sum(map(floor_microseconds, kernels.values())):.1f}")
+    print_row(
+        "All", str(total["launches"]), *work_cells(total), "", f"{sum(map(floor_microseconds, kernels.values())):.1f}"
+    )
 
 
 def print_lines(report: Report, wanted: str) -> None:

@@ -50,14 +50,15 @@ TEST_F(CudaOnStandIn, EveryCallMadeToFailGivesAClearErrorAndNoLeak) {
                   "--set",
                   "render.triangle_size=64"};
   ASSERT_EQ(run(job).status, 0);  // Thrust asks about the device only once
-  standin::reset();
+  const standin::Machine with_no_spare_gpu{.device_count = 1};
+  standin::reset(with_no_spare_gpu);
   ASSERT_EQ(run(job).status, 0);
   const std::string picture = contents("out/f.png");
   const long calls = standin::counts().calls;
   std::set<std::string> reported;
   for (long call = 0; call < calls; ++call) {
     std::filesystem::remove("out/f.png");
-    standin::reset();
+    standin::reset(with_no_spare_gpu);
     standin::fail_call(call);
     const Outcome outcome = run(job);
     const std::string name = standin::counts().failed_call;

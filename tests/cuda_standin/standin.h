@@ -23,7 +23,7 @@ struct Machine {
   bool runs_ahead = false;
   // Work is then done by the time that the host first asks, with no need to wait.
   bool is_done_when_polled = false;
-  // Every call from this one on fails.
+  // Every call from this one on fails, and work that was queued never runs.
   long lost_at_call = std::numeric_limits<long>::max();
 };
 

@@ -45,7 +45,11 @@ void run_up_to(const std::shared_ptr<Mark>& mark) {
 
 bool is_current_stream(cudaStream_t stream) { return streams.contains(stream) && stream->device == current_device(); }
 
-void enqueue(cudaStream_t stream, std::function<void()> work) { stream->queue.push_back(std::move(work)); }
+void enqueue(cudaStream_t stream, std::function<void()> work) {
+  stream->queue.emplace_back([held = std::move(work)] {
+    if (state().counts.calls <= state().machine.lost_at_call) held();
+  });
+}
 
 void finish_stream(cudaStream_t stream) {
   while (!stream->queue.empty()) run_next(stream);
