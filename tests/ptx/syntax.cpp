@@ -10,25 +10,31 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-Words split(std::string_view text, std::string_view separators) {
-  Words words;
-  for (std::size_t start = 0; (start = text.find_first_not_of(separators, start)) != std::string_view::npos;) {
-    words.push_back(text.substr(start, text.find_first_of(separators, start) - start));
-    start += words.back().size();
-  }
-  return words;
+// The number of characters at the start of `text` that are in `set`, or that are not. string_view's own searches call
+// memchr for each character, which is most of the time that megabytes of PTX take to read.
+std::size_t count_leading(std::string_view text, std::string_view set, bool is_in_set) {
+  const auto ends = [&](char character) { return (std::ranges::find(set, character) != set.end()) != is_in_set; };
+  return std::ranges::find_if(text, ends) - text.begin();
 }
 
 // Removes what it returns from `text`, and the separator after it.
 std::string_view take_until(std::string_view& text, std::string_view separators) {
-  const std::string_view taken = text.substr(0, text.find_first_of(separators));
+  const std::string_view taken = text.substr(0, count_leading(text, separators, false));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
   return taken;
 }
 
+// Returns whether anything is left.
 bool skip(std::string_view& text, std::string_view characters) {
-  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+  text.remove_prefix(count_leading(text, characters, true));
   return !text.empty();
+}
+
+Words split(std::string_view text, std::string_view separators) {
+  Words words;
+  words.reserve(10);  // as many as a .loc has
+  while (skip(text, separators)) words.push_back(take_until(text, separators));
+  return words;
 }
 
 int number_in(std::string_view word) { return std::stoi(std::string(word)); }
@@ -143,7 +149,7 @@ Entry Module::parse_entry(const std::string& name) const {
   parse_header(text, entry);
   SourceTracker source(files_);
   for (int depth = 1; depth > 0 && skip(text, " \t\n");) {
-    const std::string_view word = text.substr(0, text.find_first_of(" \t\n"));
+    const std::string_view word = text.substr(0, count_leading(text, " \t\n", false));
     if (word.front() == '{' || word.front() == '}') {
       depth += word.front() == '{' ? 1 : -1;
       text.remove_prefix(1);

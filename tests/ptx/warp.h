@@ -121,7 +121,7 @@ struct Warp {
     [[maybe_unused]] Row high;
     for (int lane = 0; lane < kWarpSize; ++lane) {
       const auto bits = bits_in(value(lane));
-      low.words[lane] = static_cast<std::uint32_t>(bits);
+      low.words[lane] = static_cast<std::uint32_t>(bits);  // NOLINT(bugprone-signed-char-misuse): it is a number
       if constexpr (sizeof bits == 8) high.words[lane] = static_cast<std::uint32_t>(bits >> 32);
     }
     merge(row[0], low, lanes);

@@ -15,7 +15,8 @@ __device__ inline int lane_number() { return static_cast<int>(threadIdx.x % kWar
 // T must have no padding.
 template <class T>
 __device__ T value_in_lane(const T& value, int lane) {
-  auto words = __builtin_bit_cast(std::array<int, sizeof(T) / sizeof(int)>, value);
+  constexpr std::size_t kWordBytes = sizeof(int);
+  auto words = __builtin_bit_cast(std::array<int, sizeof(T) / kWordBytes>, value);
   KERNEL_UNROLL_ON_GPU
   for (int& word : words) word = __shfl_sync(kWholeWarp, word, lane);
   return __builtin_bit_cast(T, words);
