@@ -139,6 +139,22 @@ TEST_P(Raster, AgreesWithRayCastingOnHugeAndClippedTriangles) {
   }
 }
 
+// In one slanted plane, so that the last bit of each depth picks the winner.
+TEST_P(Raster, RoundsDepthExactlyAsTheCpuDoes) {
+  Dice dice(5);
+  TriangleList list = TriangleList::empty(90, 60);
+  const auto on_plane = [&] {
+    const Vec2d pixel{dice.between(0, 90), dice.between(0, 60)};
+    const Vec2d snapped{std::round(pixel.x), std::round(pixel.y)};
+    return list.behind(snapped, 1 / (0.1 + 0.007 * snapped.x + 0.003 * snapped.y));
+  };
+  for (int i = 0; i < 100; ++i) {
+    const std::array corners{on_plane(), on_plane(), on_plane()};
+    list.add(corners[0], corners[1], corners[2]);
+  }
+  EXPECT_TRUE(rasterise(*open(), list).ids == rasterise(*open_cpu_device(*usable_instruction_sets().back()), list).ids);
+}
+
 // A GPU draws such tiles apart, with memory that it must leave clear for the next picture.
 TEST_P(Raster, HeavyTilesGiveExactlyTheCpusPixels) {
   const std::unique_ptr<Device> device = open();
