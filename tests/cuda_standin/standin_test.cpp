@@ -22,6 +22,9 @@ class StandIn : public testing::Test {
     cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking);
     cudaMalloc(reinterpret_cast<void**>(&device_), kBytes);
     cudaHostAlloc(reinterpret_cast<void**>(&pinned_), kBytes, cudaHostAllocPortable);
+    // An empty grid runs nothing. A strict run fails on such a build in the other GPU tests.
+    if (launch(kNumberItems, 0, 1, device_) == cudaErrorInvalidPtx)
+      GTEST_SKIP() << cudaGetErrorString(cudaErrorInvalidPtx);
   }
 
   void TearDown() override {
