@@ -6,6 +6,8 @@
 #include <thrust/system/cuda/execution_policy.h>
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
+#undef __shared__
+#define __shared__ static
 #ifndef __launch_bounds__
 #define __launch_bounds__(...)
 #endif
@@ -25,7 +27,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* kernel
 THRUST_NAMESPACE_BEGIN
 namespace cuda_cub {
 template <class Policy>
-int* exclusive_scan(Policy& policy, const int* first, const int* last, int* sums);
+int* exclusive_scan(Policy& /*policy*/, const int* /*first*/, const int* /*last*/, int* sums) {
+  return sums;
 }
+}  // namespace cuda_cub
 THRUST_NAMESPACE_END
 // NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)

@@ -12,7 +12,8 @@ To from_whole_number(From value) {
     return static_cast<To>(value);
   } else {
     using Limits = std::numeric_limits<To>;
-    if (std::isnan(value)) return sizeof(To) == 8 || sizeof(From) == 8 ? To{1} << (8 * sizeof(To) - 1) : 0;
+    if (std::isnan(value))
+      return static_cast<To>(sizeof(To) == 8 || sizeof(From) == 8 ? 1ULL << (8 * sizeof(To) - 1) : 0);
     if (value <= static_cast<From>(Limits::min())) return Limits::min();
     return value >= static_cast<From>(Limits::max()) ? Limits::max() : static_cast<To>(value);
   }
