@@ -19,7 +19,7 @@ target_link_libraries(test_support PUBLIC spindrift_host)
 target_compile_options(test_support INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 # Files named *device_test.cpp run on every device: each instruction set, any GPU, and the stand-in for one.
-file(GLOB_RECURSE host_tests CONFIGURE_DEPENDS host/*_test.cpp kernels/*_test.cpp)
+file(GLOB_RECURSE host_tests CONFIGURE_DEPENDS host/*_test.cpp kernels/*_test.cpp reference/*_test.cpp)
 set(device_tests ${host_tests})
 list(FILTER device_tests INCLUDE REGEX "device_test\\.cpp$")
 list(REMOVE_ITEM host_tests ${device_tests})
