@@ -10,11 +10,12 @@ target_compile_options(cuda_standin PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fcx-limite
 target_include_directories(cuda_standin SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(cuda_standin PUBLIC ptx PRIVATE PkgConfig::zstd)
 
-add_test_program(spindrift_standin_tests backend_test.cpp standin_test.cpp test_devices.cpp test_kernels.cu)
+add_test_program(spindrift_standin_tests backend_test.cpp standin_test.cpp test_devices.cpp test_kernels.cu
+                 ../support/sanitizer_options.cpp)
 target_compile_options(spindrift_standin_tests PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${SPINDRIFT_NVCC_OPTIONS}>)
 target_link_libraries(spindrift_standin_tests PRIVATE device_tests spindrift_cuda_code cuda_standin)
 # AddressSanitizer's allocator finds leaks, and copies to or from freed memory, with no code compiled for it.
 target_link_options(spindrift_standin_tests PRIVATE -fsanitize=address)
 
 add_executable(spindrift_on_standin $<TARGET_OBJECTS:spindrift_main>)
-target_link_libraries(spindrift_on_standin PRIVATE spindrift_host spindrift_cuda_code cuda_standin)
+target_link_libraries(spindrift_on_standin PRIVATE spindrift_program spindrift_cuda_code cuda_standin)

@@ -1,8 +1,24 @@
 // The CUDA back end's host code, under conditions that only the stand-in can make.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <string>
+
 #include "cuda_standin/standin.h"
 #include "host/compare/picture_difference.h"
+#include "host/frame/pass.h"
+#include "host/io/image.h"
 #include "host/io/json.h"
-#include "kernels/cuda/cuda_device.h"
+#include "host/render/pass_renderer.h"
+#include "host/world/world.h"
+#include "kernels/device/buffer.h"
+#include "kernels/device/cuda/cuda_device.h"
+#include "kernels/device/device.h"
 #include "support/command_line.h"
 #include "support/devices.h"
 #include "support/scenes.h"
@@ -83,12 +99,12 @@ TEST_F(CudaOnStandIn, EveryCallMadeToFailGivesAClearErrorAndNoLeak) {
 
 TEST_F(CudaOnStandIn, ASteadyFrameAllocatesNothingAndWaitsOnlyAtItsEnd) {
   const World world(small_scene("open-sea", {"waves.long.type=gerstner"}));
-  Renderer renderer(world, open_cuda_device(0));
+  PassRenderer renderer(world, open_cuda_device(0));
   for (const bool is_compressed : {false, true}) {
     const auto frame = [&](int number) {
       return bands_of(world.scene, number, {.may_be_compressed = is_compressed}).front();
     };
-    const HostBuffer<std::uint8_t> result(renderer.device(), frame(1).most_result_bytes());
+    const HostBuffer<std::uint8_t> result(renderer.device(), most_result_bytes(frame(1)));
     renderer.render(frame(1), result.data());
     const standin::Counts before = standin::counts();
     renderer.render(frame(2), result.data());
@@ -137,7 +153,7 @@ TEST_F(CudaOnStandIn, BothEncodersKeepTheSamePixelsAndStampInFilesOfLikeSize) {
           run_small("render", "open-sea", {"--set", look, "--encoder", encoder, "-f", "1", "-o", encoder + ".png"})
               .status,
           0);
-    EXPECT_TRUE(read_picture("auto.png") == read_picture("cpu.png"));
+    EXPECT_TRUE(read_image("auto.png") == read_image("cpu.png"));
     EXPECT_FALSE(contents("auto.png") == contents("cpu.png"));
     EXPECT_LT(contents("auto.png").size(), contents("cpu.png").size() * 6 / 5);
     const auto before_pixels = [](const std::string& file) { return file.substr(0, file.find("IDAT") - 4); };
@@ -153,9 +169,8 @@ TEST_F(CudaOnStandIn, CompareReportsEachStageAndSavesThePictures) {
   for (const Json& stage : report.at("stages")) stages.push_back(stage.at("name"));
   EXPECT_THAT(stages, ElementsAre("spectrum", "wave maps", "packed maps", "foam maps", "sky", "vertices", "visibility",
                                   "linear colour", "final pixels", "end to end"));
-  EXPECT_EQ(
-      report.at("psnr"),
-      measure_difference(read_picture("out/open-sea.0001.cpu.png"), read_picture("out/open-sea.0001.cuda.png")).psnr);
+  EXPECT_EQ(report.at("psnr"),
+            measure_difference(read_image("out/open-sea.0001.cpu.png"), read_image("out/open-sea.0001.cuda.png")).psnr);
   const Outcome strict = run_small("compare", "open-sea", {"-s", "200x100", "--min-psnr", "100"});
   EXPECT_EQ(strict.status, 4);
   EXPECT_THAT(strict.out, HasSubstr("The first stage that diverges is"));
@@ -163,8 +178,8 @@ TEST_F(CudaOnStandIn, CompareReportsEachStageAndSavesThePictures) {
 
 TEST_F(CudaOnStandIn, TwoDevicesKeepTheirWorkApart) {
   const World world(small_scene("classic"));
-  Renderer first(world, open_cuda_device(0));
-  Renderer second(world, open_cuda_device(1));
+  PassRenderer first(world, open_cuda_device(0));
+  PassRenderer second(world, open_cuda_device(1));
   EXPECT_TRUE(draw(first, whole_frame(world.scene, 1)) == draw(second, whole_frame(world.scene, 1)));
   EXPECT_EQ(Json::parse(run({"devices", "--json"}).out)["cuda"]["devices"].size(), 2U);
 }

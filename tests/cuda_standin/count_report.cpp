@@ -1,12 +1,20 @@
 // The interpreter's counts as tab-separated text, for scripts/kernel-costs: a row for each kernel and source line.
 #include <cxxabi.h>
 
+#include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <list>
+#include <map>
 #include <memory>
+#include <ostream>
+#include <string>
+#include <string_view>
 
 #include "cuda_standin/internal.h"
+#include "ptx/grid.h"
+#include "ptx/kernel.h"
 
 namespace standin {
 namespace {

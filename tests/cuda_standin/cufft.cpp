@@ -2,13 +2,16 @@
 #include <cufft.h>
 #include <kissfft/kissfft.hh>
 
+#include <cmath>
 #include <complex>
+#include <cstddef>
+#include <cstdlib>
 #include <map>
 #include <memory>
 #include <vector>
 
 #include "cuda_standin/internal.h"
-#include "kernels/cuda/cufft_library.h"
+#include "kernels/device/cuda/cufft_library.h"
 
 namespace {
 

@@ -1,10 +1,14 @@
 // The stand-in's devices, errors and controls.
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <string>
 #include <utility>
 
 #include "cuda_standin/internal.h"
+#include "cuda_standin/standin.h"
 
 namespace standin {
 namespace {

@@ -1,11 +1,15 @@
 // What the stand-in's parts share. Every call holds one lock, and so does all the work that it sets off.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <mutex>
+#include <string>
 
 #include "cuda_standin/standin.h"
 #include "ptx/grid.h"
+#include "ptx/kernel.h"
 
 namespace standin {
 

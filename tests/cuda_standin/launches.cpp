@@ -1,7 +1,15 @@
 // The stand-in's kernel launches, which it checks against a card's limits and hands to the interpreter.
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "cuda_standin/internal.h"
+#include "ptx/grid.h"
+#include "ptx/kernel.h"
+#include "ptx/syntax.h"
 
 namespace standin {
 namespace {

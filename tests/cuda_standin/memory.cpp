@@ -2,11 +2,15 @@
 // and its bytes are kept elsewhere.
 #include <sys/mman.h>
 
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "cuda_standin/internal.h"
+#include "ptx/grid.h"
 
 namespace standin {
 namespace {

@@ -2,11 +2,17 @@
 #include <fatbinary_section.h>
 #include <zstd.h>
 
+#include <array>
+#include <cstdint>
 #include <cstring>
 #include <list>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "cuda_standin/internal.h"
+#include "ptx/kernel.h"
+#include "ptx/syntax.h"
 
 namespace standin {
 namespace {

@@ -1,9 +1,13 @@
 // The stand-in's streams and events. Work runs as late as CUDA allows, so a missing wait reads stale memory.
 #include <chrono>
 #include <deque>
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <ratio>
 #include <set>
+#include <utility>
 
 #include "cuda_standin/internal.h"
 

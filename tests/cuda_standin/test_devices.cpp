@@ -1,8 +1,6 @@
-#include "support/devices.h"
+#include <vector>
 
-// Recording where each block was allocated would double the time that the PTX takes to decode.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" const char* __asan_default_options() { return "malloc_context_size=0"; }
+#include "support/devices.h"
 
 namespace spindrift {
 

@@ -2,7 +2,17 @@
 
 #include <GL/osmesa.h>
 
+#include <array>
+#include <cstddef>
 #include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
+#include "support/meshes.h"
 
 namespace spindrift {
 namespace {

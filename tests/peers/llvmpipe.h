@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/raster/projection.h"
 #include "support/meshes.h"
 
 struct osmesa_context;

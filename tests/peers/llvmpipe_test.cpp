@@ -2,8 +2,24 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <vector>
+
+#include "host/frame/pass.h"
+#include "host/render/pass_renderer.h"
+#include "host/scene/scene.h"
+#include "host/stages/raster_stage.h"
+#include "host/world/world.h"
+#include "kernels/device/cpu/cpu_device.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
 #include "reference/ray_cast.h"
+#include "support/meshes.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -49,14 +65,14 @@ class Judge : public testing::Test {
 };
 
 TEST_F(Judge, AgreesOnSeaMeshes) {
-  for (const Scene& scene :
+  for (const SceneDescription& scene :
        {scene_with("open-sea"), scene_with("classic"),
         scene_with("sunset", {"camera.roll=33", "camera.fov=110", "wind.speed=12", "output.width=1001"})}) {
     const World world(scene);
-    Renderer renderer(world, open_cpu_device());
+    PassRenderer renderer(world, open_cpu_device());
     const Pass pass = whole_frame(scene, 1, ViewMode::kId);
     draw(renderer, pass);
-    judge(TriangleList::of_sea(world, pass, renderer), renderer.stages().rasteriser.visibility().read());
+    judge(TriangleList::of_sea(world, pass, renderer), renderer.stage<RasterStage>().visibility().read());
   }
 }
 

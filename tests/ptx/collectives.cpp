@@ -1,4 +1,8 @@
 // What the lanes of a warp do together (PTX ISA, "shfl.sync", "vote.sync" and "bar.warp.sync").
+#include <array>
+
+#include "ptx/grid.h"
+#include "ptx/kernel.h"
 #include "ptx/opcode.h"
 #include "ptx/warp.h"
 

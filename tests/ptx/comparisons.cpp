@@ -1,6 +1,10 @@
 // PTX ISA, "Comparison and Selection Instructions".
+#include <string_view>
+
+#include "ptx/kernel.h"
 #include "ptx/opcode.h"
 #include "ptx/subnormals.h"
+#include "ptx/warp.h"
 
 namespace ptx {
 namespace {

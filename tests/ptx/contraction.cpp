@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <string_view>
+#include <vector>
+
+#include "ptx/syntax.h"
 
 namespace ptx {
 namespace {

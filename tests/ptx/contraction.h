@@ -1,6 +1,8 @@
 // ptxas may fuse a multiply with an add or a subtraction, if neither names a rounding mode (PTX ISA, "mul").
 #pragma once
 
+#include <string_view>
+
 #include "ptx/syntax.h"
 
 namespace ptx {

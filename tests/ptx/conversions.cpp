@@ -1,4 +1,8 @@
 // PTX ISA, "cvt".
+#include <limits>
+#include <string_view>
+
+#include "ptx/kernel.h"
 #include "ptx/opcode.h"
 #include "ptx/subnormals.h"
 

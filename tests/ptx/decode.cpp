@@ -1,10 +1,21 @@
 // From statements to instructions: names become registers and addresses, and opcodes become operations.
+#include <algorithm>
 #include <cctype>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "ptx/contraction.h"
 #include "ptx/grid.h"
+#include "ptx/kernel.h"
 #include "ptx/opcode.h"
+#include "ptx/syntax.h"
 
 namespace ptx {
 namespace {

@@ -1,5 +1,13 @@
 // PTX ISA, "Floating-Point Instructions".
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
 #include "ptx/contraction.h"
+#include "ptx/kernel.h"
 #include "ptx/opcode.h"
 #include "ptx/subnormals.h"
 

@@ -3,8 +3,17 @@
 #include "ptx/grid.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
+#include "ptx/kernel.h"
+#include "ptx/shared_memory.h"
 #include "ptx/warp.h"
 
 namespace ptx {

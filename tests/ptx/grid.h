@@ -1,8 +1,14 @@
 // Runs a kernel over a grid, checks each access that it makes, and counts its work.
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
 
 #include "ptx/kernel.h"
 

@@ -1,7 +1,12 @@
 // PTX ISA, "Integer Arithmetic Instructions" and "Logic and Shift Instructions". Compiled with -fwrapv.
+#include <algorithm>
+#include <cstdint>
 #include <functional>
+#include <string_view>
 #include <tuple>
+#include <type_traits>
 
+#include "ptx/kernel.h"
 #include "ptx/opcode.h"
 #include "ptx/warp.h"
 

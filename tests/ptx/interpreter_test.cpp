@@ -1,11 +1,23 @@
 // The interpreter against values worked out from the PTX manual, on kernels written in PTX.
 #include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "ptx/grid.h"
+#include "ptx/kernel.h"
+#include "ptx/syntax.h"
 
 namespace ptx {
 namespace {

@@ -2,6 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "ptx/syntax.h"
 

@@ -1,8 +1,18 @@
 // Loads, stores and atomics, each checked for alignment and bounds (PTX ISA, "State Spaces", "ld", "st" and "atom").
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <functional>
+#include <span>
+#include <string_view>
 
+#include "ptx/grid.h"
+#include "ptx/kernel.h"
 #include "ptx/opcode.h"
+#include "ptx/shared_memory.h"
 #include "ptx/warp.h"
 
 namespace ptx {

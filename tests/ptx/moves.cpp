@@ -1,5 +1,10 @@
 // PTX ISA, "mov", which also packs a vector into a register and unpacks one.
+#include <cstdint>
+#include <string_view>
+
+#include "ptx/kernel.h"
 #include "ptx/opcode.h"
+#include "ptx/syntax.h"
 #include "ptx/warp.h"
 
 namespace ptx {

@@ -3,9 +3,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <initializer_list>
+#include <string_view>
+#include <vector>
 
 #include "ptx/kernel.h"
+#include "ptx/syntax.h"
 
 namespace ptx {
 

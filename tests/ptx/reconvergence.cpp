@@ -1,5 +1,7 @@
 // Dominators of the reversed flow graph, by iteration (Cooper, Harvey and Kennedy 2001), with a node an instruction.
+#include <iterator>
 #include <utility>
+#include <vector>
 
 #include "ptx/kernel.h"
 

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 
 #include "ptx/grid.h"
+#include "ptx/kernel.h"
 
 namespace ptx {
 

@@ -2,6 +2,11 @@
 // writes and they are not both atomic. The order in which they happened to run makes no difference.
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
 #include "ptx/kernel.h"
 
 namespace ptx {

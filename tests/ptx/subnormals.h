@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ptx/kernel.h"
 #include "ptx/warp.h"
 
 namespace ptx {

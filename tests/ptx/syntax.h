@@ -1,6 +1,7 @@
 // PTX text as statements, with no meaning given to them yet (PTX ISA, "Syntax"). All views point into the text.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <stdexcept>

@@ -1,11 +1,16 @@
 // A warp's state, and how an operation reads and writes its registers, 32 lanes at a time.
 #pragma once
 
+#include <array>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "ptx/grid.h"
+#include "ptx/kernel.h"
 #include "ptx/shared_memory.h"
 
 namespace ptx {

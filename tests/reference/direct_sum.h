@@ -1,16 +1,20 @@
 // The sea as a plain sum of waves, in double precision: no FFT, maps or filters.
 #pragma once
 
+#include <cmath>
 #include <complex>
 #include <numbers>
 #include <vector>
 
-#include "host/sea/sea.h"
+#include "host/scene/scene.h"
+#include "host/sea/cascade.h"
+#include "kernels/math/vector.h"
+#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift::reference {
 
 // The displacement of the water that rests at `rest`. Only the amplitudes come from the code under test.
-inline Vec3d displacement(const Cascade& cascade, const Scene& scene, const Vec2d& rest, double time) {
+inline Vec3d displacement(const Cascade& cascade, const SceneDescription& scene, const Vec2d& rest, double time) {
   const int size = scene.sea.resolution;
   const double step = 2 * std::numbers::pi / cascade.band.tile;
   Vec3d sum{};

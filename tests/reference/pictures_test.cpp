@@ -5,8 +5,9 @@
 #include <string>
 
 #include "host/compare/picture_difference.h"
-#include "host/io/picture.h"
+#include "host/io/image.h"
 #include "host/scene/presets.h"
+#include "kernels/film/view_mode.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -18,8 +19,8 @@ TEST(ReferencePictures, EveryBuiltInSceneLooksAsItDid) {
   const std::filesystem::path folder = SPINDRIFT_SOURCE "/tests/reference/pictures";
   for (const Preset& preset : presets()) {
     const std::string name(preset.name);
-    const Picture found = draw(scene_with(name, {"output.width=192", "output.height=108"}), ViewMode::kBeauty, 17);
-    EXPECT_GE(measure_difference(read_picture(folder / (name + ".png")), found).psnr, kLeastPsnr)
+    const Image found = draw(scene_with(name, {"output.width=192", "output.height=108"}), ViewMode::kBeauty, 17);
+    EXPECT_GE(measure_difference(read_image(folder / (name + ".png")), found).psnr, kLeastPsnr)
         << name << " has changed. If that is meant, run scripts/renew-references, and say why in the commit.";
   }
 }

@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 
+#include "kernels/math/vector.h"
+#include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
 #include "support/meshes.h"
 
 namespace spindrift::reference {

@@ -6,9 +6,11 @@
 #include <filesystem>
 #include <set>
 #include <sstream>
+#include <string>
+#include <vector>
 
+#include "host/base/errors.h"
 #include "host/cli/cli.h"
-#include "host/errors.h"
 #include "host/io/files.h"
 
 namespace spindrift {

@@ -3,25 +3,35 @@
 
 #include <gtest/gtest.h>
 
-#include <functional>
+#include <cstdlib>
 #include <memory>
+#include <optional>
+#include <ostream>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "host/batch/backend.h"
-#include "kernels/cpu/cpu_device.h"
-#include "kernels/cuda/cuda_device.h"
+#include "host/render/backend.h"
+#include "kernels/device/cpu/cpu_device.h"
+#include "kernels/device/cpu/instruction_set.h"
+#include "kernels/device/cuda/cuda_device.h"
+#include "kernels/device/device.h"
 
 namespace spindrift {
 
 struct TestDevice {
   std::string name;
-  const InstructionSet* instructions;  // null for CUDA
+  const InstructionSet* instructions;                                   // null for CUDA
+  const InstructionSet* reference = usable_instruction_sets().front();  // what it must agree with
 
   [[nodiscard]] std::unique_ptr<Device> open() const {
     return instructions != nullptr ? open_cpu_device(*instructions) : open_cuda_device(0);
   }
 
+  [[nodiscard]] std::unique_ptr<Device> open_reference() const {
+    EXPECT_NE(reference, instructions) << "a device always agrees with itself";
+    return open_cpu_device(*reference);
+  }
   friend std::ostream& operator<<(std::ostream& out, const TestDevice& device) { return out << device.name; }
 };
 

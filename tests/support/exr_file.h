@@ -6,6 +6,7 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 
+#include <cstddef>
 #include <map>
 #include <string>
 #include <vector>

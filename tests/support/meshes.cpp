@@ -1,6 +1,24 @@
 #include "support/meshes.h"
 
-#include "host/render/camera.h"
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <optional>
+#include <vector>
+
+#include "host/frame/camera.h"
+#include "host/frame/pass.h"
+#include "host/render/pass_renderer.h"
+#include "host/stages/rasteriser.h"
+#include "host/stages/vertex_stage.h"
+#include "host/world/world.h"
+#include "kernels/device/buffer.h"
+#include "kernels/device/device.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
+#include "kernels/surface/patch.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -19,12 +37,19 @@ Vec2d any_way(Dice& dice) {
 }  // namespace
 
 TriangleList TriangleList::empty(int width, int height) {
-  return {{true, 256, {0.5f * to_float(width), 0.5f * to_float(height)}, 0.05f, {0, 0, width, height}}, {}, {}, {}};
+  return {{ProjectionType::kPerspective,
+           256,
+           {0.5f * to_float(width), 0.5f * to_float(height)},
+           0.05f,
+           {0, 0, width, height}},
+          {},
+          {},
+          {}};
 }
 
-TriangleList TriangleList::of_sea(const World& world, const Pass& pass, Renderer& renderer) {
-  SurfaceStage& surface = renderer.stages().surface;
-  TriangleList list{place_camera(world.scene, world.sea, pass).view.projection,
+TriangleList TriangleList::of_sea(const World& world, const Pass& pass, PassRenderer& renderer) {
+  VertexStage& surface = renderer.stage<VertexStage>();
+  TriangleList list{place_camera(world.scene, world.ocean, pass).view.projection,
                     surface.positions().read(),
                     surface.screen().read(),
                     {}};

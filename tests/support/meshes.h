@@ -5,7 +5,14 @@
 #include <optional>
 #include <vector>
 
-#include "host/render/renderer.h"
+#include "host/frame/pass.h"
+#include "host/render/pass_renderer.h"
+#include "host/stages/rasteriser.h"
+#include "host/world/world.h"
+#include "kernels/device/device.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 
@@ -19,7 +26,7 @@ struct TriangleList {
   // A perspective view with a focal length of 256 pixels, so that whole and half pixels are exact.
   static TriangleList empty(int width, int height);
   // Those of the pass that `renderer` drew last.
-  static TriangleList of_sea(const World& world, const Pass& pass, Renderer& renderer);
+  static TriangleList of_sea(const World& world, const Pass& pass, PassRenderer& renderer);
 
   // The point that shows at `pixel`.
   [[nodiscard]] Vec3f behind(const Vec2d& pixel, double depth) const;

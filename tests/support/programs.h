@@ -2,10 +2,17 @@
 #pragma once
 
 #include <fcntl.h>
+#include <gtest/gtest.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstddef>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "host/io/files.h"
 #include "support/command_line.h"
 
 namespace spindrift {

@@ -3,6 +3,14 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/scene/keys.h"
+#include "kernels/math/vector.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -62,6 +70,41 @@ inline Keys random_scene(unsigned seed) {
   if (seed % 4 == 1) set("camera.shift", "[0.2,-0.1]");
   if (seed % 7 == 0) set("render.shading", "classic");
   return keys;
+}
+
+// Any value in a key's range, with its ends often.
+inline std::string any_value(const KeySpec& key, Dice& dice) {
+  const auto number = [&] {
+    const auto [least, most] = key.range;
+    const int kind = dice.whole(0, 5);
+    const double value = kind == 0   ? least
+                         : kind == 1 ? most
+                         : least > 0 ? dice.log_between(least, most)
+                                     : dice.between(least, most) * dice.log_between(1e-4, 1);
+    return key.kind == KeyKind::kInteger ? std::round(value) : value;
+  };
+  const std::vector<std::string_view> choices = split_words(key.choices);
+  switch (key.kind) {
+    case KeyKind::kFlag: return dice.whole(0, 3) > 0 ? "true" : "false";
+    case KeyKind::kFile:
+    case KeyKind::kChoice:
+      return choices.empty() ? "" : std::string(choices[dice.whole(0, static_cast<int>(choices.size()) - 1)]);
+    case KeyKind::kText: return dice.whole(0, 1) > 0 ? "local" : "surface";
+    case KeyKind::kScale:
+    case KeyKind::kTriple: {
+      const double height = dice.log_between(1e-3, 1e7) * (dice.whole(0, 3) > 0 ? 1 : -1);
+      return fmt::format("[{},{},{}]", number(), key.name == "position" ? height : number(), number());
+    }
+    case KeyKind::kPair:
+    case KeyKind::kNumbers: return fmt::format("[{},{}]", number(), number());
+    default: return fmt::format("{}", number());
+  }
+}
+
+// With "local" for the name of a named table.
+inline std::string path_of(const KeySpec& key) {
+  return fmt::format("{}{}.{}", key.table.substr(0, key.table.find('*')), key.table.ends_with('*') ? "local" : "",
+                     key.name);
 }
 
 }  // namespace spindrift

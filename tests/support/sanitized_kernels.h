@@ -2,7 +2,7 @@
 // silence, so only this shows a signed overflow, a wild shift, or a float that no int can hold.
 #pragma once
 
-#include "kernels/cpu/instruction_set.h"
+#include "kernels/device/cpu/instruction_set.h"
 
 namespace spindrift {
 

@@ -1,26 +1,43 @@
 #include "support/scenes.h"
 
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/frame/pass.h"
+#include "host/frame/pass_report.h"
+#include "host/io/image.h"
+#include "host/render/pass_renderer.h"
 #include "host/scene/load.h"
+#include "host/scene/scene.h"
+#include "host/simulation/prober.h"
+#include "host/stages/shade_stage.h"
+#include "host/world/world.h"
+#include "kernels/device/cpu/cpu_device.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
-Scene scene_with(const std::string& name, const Keys& keys) {
+SceneDescription scene_with(const std::string& name, const Keys& keys) {
   std::vector<Override> overrides;
   for (const std::string& key : keys) overrides.push_back({key});
   return load_scene(name, overrides);
 }
 
-Scene small_scene(const std::string& name, const Keys& keys) {
+SceneDescription small_scene(const std::string& name, const Keys& keys) {
   Keys all{"output.width=161", "output.height=91", "sea.resolution=64"};
   all.insert(all.end(), keys.begin(), keys.end());
   return scene_with(name, all);
 }
 
-Light::Light(const Scene& scene, int frame) : width(scene.output.width), height(scene.output.height) {
+Light::Light(const SceneDescription& scene, int frame) : width(scene.output.width), height(scene.output.height) {
   const World world(scene);
-  Renderer renderer(world, open_cpu_device());
+  PassRenderer renderer(world, open_cpu_device());
   draw(renderer, whole_frame(scene, frame));
-  planes = renderer.stages().film.planes().read();
+  planes = renderer.stage<ShadeStage>().planes().read();
 }
 
 Vec3f Light::mean(int first_row, int end_row) const {
@@ -36,7 +53,7 @@ std::vector<Vec2d> scattered_points(int count, double size, const Vec2d& corner)
   return points;
 }
 
-double probed_height(const Scene& scene) {
+double probed_height(const SceneDescription& scene) {
   ProbedSea sea(scene);
   const std::vector<WaterSample> samples = sea.at(31.7, scattered_points(30'000, 12'000));
   const auto count = static_cast<double>(samples.size());
@@ -49,15 +66,20 @@ double probed_height(const Scene& scene) {
   return 4 * std::sqrt(mean_square - square(mean));
 }
 
-Picture draw(Renderer& renderer, const Pass& pass) {
-  Picture picture(pass.rect.width, pass.rect.height, pass.layout.pixel_bytes());
+Image draw(PassRenderer& renderer, const Pass& pass) {
+  Image picture(pass.rect.width, pass.rect.height, pass.layout.pixel_bytes());
   renderer.render(pass, picture.pixels.data());
   return picture;
 }
 
-Picture draw(const Scene& scene, ViewMode mode, int frame) {
+PassReport report_of(PassRenderer& renderer, const Pass& pass) {
+  std::vector<std::uint8_t> result(most_result_bytes(pass));
+  return renderer.render(pass, result.data());
+}
+
+Image draw(const SceneDescription& scene, ViewMode mode, int frame) {
   const World world(scene);
-  Renderer renderer(world, open_cpu_device());
+  PassRenderer renderer(world, open_cpu_device());
   return draw(renderer, whole_frame(scene, frame, mode));
 }
 

@@ -1,11 +1,39 @@
 #include "host/batch/bake.h"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_for.h>
+#include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "host/batch/output_pattern.h"
+#include "host/batch/resume.h"
 #include "host/io/exr.h"
+#include "host/io/json.h"
 #include "host/io/mesh_file.h"
 #include "host/io/stamp.h"
+#include "host/scene/fingerprint.h"
+#include "host/scene/scene.h"
+#include "host/sea/cascade.h"
+#include "host/sea/whitecaps.h"
+#include "host/simulation/foam_simulation.h"
+#include "host/simulation/prober.h"
+#include "host/world/world.h"
+#include "kernels/foam/foam_field.h"
+#include "kernels/math/fft_layout.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
+#include "kernels/waves/evolve_spectrum.h"
+#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 namespace {
@@ -21,7 +49,7 @@ std::vector<Vec3f> map_texels(BakedMap map, const std::vector<Pair<float>>& fiel
       texels[i] = normal_of(surface_slope(
           Gradients<float>{{value(kSlopeX), value(kSlopeZ)}, {value(kStretchX), value(kStretchZ)}, value(kShear), {}}));
     } else {
-      texels[i] = {value(kShiftX), value(kHeight), value(kShiftZ)};
+      texels[i] = {value(kDisplacementX), value(kHeight), value(kDisplacementZ)};
     }
   }
   return texels;
@@ -50,11 +78,11 @@ TriangleMesh patch_mesh(const MeshPatch& patch, Prober& prober) {
 
 std::string file_name(const OutputPattern& pattern) { return std::filesystem::path(pattern.text()).filename(); }
 
-bool has_map(const Sea& sea, BakedMap map, int cascade) {
-  return map != BakedMap::kFoam || std::ranges::count(sea.whitecaps.layers, cascade, &FoamLayer::cascade) > 0;
+bool has_map(const World& world, BakedMap map, int cascade) {
+  return map != BakedMap::kFoam || std::ranges::count(world.whitecaps->layers, cascade, &FoamLayer::cascade) > 0;
 }
 
-ExrHeader map_header(const Scene& scene, int size, int frame) {
+ExrHeader map_header(const SceneDescription& scene, int size, int frame) {
   return {size, size, Stamp::of(scene.fingerprint.value(), frame).text()};
 }
 
@@ -66,16 +94,16 @@ OutputPattern BakeJob::map_files(BakedMap map, std::size_t cascade) const {
 
 OutputPattern BakeJob::mesh_files() const { return pattern.format() == ".exr" ? pattern.variant("", ".obj") : pattern; }
 
-std::uint64_t BakeJob::mesh_hash(const Scene& scene) const {
+std::uint64_t BakeJob::mesh_hash(const SceneDescription& scene) const {
   return Fingerprint(scene.fingerprint).add(patch->size).add(patch->cells).value();
 }
 
 std::vector<FileSeries> BakeJob::files(const World& world) const {
   const auto always = [](std::uint64_t hash) { return [hash](int /*frame*/) { return hash; }; };
   std::vector<FileSeries> series;
-  for (int cascade = 0; cascade < std::ssize(world.sea.cascades); ++cascade) {
+  for (int cascade = 0; cascade < std::ssize(world.ocean.sea->cascades); ++cascade) {
     for (const BakedMap map : maps) {
-      if (has_map(world.sea, map, cascade))
+      if (has_map(world, map, cascade))
         series.push_back({map_files(map, cascade), always(world.scene.fingerprint.value())});
     }
   }
@@ -84,13 +112,13 @@ std::vector<FileSeries> BakeJob::files(const World& world) const {
 }
 
 Json BakeJob::description(const World& world) const {
-  const Scene& scene = world.scene;
-  const Whitecaps& whitecaps = world.sea.whitecaps;
+  const SceneDescription& scene = world.scene;
+  const Whitecaps& whitecaps = *world.whitecaps;
   Json cascades = Json::array();
-  for (const Cascade& cascade : world.sea.cascades) {
+  for (const Cascade& cascade : world.ocean.sea->cascades) {
     Json entry{{"tile_size", cascade.band.tile}};
     for (const BakedMap map : maps) {
-      if (has_map(world.sea, map, static_cast<int>(cascades.size())))
+      if (has_map(world, map, static_cast<int>(cascades.size())))
         entry[kBakedMapNames[static_cast<int>(map)]] = file_name(map_files(map, cascades.size()));
     }
     cascades.push_back(entry);
@@ -101,7 +129,7 @@ Json BakeJob::description(const World& world) const {
       {"axes",
        {{"R", "+x, east"}, {"G", "+y, up"}, {"B", "+z, south"}, {"columns", "+x"}, {"rows", "+z, from the top"}}},
       {"texel_centres", "column i and row j are at x = i * tile_size / resolution and z = j * tile_size / resolution"},
-      {"resolution", world.sea.resolution},
+      {"resolution", world.ocean.sea->resolution},
       {"fps", scene.output.fps},
       {"time",
        {{"start", scene.time.start},
@@ -114,8 +142,8 @@ Json BakeJob::description(const World& world) const {
   return document;
 }
 
-void BakeJob::bake_foam(const World& world, FoamStage& foam, int frame) const {
-  const Whitecaps& whitecaps = world.sea.whitecaps;
+void BakeJob::bake_foam(const World& world, FoamSimulation& foam, int frame) const {
+  const Whitecaps& whitecaps = *world.whitecaps;
   const std::vector<Texel> texels = foam.texels().read();
   const int size = whitecaps.size;
   for (int index = 0; index < std::ssize(whitecaps.layers); ++index) {
@@ -134,7 +162,7 @@ void BakeJob::bake_foam(const World& world, FoamStage& foam, int frame) const {
 
 void BakeJob::bake(const World& world, Prober& prober, int frame) const {
   prober.go_to(world.scene.instant(frame).time);
-  const int size = world.sea.resolution;
+  const int size = world.ocean.sea->resolution;
   for (const BakedMap map : maps) {
     if (map == BakedMap::kFoam) {
       bake_foam(world, prober.foam(), frame);
@@ -142,7 +170,7 @@ void BakeJob::bake(const World& world, Prober& prober, int frame) const {
     }
     const std::vector<Pair<float>> fields =
         (map == BakedMap::kVelocity ? prober.velocities() : prober.waves()).fields().read();
-    tbb::parallel_for(0, static_cast<int>(world.sea.cascades.size()), [&](int cascade) {
+    tbb::parallel_for(0, static_cast<int>(world.ocean.sea->cascades.size()), [&](int cascade) {
       const std::vector<Vec3f> texels = map_texels(map, fields, cascade, size);
       write_exr(map_files(map, cascade).path_of(frame), map_header(world.scene, size, frame),
                 {{"R", &texels[0].x, 3}, {"G", &texels[0].y, 3}, {"B", &texels[0].z, 3}});

@@ -2,11 +2,18 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
 
+#include "host/batch/output_pattern.h"
 #include "host/batch/resume.h"
 #include "host/io/json.h"
-#include "host/render/prober.h"
-#include "host/render/world.h"
+#include "host/scene/scene.h"
+#include "host/simulation/foam_simulation.h"
+#include "host/simulation/prober.h"
+#include "host/world/world.h"
 
 namespace spindrift {
 
@@ -31,8 +38,8 @@ struct BakeJob {
   void bake(const World& world, Prober& prober, int frame) const;
 
  private:
-  [[nodiscard]] std::uint64_t mesh_hash(const Scene& scene) const;
-  void bake_foam(const World& world, FoamStage& foam, int frame) const;
+  [[nodiscard]] std::uint64_t mesh_hash(const SceneDescription& scene) const;
+  void bake_foam(const World& world, FoamSimulation& foam, int frame) const;
 };
 
 }  // namespace spindrift

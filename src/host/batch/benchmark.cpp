@@ -1,35 +1,59 @@
 #include "host/batch/benchmark.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <memory>
 #include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "host/batch/machine.h"
+#include "host/base/machine.h"
 #include "host/batch/output_pattern.h"
 #include "host/batch/picture_writer.h"
+#include "host/batch/pipeline.h"
 #include "host/batch/stopwatch.h"
+#include "host/frame/pass.h"
+#include "host/frame/pass_report.h"
 #include "host/io/files.h"
+#include "host/io/png.h"
+#include "host/render/backend.h"
+#include "host/render/memory_plan.h"
+#include "host/render/stage_list.h"
+#include "host/scene/scene.h"
+#include "host/stages/encode_stage.h"
+#include "host/world/world.h"
+#include "kernels/math/functions.h"
 
 namespace spindrift {
 namespace {
 
-void measure_rendering(const Scene& scene, Pipeline& pipeline, Measurement& result) {
+void measure_rendering(const SceneDescription& scene, Pipeline& pipeline, Measurement& result) {
   std::vector<double> totals;
   std::vector<double> triangles;
-  std::array<std::vector<double>, static_cast<int>(Stage::kEncode)> stages;
+  std::map<std::string_view, std::vector<double>> stages;
   for (const int frame : scene.output.frames) {
     const Stopwatch stopwatch;
     const PassReport report = pipeline.draw_alone(frame, {});
     totals.push_back(stopwatch.milliseconds());
     triangles.push_back(static_cast<double>(report.triangles));
-    for (std::size_t stage = 0; stage < stages.size(); ++stage) stages[stage].push_back(report.times[stage]);
+    for (const auto& [name, milliseconds] : report.times) stages[name].push_back(milliseconds);
   }
   result.render = summarise(totals);
   result.triangles = summarise(triangles).median;
-  for (std::size_t stage = 0; stage < stages.size(); ++stage)
-    result.stages.push_back({std::string(kStageNames[stage]), summarise(stages[stage])});
+  stages.erase(EncodeStage::kName);  // it is measured with the files
+  for (const StageType& type : stage_types()) {
+    if (const auto times = stages.extract(type.name))
+      result.stages.push_back({std::string(type.name), summarise(times.mapped())});
+  }
 }
 
-void measure_files(const Scene& scene, Pipeline& pipeline, const OutputPattern& pattern, Measurement& result) {
+void measure_files(const SceneDescription& scene, Pipeline& pipeline, const OutputPattern& pattern,
+                   Measurement& result) {
   std::mutex mutex;
   std::vector<double> encodes;
   const Stopwatch stopwatch;
@@ -39,14 +63,13 @@ void measure_files(const Scene& scene, Pipeline& pipeline, const OutputPattern& 
     const Stopwatch encoding;
     writer.add(band, pattern.path_of(band.frame), {});
     const std::scoped_lock lock(mutex);
-    if (band.is_last())
-      encodes.push_back(band.report.times[static_cast<int>(Stage::kEncode)] + encoding.milliseconds());
+    if (band.is_last()) encodes.push_back(band.report.times.at(EncodeStage::kName) + encoding.milliseconds());
   });
 
   const auto count = static_cast<double>(scene.output.frames.size());
   result.frames_per_second = count / stopwatch.seconds();
   result.cpu_ms_per_frame = 1000 * (cpu_seconds() - cpu_before) / count;
-  result.stages.push_back({std::string(kStageNames[static_cast<int>(Stage::kEncode)]), summarise(encodes)});
+  result.stages.push_back({std::string(EncodeStage::kName), summarise(encodes)});
   for (const int frame : scene.output.frames)
     result.bytes_per_frame += static_cast<double>(std::filesystem::file_size(pattern.path_of(frame))) / count;
 }
@@ -63,25 +86,25 @@ Timing summarise(std::vector<double> samples) {
   return {quantile(0.5), quantile(0.95)};
 }
 
-Measurement measure(Scene scene, const Backend& backend, const std::filesystem::path& folder) {
+Measurement measure(SceneDescription scene, const Backend& backend, const std::filesystem::path& folder) {
   const OutputPattern pattern((folder / "").string(), scene.name, scene.output.frames.size());
   prepare_to_write(pattern.path_of(scene.output.frames.front()));
 
   const Stopwatch setup;
-  const Rendition rendition{.may_be_compressed = backend.compresses_png()};
-  const auto world = std::make_shared<const World>(make_world_that_fits(std::move(scene), backend, rendition));
-  const Scene::Output& output = world->scene.output;
-  Pipeline pipeline(world, backend, rendition, output.frames.size());
+  const RenderOptions options{.may_be_compressed = backend.compresses_png()};
+  const auto world = std::make_shared<const World>(make_world_that_fits(std::move(scene), backend, options));
+  const SceneDescription::Output& output = world->scene.output;
+  Pipeline pipeline(world, backend, options, output.frames.size());
   Measurement result;
   result.setup_ms = setup.milliseconds();
   result.width = output.width;
   result.height = output.height;
-  result.resolution = world->sea.resolution;
-  result.cascades = world->sea.cascades.size();
+  result.resolution = world->ocean.sea->resolution;
+  result.cascades = world->ocean.sea->cascades.size();
   result.frames = output.frames.size();
 
   for (int i = 0; i < kWarmUpFrames * pipeline.renderer_count(); ++i)
-    pipeline.draw_alone(output.frames.front(), rendition, i / kWarmUpFrames);
+    pipeline.draw_alone(output.frames.front(), options, i / kWarmUpFrames);
   measure_rendering(world->scene, pipeline, result);
   measure_files(world->scene, pipeline, pattern, result);
   result.peak_memory_bytes = peak_memory();

@@ -1,11 +1,12 @@
 // Measures a scene twice over: rendering alone, one frame at a time, and whole frames to files, as `render` runs.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "host/batch/backend.h"
+#include "host/render/backend.h"
 #include "host/scene/scene.h"
 
 namespace spindrift {
@@ -46,6 +47,6 @@ struct Measurement {
 inline constexpr int kWarmUpFrames = 2;
 
 // Writes the scene's frames into `folder`. Call within Backend::run.
-Measurement measure(Scene scene, const Backend& backend, const std::filesystem::path& folder);
+Measurement measure(SceneDescription scene, const Backend& backend, const std::filesystem::path& folder);
 
 }  // namespace spindrift

@@ -1,8 +1,25 @@
 #include "host/batch/frame_record.h"
 
+#include <iterator>
+#include <optional>
 #include <set>
+#include <string>
+#include <tuple>
+#include <vector>
 
-#include "host/render/camera.h"
+#include "host/frame/camera.h"
+#include "host/frame/object_boxes.h"
+#include "host/frame/pass_report.h"
+#include "host/io/exr.h"
+#include "host/io/json.h"
+#include "host/objects/floating.h"
+#include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
+#include "host/scene/track.h"
+#include "host/sea/sea_state.h"
+#include "host/world/world.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/mesh.h"
 #include "kernels/shading/data_passes.h"
 
 namespace spindrift {
@@ -18,7 +35,7 @@ Imath::M44d world_to_view(const Viewpoint& view) {
 // After the division by w, x and y are in pixels.
 Imath::M44d view_to_pixels(const Viewpoint& view) {
   const auto [x, y] = view.centre;
-  if (view.perspective) return {view.scale, 0, 0, 0, 0, view.scale, 0, 0, x, y, 1, 1, 0, 0, -1, 0};
+  if (view.is_perspective()) return {view.scale, 0, 0, 0, 0, view.scale, 0, 0, x, y, 1, 1, 0, 0, -1, 0};
   return {view.scale, 0, 0, 0, 0, view.scale, 0, 0, 0, 0, 1, 0, x, y, 0, 1};
 }
 
@@ -31,7 +48,7 @@ Json matrix_json(const Imath::M44d& m) {
 
 Json camera_json(const Viewpoint& view) {
   const Imath::M44d to_view = world_to_view(view);
-  return {{"projection", view.perspective ? "perspective" : "orthographic"},
+  return {{"projection", view.is_perspective() ? "perspective" : "orthographic"},
           {"position", {view.eye.x, view.eye.y, view.eye.z}},
           {"intrinsics", {{view.scale, 0.0, view.centre.x}, {0.0, view.scale, view.centre.y}, {0.0, 0.0, 1.0}}},
           {"world_to_camera", matrix_json(to_view)},
@@ -39,10 +56,10 @@ Json camera_json(const Viewpoint& view) {
           {"world_to_pixel", matrix_json(to_view * view_to_pixels(view))}};
 }
 
-Json objects_json(const World& world, const Instant& instant) {
+Json objects_json(const SceneDescription& scene, const std::vector<ObjectPose>& poses) {
   Json objects = Json::array();
-  for (const ObjectPose& pose : world.poses(instant)) {
-    const SceneObject& object = world.scene.objects[objects.size()];
+  for (const ObjectPose& pose : poses) {
+    const SceneObject& object = scene.objects[objects.size()];
     objects.push_back({{"name", object.name},
                        {"id", kFirstObjectNumber + objects.size()},
                        {"category", object.category},
@@ -55,13 +72,13 @@ Json objects_json(const World& world, const Instant& instant) {
 
 }  // namespace
 
-std::vector<std::string> id_names(const Scene& scene) {
+std::vector<std::string> id_names(const SceneDescription& scene) {
   std::vector<std::string> names{"sky", "sea", "ground"};
   for (const SceneObject& object : scene.objects) names.push_back(object.name);
   return names;
 }
 
-Json coco_labels(const Scene& scene, int frame, const ObjectBoxes& boxes, const std::string& picture,
+Json coco_labels(const SceneDescription& scene, int frame, const ObjectBoxes& boxes, const std::string& picture,
                  const std::string& stamp) {
   std::set<std::string> names;
   for (const SceneObject& object : scene.objects) names.insert(object.category);
@@ -71,7 +88,7 @@ Json coco_labels(const Scene& scene, int frame, const ObjectBoxes& boxes, const 
   for (const auto& [number, box] : boxes.by_object()) {
     const auto& [left, top, right, bottom] = box.pixels;
     annotations.push_back(
-        {{"id", long{frame} * kMostObjects + number + 1},
+        {{"id", long{frame} * kMaxObjects + number + 1},
          {"image_id", frame},
          {"category_id", std::distance(names.begin(), names.find(scene.objects[number].category)) + 1},
          {"bbox", {left, top, right - left + 1, bottom - top + 1}},
@@ -87,9 +104,7 @@ Json coco_labels(const Scene& scene, int frame, const ObjectBoxes& boxes, const 
           {"categories", categories}};
 }
 
-ExrCamera exr_camera(const World& world, int frame) {
-  const Scene& scene = world.scene;
-  const Viewpoint view = world.viewpoint(scene.instant(frame));
+ExrCamera exr_camera(const SceneDescription& scene, const Viewpoint& view) {
   const auto scaled = [](double x, double y) { return Imath::M44d().setScale(Imath::V3d(x, y, 1)); };
   return {Imath::M44f(world_to_view(view) * scaled(1, -1)),
           Imath::M44f(world_to_view(view) * view_to_pixels(view) *
@@ -105,8 +120,8 @@ Json to_json(const WaveState& waves) {
           {"mean_from", or_null(waves.mean_from)}};
 }
 
-Json to_json(const SeaState& state, const Scene& scene) {
-  Json sea = to_json(state.whole);
+Json to_json(const SeaState& state, const SceneDescription& scene) {
+  Json sea = to_json(state.total);
   sea.update({{"mean_square_slope", state.mean_square_slope},
               {"wind_speed", scene.wind.speed},
               {"wind_from", scene.wind.from},
@@ -115,18 +130,18 @@ Json to_json(const SeaState& state, const Scene& scene) {
   return sea;
 }
 
-Json frame_metadata(const World& world, const SeaState& state, int frame) {
-  const Scene& scene = world.scene;
+Json frame_metadata(const World& world, const SeaState& state, int frame, const PassReport& report) {
+  const SceneDescription& scene = world.scene;
   const Instant instant = scene.instant(frame);
-  const SunPlace sun = world.sun(instant);
+  const SunPosition sun = world.sun(instant);
   return {{"scene", scene.name},
           {"frame", frame},
           {"time", instant.time},
           {"width", scene.output.width},
           {"height", scene.output.height},
-          {"camera", camera_json(world.viewpoint(instant))},
+          {"camera", camera_json(report.viewpoint)},
           {"sea", to_json(state, scene)},
-          {"objects", objects_json(world, instant)},
+          {"objects", objects_json(scene, report.poses)},
           {"sun", {{"elevation", sun.elevation}, {"azimuth", sun.azimuth}}}};
 }
 

@@ -1,26 +1,32 @@
 // What is recorded of a frame beside its pixels: its camera and its sea.
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include "host/frame/camera.h"
+#include "host/frame/object_boxes.h"
+#include "host/frame/pass_report.h"
 #include "host/io/exr.h"
 #include "host/io/json.h"
-#include "host/render/object_boxes.h"
-#include "host/render/world.h"
+#include "host/scene/scene.h"
 #include "host/sea/sea_state.h"
+#include "host/world/world.h"
 
 namespace spindrift {
 
-ExrCamera exr_camera(const World& world, int frame);
+ExrCamera exr_camera(const SceneDescription& scene, const Viewpoint& view);
 
 Json to_json(const WaveState& waves);
-Json to_json(const SeaState& state, const Scene& scene);
+Json to_json(const SeaState& state, const SceneDescription& scene);
 
-Json frame_metadata(const World& world, const SeaState& state, int frame);
+Json frame_metadata(const World& world, const SeaState& state, int frame, const PassReport& report);
 
 // What each value of the id pass stands for, from 0.
-std::vector<std::string> id_names(const Scene& scene);
+std::vector<std::string> id_names(const SceneDescription& scene);
 
 // A whole COCO data set of one picture. Ids are unique across a job's frames.
-Json coco_labels(const Scene& scene, int frame, const ObjectBoxes& boxes, const std::string& picture,
+Json coco_labels(const SceneDescription& scene, int frame, const ObjectBoxes& boxes, const std::string& picture,
                  const std::string& stamp);
 
 }  // namespace spindrift

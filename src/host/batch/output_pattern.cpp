@@ -1,9 +1,18 @@
 #include "host/batch/output_pattern.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/io/files.h"
 
 namespace spindrift {

@@ -1,6 +1,7 @@
 // The names of a job's files.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>

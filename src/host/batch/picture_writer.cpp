@@ -2,7 +2,21 @@
 
 #include <ImfThreading.h>
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
 #include "host/batch/frame_record.h"
+#include "host/batch/pipeline.h"
+#include "host/io/exr.h"
+#include "host/io/image.h"
+#include "host/io/png.h"
+#include "host/scene/scene.h"
+#include "kernels/film/output_image.h"
+#include "kernels/math/lanes.h"
 
 namespace spindrift {
 namespace {
@@ -42,11 +56,11 @@ std::vector<ExrChannel> exr_channels(const PictureBand& band, bool has_half_colo
 }  // namespace
 
 void PictureWriter::add_to_png(const PictureBand& band, const std::filesystem::path& path, const std::string& stamp) {
-  const Scene::Output& output = band.world.scene.output;
+  const SceneDescription::Output& output = band.world.scene.output;
   if (band.is_compressed)
-    return write_png(path, CompressedPicture{band.bytes, output.width, output.height, band.layout.pixel_bytes()},
+    return write_png(path, CompressedImage{band.bytes, output.width, output.height, band.layout.pixel_bytes()},
                      encoding_, stamp);
-  PictureView picture{band.bytes.data(), output.width, output.height, band.layout.pixel_bytes()};
+  ImageView picture{band.bytes.data(), output.width, output.height, band.layout.pixel_bytes()};
   if (!band.is_first() || !band.is_last()) {
     const int pitch = picture.width * picture.channels;
     gathered_.resize(static_cast<std::size_t>(pitch) * picture.height);
@@ -58,8 +72,8 @@ void PictureWriter::add_to_png(const PictureBand& band, const std::filesystem::p
 
 void PictureWriter::add(const PictureBand& band, const std::filesystem::path& path, const std::string& stamp) {
   if (band.layout.format != PixelFormat::kLinear) return add_to_png(band, path, stamp);
-  const Scene& scene = band.world.scene;
-  const ExrHeader header{scene.output.width, scene.output.height, stamp, exr_camera(band.world, band.frame),
+  const SceneDescription& scene = band.world.scene;
+  const ExrHeader header{scene.output.width, scene.output.height, stamp, exr_camera(scene, band.report.viewpoint),
                          band.layout.has(DataPass::kId) ? id_names(scene) : std::vector<std::string>()};
   if (band.is_first() && band.is_last()) return write_exr(path, header, exr_channels(band, colour_suits_halves(band)));
   const std::vector<ExrChannel> channels = exr_channels(band, false);

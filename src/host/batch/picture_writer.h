@@ -1,6 +1,12 @@
 // From bands of pixels to a PNG or an EXR file, as their layout has it.
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "host/batch/pipeline.h"
 #include "host/io/exr.h"
 #include "host/io/png.h"

@@ -4,27 +4,46 @@
 #include <tbb/flow_graph.h>
 
 #include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
 #include <future>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <queue>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "host/batch/interrupt.h"
+#include "host/frame/pass.h"
+#include "host/frame/pass_report.h"
+#include "host/render/backend.h"
+#include "host/render/memory_plan.h"
+#include "host/render/pass_renderer.h"
+#include "host/scene/scene.h"
+#include "host/world/world.h"
+#include "kernels/device/buffer.h"
+#include "spindrift/errors.h"
 
 namespace spindrift {
 
-// A fixed set of pictures goes round between drawing and the sink, which bounds memory however slow the sink is.
+// Frames come from a fixed pool of buffers, which gives back-pressure when the sink is slow.
 class Pipeline::Run {
  public:
   Run(Pipeline& pipeline, const Schedule& schedule) : pipeline_(pipeline), schedule_(schedule) {
-    for (Lane& lane : pipeline.lanes_) idle_.push(&lane);
+    for (Worker& worker : pipeline.workers_) idle_.push(&worker);
   }
 
   void go(const Sink& sink) {
     namespace flow = tbb::flow;
     flow::graph graph;
-    flow::multifunction_node<Slot, std::tuple<Slot>> draw(graph, pipeline_.lanes_.size(), [&](Slot slot, auto& ports) {
-      if (attempt([&] { return take_next(slot) && fill(slot); })) std::get<0>(ports).try_put(slot);
-    });
+    flow::multifunction_node<Slot, std::tuple<Slot>> draw(graph, pipeline_.workers_.size(),
+                                                          [&](Slot slot, auto& ports) {
+                                                            if (attempt([&] { return take_next(slot) && fill(slot); }))
+                                                              std::get<0>(ports).try_put(slot);
+                                                          });
     flow::sequencer_node<Slot> order(graph, [](const Slot& slot) { return slot.number; });
     flow::function_node<Slot, Slot> deliver(
         graph, schedule_.is_in_order ? 1 : pipeline_.threads_, [&](const Slot& slot) {
@@ -66,13 +85,19 @@ class Pipeline::Run {
     return false;
   }
 
+  // Neighbouring rows of a table tend to share the most.
+  std::shared_ptr<const World> prepare(SceneDescription scene) {
+    auto world = std::make_shared<const World>(std::move(scene), latest_world_.load().get());
+    latest_world_ = world;
+    return world;
+  }
+
   void queue_bands(int frame) {
-    std::optional<Scene> own = schedule_.scene_of ? std::optional(schedule_.scene_of(frame)) : std::nullopt;
-    const std::vector<Pass> bands = bands_of(own ? *own : pipeline_.world_->scene, frame, pipeline_.rendition_);
-    const std::shared_future world =
-        std::async(std::launch::deferred, [own = std::move(own), this]() mutable {
-          return own ? std::make_shared<const World>(std::move(*own), *pipeline_.world_) : pipeline_.world_;
-        }).share();
+    std::optional<SceneDescription> own = schedule_.scene_of ? std::optional(schedule_.scene_of(frame)) : std::nullopt;
+    const std::vector<Pass> bands = bands_of(own ? *own : pipeline_.world_->scene, frame, pipeline_.options_);
+    const std::shared_future world = std::async(std::launch::deferred, [own = std::move(own), this]() mutable {
+                                       return own ? prepare(std::move(*own)) : pipeline_.world_;
+                                     }).share();
     for (const Pass& band : bands) waiting_.push({nullptr, 0, frame, band, world});
   }
 
@@ -83,63 +108,66 @@ class Pipeline::Run {
     const Slot& next = waiting_.front();
     slot = {slot.picture, next_number_++, next.frame, next.pass, next.world};
     waiting_.pop();
-    slot.picture->resize(slot.pass.most_result_bytes());
+    slot.picture->resize(most_result_bytes(slot.pass));
     return true;
   }
 
   bool fill(Slot& slot) {
-    Lane* lane = nullptr;
-    idle_.try_pop(lane);  // there is one for each call that the node allows
-    slot.report = lane->renderer_of(slot.world.get()).render(slot.pass, slot.picture->data(), [&](Checkpoint) {
+    Worker* worker = nullptr;
+    idle_.try_pop(worker);  // there is one for each call that the node allows
+    slot.pass.is_cancelled = [this] { return DeferredInterrupts::pending() || has_failed_; };
+    try {
+      slot.report = worker->renderer_of(slot.world.get()).render(slot.pass, slot.picture->data());
+    } catch (const Cancelled&) {
       DeferredInterrupts::throw_if_pending();
-      if (has_failed_) throw std::runtime_error("another frame failed");
-    });
-    idle_.push(lane);
+      throw;
+    }
+    idle_.push(worker);
     return true;
   }
 
   Pipeline& pipeline_;
   const Schedule& schedule_;
-  tbb::concurrent_queue<Lane*> idle_;
+  tbb::concurrent_queue<Worker*> idle_;
   std::mutex mutex_;
   std::queue<Slot> waiting_;
   std::size_t next_frame_ = 0;
   std::size_t next_number_ = 0;
+  std::atomic<std::shared_ptr<const World>> latest_world_{pipeline_.world_};
   std::atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;
 };
 
-Renderer& Pipeline::Lane::renderer_of(const std::shared_ptr<const World>& wanted) {
+PassRenderer& Pipeline::Worker::renderer_of(const std::shared_ptr<const World>& wanted) {
   if (world != wanted) {
-    renderer.reset();
+    renderer->load(*wanted);
     world = wanted;
-    renderer = std::make_unique<Renderer>(*world, device);
   }
   return *renderer;
 }
 
-Pipeline::Pipeline(std::shared_ptr<const World> world, const Backend& backend, const Rendition& rendition,
+Pipeline::Pipeline(std::shared_ptr<const World> world, const Backend& backend, const RenderOptions& options,
                    std::size_t frame_count)
-    : world_(std::move(world)), rendition_(rendition), threads_(backend.threads) {
-  const Concurrency concurrency = plan_concurrency(*world_, backend, rendition, frame_count);
+    : world_(std::move(world)), options_(options), threads_(backend.threads) {
+  const Concurrency concurrency = plan_concurrency(*world_, backend, options, frame_count);
   picture_memory_ = backend.open();
-  const std::size_t bytes = bands_of(world_->scene, 1, rendition).front().most_result_bytes();
+  const std::size_t bytes = most_result_bytes(bands_of(world_->scene, 1, options).front());
   for (int i = 0; i < concurrency.pictures; ++i)
     pictures_.push_back(std::make_unique<HostBuffer<std::uint8_t>>(*picture_memory_, bytes));
   for (int i = 0; i < concurrency.renderers; ++i)
-    lanes_.emplace_back(Lane{backend.open(i), {}, {}}).renderer_of(world_);
+    workers_.push_back({world_, std::make_unique<PassRenderer>(*world_, backend.open(i))});
 }
 
 void Pipeline::run(const Schedule& schedule, const Sink& sink) { Run(*this, schedule).go(sink); }
 
-PassReport Pipeline::draw_alone(int frame, const Rendition& rendition, int renderer) {
+PassReport Pipeline::draw_alone(int frame, const RenderOptions& options, int renderer) {
   PassReport sum{};
-  for (const Pass& band : bands_of(world_->scene, frame, rendition)) {
-    pictures_.front()->resize(band.most_result_bytes());
+  for (const Pass& band : bands_of(world_->scene, frame, options)) {
+    pictures_.front()->resize(most_result_bytes(band));
     DeferredInterrupts::throw_if_pending();
-    const PassReport report = lanes_[renderer].renderer_of(world_).render(band, pictures_.front()->data());
+    const PassReport report = workers_[renderer].renderer_of(world_).render(band, pictures_.front()->data());
     sum.triangles += report.triangles;
-    for (std::size_t stage = 0; stage < sum.times.size(); ++stage) sum.times[stage] += report.times[stage];
+    for (const auto& [name, milliseconds] : report.times) sum.times[name] += milliseconds;
   }
   return sum;
 }

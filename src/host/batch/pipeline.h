@@ -1,11 +1,23 @@
 // Renders a list of frames, and hands each to a sink while the next ones render.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
+#include <vector>
 
-#include "host/batch/memory_plan.h"
-#include "host/render/renderer.h"
+#include "host/frame/pass.h"
+#include "host/frame/pass_report.h"
+#include "host/render/backend.h"
+#include "host/render/pass_renderer.h"
+#include "host/scene/scene.h"
+#include "host/world/world.h"
+#include "kernels/device/buffer.h"
+#include "kernels/device/device.h"
+#include "kernels/film/output_image.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 
@@ -28,7 +40,7 @@ struct Schedule {
   // Whether the sink gets one band at a time, in order; otherwise it is called on several threads at once.
   bool is_in_order = false;
   // For a job in which each frame has a scene of its own.
-  std::function<Scene(int frame)> scene_of = {};
+  std::function<SceneDescription(int frame)> scene_of = {};
 };
 
 class Pipeline {
@@ -36,34 +48,33 @@ class Pipeline {
   using Sink = std::function<void(const PictureBand& band)>;
 
   // `frame_count` is the most that one run will be given. If scenes vary, `world` is the one that needs most memory.
-  Pipeline(std::shared_ptr<const World> world, const Backend& backend, const Rendition& rendition,
+  Pipeline(std::shared_ptr<const World> world, const Backend& backend, const RenderOptions& options,
            std::size_t frame_count);
 
   // Call within Backend::run. An interrupt, or a failure anywhere, ends all drawing at its next stage and is thrown.
   void run(const Schedule& schedule, const Sink& sink);
 
   // Draws a frame on one renderer, with nothing else running, and drops it.
-  PassReport draw_alone(int frame, const Rendition& rendition, int renderer = 0);
-  [[nodiscard]] int renderer_count() const { return static_cast<int>(lanes_.size()); }
+  PassReport draw_alone(int frame, const RenderOptions& options, int renderer = 0);
+  [[nodiscard]] int renderer_count() const { return static_cast<int>(workers_.size()); }
 
  private:
   class Run;
 
-  struct Lane {
-    std::shared_ptr<Device> device;
+  struct Worker {
     std::shared_ptr<const World> world;
-    std::unique_ptr<Renderer> renderer;
+    std::unique_ptr<PassRenderer> renderer;
 
-    Renderer& renderer_of(const std::shared_ptr<const World>& wanted);
+    PassRenderer& renderer_of(const std::shared_ptr<const World>& wanted);
   };
 
   std::shared_ptr<const World> world_;
-  Rendition rendition_;
+  RenderOptions options_;
   int threads_;
-  // In this order, so that every lane has finished with the pictures before they go.
+  // In this order, so that every worker has finished with the pictures before they go.
   std::unique_ptr<Device> picture_memory_;
   std::vector<std::unique_ptr<HostBuffer<std::uint8_t>>> pictures_;
-  std::vector<Lane> lanes_;
+  std::vector<Worker> workers_;
 };
 
 }  // namespace spindrift

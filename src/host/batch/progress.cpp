@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstddef>
+#include <mutex>
+#include <ostream>
+#include <string>
 
 namespace spindrift {
 namespace {

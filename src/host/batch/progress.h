@@ -1,6 +1,7 @@
 // A bar with rate and time left on a terminal, and plain lines anywhere else.
 #pragma once
 
+#include <cstddef>
 #include <mutex>
 #include <ostream>
 

@@ -1,27 +1,53 @@
 #include "host/batch/render_job.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "host/base/errors.h"
 #include "host/batch/frame_record.h"
 #include "host/batch/picture_writer.h"
+#include "host/batch/pipeline.h"
+#include "host/batch/progress.h"
+#include "host/batch/resume.h"
 #include "host/batch/video.h"
+#include "host/frame/object_boxes.h"
+#include "host/frame/pass.h"
+#include "host/io/files.h"
+#include "host/io/json.h"
+#include "host/io/png.h"
 #include "host/io/stamp.h"
+#include "host/render/backend.h"
+#include "host/render/memory_plan.h"
+#include "host/scene/scene.h"
+#include "host/scene/variations.h"
+#include "host/sea/sea_state.h"
+#include "host/world/world.h"
+#include "kernels/film/view_mode.h"
 
 namespace spindrift {
 namespace {
 
-std::optional<std::vector<std::string>> video_options_of(const Scene& scene, const RenderJob::Outputs& outputs) {
+std::optional<std::vector<std::string>> video_options_of(const SceneDescription& scene,
+                                                         const RenderJob::Outputs& outputs) {
   const std::string& format = outputs.pictures.format();
   if (std::ranges::count(kVideoFormats, format) == 0) return std::nullopt;
-  return ffmpeg_options(format, scene, whole_frame(scene, 1, outputs.rendition.mode).layout);
+  return ffmpeg_options(format, scene, whole_frame(scene, 1, outputs.options.mode).layout);
 }
 
 }  // namespace
 
-RenderJob::RenderJob(Scene scene, const Variations* variations, Outputs outputs)
+RenderJob::RenderJob(SceneDescription scene, const Variations* variations, Outputs outputs)
     : scene_(std::move(scene)),
       variations_(variations),
       outputs_(std::move(outputs)),
       video_options_(video_options_of(scene_, outputs_)),
-      has_bands_(bands_of(scene_, 1, outputs_.rendition).size() > 1) {
+      has_bands_(bands_of(scene_, 1, outputs_.options).size() > 1) {
   if (variations != nullptr) {
     check_rows();
   } else if (outputs_.metadata) {
@@ -32,26 +58,18 @@ RenderJob::RenderJob(Scene scene, const Variations* variations, Outputs outputs)
 void RenderJob::check_rows() {
   constexpr std::size_t kMostWarnings = 10;
   for (const int frame : variations_->frames()) {
-    Scene row = variations_->scene_of(frame);
+    SceneDescription row = variations_->scene_of(frame);
     row_hashes_[frame] = hash_of(row);
-    has_bands_ = has_bands_ || bands_of(row, frame, outputs_.rendition).size() > 1;
+    has_bands_ = has_bands_ || bands_of(row, frame, outputs_.options).size() > 1;
     if (video_options_of(row, outputs_) != video_options_)
       throw InputError("frame {} differs from the first in size, rate or transparency, which a video can't", frame);
-    for (const std::string& remark : row.remarks) {
-      if (remark.starts_with("warning") && warnings_.size() < kMostWarnings &&
-          std::ranges::count(warnings_, remark) == 0)
-        warnings_.push_back(remark);
+    for (const std::string& diagnostic : row.diagnostics) {
+      if (diagnostic.starts_with("warning") && warnings_.size() < kMostWarnings &&
+          std::ranges::count(warnings_, diagnostic) == 0)
+        warnings_.push_back(diagnostic);
     }
-    if (least_memory(row, outputs_.rendition) > least_memory(scene_, outputs_.rendition)) scene_ = std::move(row);
+    if (least_memory(row, outputs_.options) > least_memory(scene_, outputs_.options)) scene_ = std::move(row);
   }
-}
-
-std::uint64_t RenderJob::hash_of(const Scene& scene) const {
-  const Rendition& rendition = outputs_.rendition;
-  return Fingerprint(scene.fingerprint)
-      .add(kViewModeNames[static_cast<int>(rendition.mode)])
-      .add(rendition.passes)
-      .value();
 }
 
 std::vector<FileSeries> RenderJob::files() const {
@@ -67,14 +85,15 @@ std::vector<FileSeries> RenderJob::files() const {
 
 Pipeline RenderJob::prepare(const std::vector<int>& frames, const Backend& backend) const {
   for (const FileSeries& series : files()) prepare_to_write(series.pattern.path_of(frames.front()));
-  Rendition rendition = outputs_.rendition;
-  rendition.may_be_compressed = backend.compresses_png() && !is_video();
-  return {std::make_shared<World>(make_world_that_fits(scene_, backend, rendition)), backend, rendition, frames.size()};
+  RenderOptions options = outputs_.options;
+  options.may_be_compressed = backend.compresses_png() && !is_video();
+  return {std::make_shared<World>(make_world_that_fits(scene_, backend, options)), backend, options, frames.size()};
 }
 
 void RenderJob::write_metadata(const PictureBand& band, const std::string& stamp) const {
   Json document{{"stamp", stamp}, {"file", outputs_.pictures.path_of(band.frame).filename().string()}};
-  document.update(frame_metadata(band.world, sea_state_ ? *sea_state_ : sea_state(band.world.scene), band.frame));
+  document.update(
+      frame_metadata(band.world, sea_state_ ? *sea_state_ : sea_state(band.world.scene), band.frame, band.report));
   if (variations_ != nullptr) {
     document["varied"] = Json::object();
     for (const auto& [key, cell] : variations_->cells_of(band.frame)) document["varied"][key] = cell;
@@ -99,7 +118,7 @@ void RenderJob::run(Pipeline& pipeline, const std::vector<int>& frames, Progress
     clear_partial_files(outputs_.pictures, {frames.front()});
     video.emplace(outputs_.pictures.text(), *video_options_, Stamp::of(hash_of(scene_), frames.front()).text());
   }
-  PictureWriter pictures(outputs_.rendition.mode == ViewMode::kBeauty ? Encoding::kSrgb : Encoding::kData);
+  PictureWriter pictures(outputs_.options.mode == ViewMode::kBeauty ? Encoding::kSrgb : Encoding::kData);
   Schedule schedule{frames, has_bands_ || is_video()};
   if (variations_ != nullptr) schedule.scene_of = [&](int frame) { return variations_->scene_of(frame); };
 

@@ -1,11 +1,20 @@
 // All that `render` does once its command line is read: from scenes to pictures, a video and metadata.
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "host/batch/output_pattern.h"
 #include "host/batch/pipeline.h"
 #include "host/batch/progress.h"
 #include "host/batch/resume.h"
+#include "host/frame/object_boxes.h"
+#include "host/frame/pass.h"
+#include "host/render/backend.h"
+#include "host/scene/scene.h"
 #include "host/scene/variations.h"
 #include "host/sea/sea_state.h"
 
@@ -16,12 +25,12 @@ class RenderJob {
   struct Outputs {
     OutputPattern pictures;  // or the one file of a video
     std::optional<OutputPattern> metadata, labels;
-    Rendition rendition;
+    RenderOptions options;
   };
 
   // `variations` may be null; otherwise `scene` is that of its first frame, and every row is checked now.
   // Throws InputError.
-  RenderJob(Scene scene, const Variations* variations, Outputs outputs);
+  RenderJob(SceneDescription scene, const Variations* variations, Outputs outputs);
 
   [[nodiscard]] bool is_video() const { return video_options_.has_value(); }
   // The first few that the rows of a data set give.
@@ -34,12 +43,14 @@ class RenderJob {
 
  private:
   void check_rows();
-  [[nodiscard]] std::uint64_t hash_of(const Scene& scene) const;
+  [[nodiscard]] std::uint64_t hash_of(const SceneDescription& scene) const {
+    return picture_hash(scene, outputs_.options);
+  }
   void write_metadata(const PictureBand& band, const std::string& stamp) const;
   // `gathered` holds the boxes so far of a frame that comes in bands.
   void write_labels(const PictureBand& band, const std::string& stamp, ObjectBoxes& gathered) const;
 
-  Scene scene_;  // of those that vary, the one that needs most memory
+  SceneDescription scene_;  // of those that vary, the one that needs most memory
   const Variations* variations_;
   Outputs outputs_;
   std::optional<std::vector<std::string>> video_options_;

@@ -1,8 +1,20 @@
 #include "host/batch/resume.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "host/errors.h"
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <iterator>
+#include <optional>
+#include <span>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "host/base/errors.h"
+#include "host/batch/output_pattern.h"
 #include "host/io/files.h"
 #include "host/io/stamp.h"
 
@@ -23,9 +35,9 @@ void for_each_name(const OutputPattern& pattern, const std::function<void(const 
 bool is_finished(const fs::path& file, const Stamp& wanted) {
   if (!fs::is_regular_file(file)) throw InputError("can't write \"{}\": it is not a regular file", file.string());
   const std::optional<Stamp> found = read_stamp(file);
-  if (found && found->text() == wanted.text()) return !is_cut_short(file);
+  if (found && found->text() == wanted.text()) return !is_truncated(file);
   constexpr std::uintmax_t kLongestHeader = 1024;  // a file may be cut short before its stamp
-  if (!found && fs::file_size(file) < kLongestHeader && is_cut_short(file)) return false;
+  if (!found && fs::file_size(file) < kLongestHeader && is_truncated(file)) return false;
   const std::string difference = !found ? "has no stamp of Spindrift's"
                                  : found->version != wanted.version
                                      ? fmt::format("was made by Spindrift {}", found->version)

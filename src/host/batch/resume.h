@@ -1,8 +1,11 @@
 // What an earlier run of a job has left in its folders.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "host/batch/output_pattern.h"
 

@@ -8,10 +8,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cerrno>
 #include <csignal>
+#include <cstdint>
+#include <cstdio>
 #include <cstring>
-#include <utility>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+#include <vector>
 
 #include "host/batch/interrupt.h"
 
@@ -76,7 +84,7 @@ int Subprocess::wait_for_exit() {
 
 void Subprocess::fail(int status) {
   std::string words(400, '\0');
-  if (std::fseek(log_.get(), -std::ssize(words), SEEK_END) != 0) std::rewind(log_.get());
+  if (std::fseek(log_.get(), -std::ssize(words), SEEK_END) != 0) std::fseek(log_.get(), 0, SEEK_SET);
   words.resize(std::fread(words.data(), 1, words.size(), log_.get()));
   words.erase(words.find_last_not_of("\r\n") + 1);
   const std::string end = WIFSIGNALED(status) ? fmt::format("died of a signal ({})", strsignal(WTERMSIG(status)))

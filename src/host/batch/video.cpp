@@ -1,7 +1,22 @@
 #include "host/batch/video.h"
 
-#include "host/errors.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "host/base/errors.h"
 #include "host/scene/keys.h"
+#include "host/scene/scene.h"
+#include "kernels/film/output_image.h"
+#include "kernels/math/functions.h"
 
 namespace spindrift {
 namespace {
@@ -39,13 +54,14 @@ std::vector<std::string> with_output(std::vector<std::string> options, const std
 
 }  // namespace
 
-std::vector<std::string> ffmpeg_options(const std::string& format, const Scene& scene, const PixelLayout& layout) {
-  const Scene::Output& output = scene.output;
+std::vector<std::string> ffmpeg_options(const std::string& format, const SceneDescription& scene,
+                                        const PixelLayout& layout) {
+  const SceneDescription::Output& output = scene.output;
   const std::string name = output.codec.value_or(format == ".mp4" ? "h264" : format == ".webm" ? "vp9" : "prores");
   const bool has_alpha = layout.format == PixelFormat::kRgba;
   const Codec codec = codec_named(name, output.quality, has_alpha);
   if (!has_word(codec.formats, format))
-    throw InputError("output.codec \"{}\" goes in {}, not in {}", name, fmt::join(words_of(codec.formats), " or "),
+    throw InputError("output.codec \"{}\" goes in {}, not in {}", name, fmt::join(split_words(codec.formats), " or "),
                      format);
   if (has_alpha && (codec.clear_pixels.empty() || format == ".mp4"))
     throw InputError("render.transparent needs vp9 in .webm or prores in .mov; {} in {} has no alpha", name, format);
@@ -64,7 +80,7 @@ std::vector<std::string> ffmpeg_options(const std::string& format, const Scene& 
       has_alpha ? "rgba" : "rgb24", output.width, output.height, output.fps,
       has_alpha ? codec.clear_pixels : codec.opaque_pixels, codec.options,
       format == ".webm" ? "" : "-movflags +faststart+write_colr ", format.substr(1));
-  const std::vector<std::string_view> words = words_of(line);
+  const std::vector<std::string_view> words = split_words(line);
   return {words.begin(), words.end()};
 }
 

@@ -1,15 +1,24 @@
 // A video file, which the ffmpeg program encodes from raw frames.
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
 #include "host/batch/subprocess.h"
-#include "host/render/pass.h"
+#include "host/io/files.h"
+#include "host/scene/scene.h"
+#include "kernels/film/output_image.h"
 
 namespace spindrift {
 
 inline const std::vector<std::string> kVideoFormats{".mp4", ".webm", ".mov"};
 
 // Throws InputError if the codec does not suit the file or the picture.
-std::vector<std::string> ffmpeg_options(const std::string& format, const Scene& scene, const PixelLayout& layout);
+std::vector<std::string> ffmpeg_options(const std::string& format, const SceneDescription& scene,
+                                        const PixelLayout& layout);
 
 class VideoWriter {
  public:

@@ -1,12 +1,36 @@
 #include "host/batch/bake.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <exception>
+#include <filesystem>
+#include <iterator>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "host/base/errors.h"
 #include "host/batch/interrupt.h"
-#include "host/batch/memory_plan.h"
+#include "host/batch/output_pattern.h"
 #include "host/batch/progress.h"
+#include "host/batch/resume.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
 #include "host/cli/long_job.h"
-#include "host/errors.h"
+#include "host/cli/threads.h"
 #include "host/io/files.h"
+#include "host/io/json.h"
+#include "host/render/backend.h"
+#include "host/render/memory_plan.h"
+#include "host/scene/scene.h"
+#include "host/sea/sea.h"
+#include "host/simulation/prober.h"
+#include "host/world/ocean.h"
+#include "host/world/world.h"
 
 namespace spindrift {
 namespace {
@@ -19,7 +43,7 @@ std::optional<MeshPatch> mesh_patch(const Invocation& invocation) {
   return MeshPatch{numbers[0], grid_side("mesh", numbers[1])};
 }
 
-BakeJob bake_job(const Invocation& invocation, const Scene& scene) {
+BakeJob bake_job(const Invocation& invocation, const SceneDescription& scene) {
   BakeJob job{{},
               mesh_patch(invocation),
               {invocation.last("output").value_or("out/"),
@@ -37,10 +61,11 @@ BakeJob bake_job(const Invocation& invocation, const Scene& scene) {
   return job;
 }
 
-void check_maps(const Sea& sea, std::ostream& log) {
+void check_maps(const Ocean& ocean, std::ostream& log) {
+  const Sea& sea = *ocean.sea;
   if (sea.cascades.empty())
     throw InputError("the scene has no spectral waves, so it has no tiles to bake; --mesh bakes any sea");
-  if (!sea.trochoids.empty() || sea.mask || sea.coast)
+  if (!sea.trochoids.empty() || sea.mask || ocean.coast)
     log << "warning: Gerstner waves, sea.mask and a seabed don't tile, so the maps leave them out\n";
 }
 
@@ -49,7 +74,7 @@ void bake_frames(const Invocation& invocation, const BakeJob& job, const World& 
   const Console& console = invocation.console;
   console.log << fmt::format("Baking {} of {} on {}\n", counted(frames.size(), "frame"), world.scene.name,
                              describe(backend));
-  Prober prober(world.sea, backend.open());
+  Prober prober(world, backend.open());
   const DeferredInterrupts interrupts;
   Progress progress(console.log, console.log_is_terminal, frames.size());
   try {
@@ -65,15 +90,15 @@ void bake_frames(const Invocation& invocation, const BakeJob& job, const World& 
 }
 
 int run_bake(const Invocation& invocation) {
-  Scene scene = scene_of(invocation);
+  SceneDescription scene = scene_of(invocation);
   const BakeJob job = bake_job(invocation, scene);
   const std::vector<int> own = own_frames(invocation, scene.output.frames);
   const Backend backend = backend_of(invocation);
   const std::filesystem::path description = job.pattern.beside(".json");
   const Console& console = invocation.console;
-  const World world = backend.run([&] { return make_world_to_probe(std::move(scene), backend); });
-  if (!job.maps.empty()) check_maps(world.sea, console.log);
-  if (!job.maps.empty() && job.patch && world.sea.hides_tiles)
+  const World world = run_on(backend, [&] { return make_world_to_probe(std::move(scene), backend); });
+  if (!job.maps.empty()) check_maps(world.ocean, console.log);
+  if (!job.maps.empty() && job.patch && world.ocean.sea->hides_tiles)
     console.log
         << "warning: the mesh hides its tiles as a render does, so it matches the maps only with sea.repeat = true\n";
   const std::vector<FileSeries> files = job.files(world);
@@ -84,7 +109,7 @@ int run_bake(const Invocation& invocation) {
   if (invocation.has("skip-existing") && !invocation.has("shard"))
     clear_partial_files(OutputPattern::plain(description), {1});
   prepare_to_write(description);
-  backend.run([&] { bake_frames(invocation, job, world, frames, backend); });
+  run_on(backend, [&] { bake_frames(invocation, job, world, frames, backend); });
   if (invocation.has("quiet")) return kDone;
   if (!job.maps.empty()) console.out << fmt::format("Wrote the maps that {} lists\n", description.string());
   if (job.patch) console.out << fmt::format("Wrote the mesh to {}\n", job.mesh_files().text());

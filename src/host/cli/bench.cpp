@@ -1,19 +1,40 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/base/errors.h"
+#include "host/batch/benchmark.h"
 #include "host/batch/interrupt.h"
 #include "host/cli/bench_report.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
-#include "host/errors.h"
+#include "host/cli/threads.h"
 #include "host/io/files.h"
+#include "host/render/backend.h"
+#include "host/scene/load.h"
+#include "host/scene/scene.h"
+#include "host/sea/bands.h"
 #include "host/sea/sea.h"
+#include "spindrift/errors.h"
 
 namespace spindrift {
 namespace {
 
 struct Variation {
   std::string label;
-  Scene scene;
+  SceneDescription scene;
 };
 
-Scene load_with(const Invocation& invocation, std::string_view default_frames, const std::vector<Override>& changes) {
+SceneDescription load_with(const Invocation& invocation, std::string_view default_frames,
+                           const std::vector<Override>& changes) {
   std::vector<Override> overrides{{fmt::format("output.frames='{}'", default_frames)}};
   std::ranges::copy(scene_overrides(invocation), std::back_inserter(overrides));
   std::ranges::copy(changes, std::back_inserter(overrides));
@@ -37,7 +58,7 @@ std::vector<Variation> size_variations(const Invocation& invocation) {
 }
 
 // With the scene's largest tile alone, so that each size does the same work on more points.
-std::vector<Variation> resolution_variations(const Invocation& invocation, const Scene& scene) {
+std::vector<Variation> resolution_variations(const Invocation& invocation, const SceneDescription& scene) {
   return variations(invocation, "resolutions", "64,128,256,512,1024,2048,4096,8192", [&](const std::string& size) {
     std::vector<Override> changes{{"sea.resolution=" + size, "--resolutions"}};
     if (const std::vector<Band> bands = plan_bands(scene); !bands.empty())
@@ -64,7 +85,7 @@ std::vector<SweepPoint> sweep(const std::vector<Variation>& variations, const Ba
 }
 
 int run_bench(const Invocation& invocation) {
-  const Scene scene = load_with(invocation, "1-30", {});
+  const SceneDescription scene = load_with(invocation, "1-30", {});
   const std::vector<Variation> sizes = size_variations(invocation);
   const std::vector<Variation> resolutions = resolution_variations(invocation, scene);
   BenchReport report{scene.name, backend_of(invocation), {}, {}, {}};
@@ -76,7 +97,7 @@ int run_bench(const Invocation& invocation) {
   std::optional<TemporaryFolder> scratch;
   const std::optional<std::filesystem::path> kept = invocation.last("output");
   const std::filesystem::path folder = kept ? *kept : scratch.emplace().path();
-  report.backend.run([&] {
+  run_on(report.backend, [&] {
     report.measurement = measure(scene, report.backend, folder);
     report.sizes = sweep(sizes, report.backend, folder, log);
     report.resolutions = sweep(resolutions, report.backend, folder, log);

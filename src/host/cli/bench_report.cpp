@@ -2,6 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/batch/benchmark.h"
 #include "host/cli/common_options.h"
 #include "host/io/chart.h"
 #include "host/io/json.h"
@@ -117,6 +124,7 @@ std::string BenchReport::json() const {
 std::string BenchReport::svg() const {
   Chart chart(fmt::format("{} on {}, {}", scene, backend.hardware(), counted(backend.threads, "thread")));
   std::vector<Bar> bars;
+  bars.reserve(measurement.stages.size());
   for (const StageTiming& stage : measurement.stages)
     bars.push_back({stage.name, stage.timing.median, stage.timing.p95});
   chart.add_bars(

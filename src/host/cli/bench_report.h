@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/batch/benchmark.h"
+#include "host/render/backend.h"
 
 namespace spindrift {
 

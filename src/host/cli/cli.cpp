@@ -1,12 +1,25 @@
 #include "host/cli/cli.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <exception>
+#include <map>
+#include <new>
+#include <ostream>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/base/errors.h"
 #include "host/batch/interrupt.h"
+#include "host/cli/command.h"
 #include "host/cli/long_job.h"
 #include "host/cli/manual.h"
-#include "host/errors.h"
 #include "host/scene/suggest.h"
+#include "spindrift/spindrift.h"
 
 namespace spindrift {
 namespace {
@@ -32,7 +45,8 @@ int dispatch(const std::vector<std::string>& arguments, const Console& console) 
   const std::map<std::string, std::string (*)(const std::vector<Command>&)> texts{
       {"--help", usage},
       {"-h", usage},
-      {"--version", [](const std::vector<Command>&) -> std::string { return "spindrift " SPINDRIFT_VERSION "\n"; }},
+      {"--version",
+       [](const std::vector<Command>&) -> std::string { return fmt::format("spindrift {}\n", version()); }},
       {"--man-page", man_page},
       {"--bash-completion", bash_completion}};
   if (texts.contains(name)) {

@@ -1,10 +1,19 @@
 #include "host/cli/command.h"
 
+#include <ostream>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/cli/cli.h"
+
 // Its regular expressions overflow the stack on a long argument.
 #define CXXOPTS_NO_REGEX
 #include <cxxopts.hpp>
+#include <fmt/format.h>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/scene/suggest.h"
 
 namespace spindrift {

@@ -1,10 +1,13 @@
 // What a command is, and what it is given.
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "host/cli/cli.h"

@@ -1,18 +1,36 @@
 #include "host/cli/common_options.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <cstdlib>
+#include <filesystem>
+#include <istream>
+#include <iterator>
+#include <map>
+#include <optional>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
 
-#include "host/batch/machine.h"
-#include "host/errors.h"
+#include "host/base/errors.h"
+#include "host/base/machine.h"
+#include "host/cli/command.h"
 #include "host/io/files.h"
+#include "host/render/backend.h"
+#include "host/scene/load.h"
+#include "host/scene/scene.h"
+#include "spindrift/backend_choice.h"
 
 namespace spindrift {
 namespace {
-
-constexpr int kMostThreads = 1024;
 
 int position_of(const std::string& word, std::string_view option, const std::vector<std::string>& choices) {
   const auto found = std::ranges::find(choices, word);
@@ -61,9 +79,9 @@ std::vector<Override> scene_overrides(const Invocation& invocation) {
   return overrides;
 }
 
-Scene scene_of(const Invocation& invocation) {
-  Scene scene = load_scene(invocation.operands.front(), scene_overrides(invocation));
-  for (const std::string& remark : scene.remarks) invocation.console.log << remark << '\n';
+SceneDescription scene_of(const Invocation& invocation) {
+  SceneDescription scene = load_scene(invocation.operands.front(), scene_overrides(invocation));
+  for (const std::string& diagnostic : scene.diagnostics) invocation.console.log << diagnostic << '\n';
   return scene;
 }
 
@@ -123,13 +141,13 @@ GpuChoice gpu_choice(const Invocation& invocation) {
   return choice;
 }
 
-BackendRequest backend_request(const Invocation& invocation) {
-  return static_cast<BackendRequest>(choice_of(invocation, "backend", {"auto", "cuda", "cpu"}));
+BackendChoice backend_request(const Invocation& invocation) {
+  return static_cast<BackendChoice>(choice_of(invocation, "backend", {"auto", "cuda", "cpu"}));
 }
 
 Backend backend_of(const Invocation& invocation) {
-  const BackendRequest request = backend_request(invocation);
-  if (request == BackendRequest::kCpu && invocation.has("device"))
+  const BackendChoice request = backend_request(invocation);
+  if (request == BackendChoice::kCpu && invocation.has("device"))
     throw InputError("--device picks GPUs, which --backend cpu does not use");
   const bool wants_cpu_encoder = choice_of(invocation, "encoder", {"auto", "cpu"}) == 1;
   Backend backend = choose_backend(request, thread_count(invocation), gpu_choice(invocation));

@@ -1,11 +1,18 @@
 // Options that several commands share.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "host/batch/backend.h"
 #include "host/cli/command.h"
+#include "host/render/backend.h"
 #include "host/scene/load.h"
+#include "host/scene/scene.h"
+#include "spindrift/backend_choice.h"
 
 namespace spindrift {
 
@@ -32,7 +39,7 @@ std::vector<Override> size_overrides(std::string_view size, const std::string& o
 std::vector<Override> scene_overrides(const Invocation& invocation);
 
 // The first operand with those overrides. Prints its remarks.
-Scene scene_of(const Invocation& invocation);
+SceneDescription scene_of(const Invocation& invocation);
 // As many numbers, between commas, as `form` has names.
 std::vector<double> numbers_of(std::string_view option, std::string_view form, const std::string& text);
 // The N of a square grid.
@@ -45,7 +52,7 @@ int choice_of(const Invocation& invocation, std::string_view option, const std::
 
 int thread_count(const Invocation& invocation);
 GpuChoice gpu_choice(const Invocation& invocation);
-BackendRequest backend_request(const Invocation& invocation);
+BackendChoice backend_request(const Invocation& invocation);
 // From --backend, --device, --encoder and --threads.
 Backend backend_of(const Invocation& invocation);
 

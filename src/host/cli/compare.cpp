@@ -1,15 +1,33 @@
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "host/batch/memory_plan.h"
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "host/base/errors.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
+#include "host/cli/threads.h"
 #include "host/compare/backend_comparison.h"
 #include "host/compare/file_comparison.h"
-#include "host/errors.h"
+#include "host/compare/picture_difference.h"
+#include "host/frame/pass.h"
 #include "host/io/files.h"
 #include "host/io/json.h"
 #include "host/io/png.h"
 #include "host/io/text.h"
+#include "host/render/backend.h"
+#include "host/render/memory_plan.h"
 #include "host/scene/frame_list.h"
+#include "host/scene/scene.h"
+#include "host/world/world.h"
+#include "spindrift/backend_choice.h"
 
 namespace spindrift {
 namespace {
@@ -78,7 +96,7 @@ int compare_two_paths(const Invocation& invocation) {
   const double least = least_psnr(invocation);
   FileComparisonOptions options{{}, invocation.last("output")};
   if (const auto frames = invocation.last("frames")) options.frames = parse_frame_list(*frames);
-  const std::vector<FileComparison> files = choose_backend(BackendRequest::kCpu, thread_count(invocation)).run([&] {
+  const std::vector<FileComparison> files = run_on(choose_backend(BackendChoice::kCpu, thread_count(invocation)), [&] {
     return compare_files(invocation.operands[0], invocation.operands[1], options);
   });
 
@@ -137,18 +155,18 @@ int report_stages(const Invocation& invocation, const Summary& summary, const st
 }
 
 int compare_scene(const Invocation& invocation) {
-  Scene scene = scene_of(invocation);
+  SceneDescription scene = scene_of(invocation);
   if (!invocation.has("frames")) scene.output.frames.resize(1);
   const double least = least_psnr(invocation);
-  if (backend_request(invocation) == BackendRequest::kCpu)
+  if (backend_request(invocation) == BackendChoice::kCpu)
     throw InputError("--backend cpu leaves nothing to compare: a scene is compared on both back ends");
-  const Backend cpu = choose_backend(BackendRequest::kCpu, thread_count(invocation));
-  const Backend cuda = choose_backend(BackendRequest::kCuda, cpu.threads, gpu_choice(invocation));
+  const Backend cpu = choose_backend(BackendChoice::kCpu, thread_count(invocation));
+  const Backend cuda = choose_backend(BackendChoice::kCuda, cpu.threads, gpu_choice(invocation));
   const std::optional<fs::path> folder = invocation.last("output");
   if (folder) prepare_to_write(*folder / "difference.png");
   invocation.console.log << fmt::format("Comparing {} on {} with {}\n", scene.name, cpu.hardware(), cuda.hardware());
 
-  return cpu.run([&] {
+  return run_on(cpu, [&] {
     const World world = make_world_that_fits(std::move(scene), cpu, {.may_be_cut = false});
     for (const Backend& backend : {cpu, cuda}) plan_concurrency(world, backend, {.may_be_cut = false}, 1);
     Summary summary;

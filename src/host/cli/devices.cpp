@@ -1,8 +1,17 @@
-#include "host/batch/machine.h"
+#include <fmt/format.h>
+
+#include <optional>
+#include <ostream>
+#include <string>
+
+#include "host/base/machine.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
-#include "host/errors.h"
 #include "host/io/json.h"
-#include "kernels/cpu/instruction_set.h"
+#include "host/render/backend.h"
+#include "kernels/device/cpu/instruction_set.h"
+#include "kernels/device/cuda/cuda_device.h"
 
 namespace spindrift {
 namespace {

@@ -1,16 +1,38 @@
-#include "host/angles.h"
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "host/base/angles.h"
 #include "host/batch/frame_record.h"
-#include "host/batch/memory_plan.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
+#include "host/cli/threads.h"
 #include "host/io/chart.h"
 #include "host/io/files.h"
 #include "host/io/json.h"
+#include "host/io/ndbc.h"
+#include "host/render/backend.h"
+#include "host/render/memory_plan.h"
+#include "host/scene/scene.h"
+#include "host/sea/bands.h"
+#include "host/sea/sea.h"
 #include "host/sea/sea_state.h"
+#include "host/sea/spectrum.h"
+#include "host/sea/trochoids.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
 
-Json info_json(const Scene& scene, const SeaState& state, const JobCost& cost) {
+Json info_json(const SceneDescription& scene, const SeaState& state, const JobCost& cost) {
   Json systems = Json::object();
   Json warnings = state.warnings;
   for (std::size_t i = 0; i < scene.waves.size(); ++i) {
@@ -48,8 +70,8 @@ std::string to_text(const WaveState& waves) {
                      *waves.peak_period, *waves.mean_from, *waves.peak_from);
 }
 
-std::string info_text(const Scene& scene, const SeaState& state, const JobCost& cost) {
-  std::string text = fmt::format("Sea        {}\n", to_text(state.whole));
+std::string info_text(const SceneDescription& scene, const SeaState& state, const JobCost& cost) {
+  std::string text = fmt::format("Sea        {}\n", to_text(state.total));
   for (const WaveState& system : state.systems) text += fmt::format("  {:<8} {}\n", system.name, to_text(system));
   text += fmt::format("Wind       {:g} m/s from {:g}, Beaufort force {}\nSlope      {:.4f} mean square\n",
                       scene.wind.speed, scene.wind.from, state.beaufort, state.mean_square_slope);
@@ -68,8 +90,8 @@ std::string info_text(const Scene& scene, const SeaState& state, const JobCost& 
 }
 
 // Gerstner waves have no density, so they are marks on the rose.
-std::string spectrum_svg(const Scene& scene, const SeaState& state) {
-  const std::vector<Spectrum> spectra = spectra_of(scene);
+std::string spectrum_svg(const SceneDescription& scene, const SeaState& state) {
+  const std::vector<Spectrum> spectra = make_spectra(scene);
   double highest = 0.1;  // Hz
   for (const WaveState& system : state.systems)
     highest = std::max(highest, std::ceil(25 / system.peak_period.value_or(100)) / 10);
@@ -81,9 +103,9 @@ std::string spectrum_svg(const Scene& scene, const SeaState& state) {
   }
   std::vector<Vec2d> marks;
   for (const Trochoid& wave : make_trochoids(scene)) marks.push_back(wave.direction * (-1 / wave.period));
-  Chart chart(fmt::format("{}: {}", scene.name, to_text(state.whole)));
+  Chart chart(fmt::format("{}: {}", scene.name, to_text(state.total)));
   chart.add_lines("Spectrum", {"frequency, Hz"}, {"variance, m²/Hz"}, lines);
-  chart.add_rose("Where waves come from, over 30 dB", highest, "Hz", marks, [&](double hertz, double bearing) {
+  chart.add_polar_plot("Where waves come from, over 30 dB", highest, "Hz", marks, [&](double hertz, double bearing) {
     double sum = 0;
     for (const Spectrum& spectrum : spectra)
       sum += spectrum.density(kTurn * hertz) * spectrum.spreading(kTurn * hertz, radians(bearing));
@@ -93,11 +115,11 @@ std::string spectrum_svg(const Scene& scene, const SeaState& state) {
 }
 
 int run_info(const Invocation& invocation) {
-  const Scene scene = scene_of(invocation);
+  const SceneDescription scene = scene_of(invocation);
   const Backend backend = backend_of(invocation);
   const std::optional<std::filesystem::path> plot = plot_path(invocation);
   const SeaState state = sea_state(scene);
-  const JobCost cost = backend.run([&] { return estimate_cost(scene, backend); });
+  const JobCost cost = run_on(backend, [&] { return estimate_cost(scene, backend); });
   invocation.console.out << (invocation.has("json") ? json_text(info_json(scene, state, cost))
                                                     : info_text(scene, state, cost));
   if (plot) write_file(*plot, spectrum_svg(scene, state));

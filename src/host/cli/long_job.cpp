@@ -1,16 +1,29 @@
 #include "host/cli/long_job.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "host/base/errors.h"
+#include "host/batch/resume.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
-#include "host/errors.h"
-#include "host/io/shell_word.h"
+#include "host/io/shell_quote.h"
 
 namespace spindrift {
 namespace {
 
 std::string resume_command(const Invocation& invocation) {
-  std::string line = fmt::format("{} {}{}", shell_word(program_invocation_name), invocation.words.front(),
+  std::string line = fmt::format("{} {}{}", shell_quote(program_invocation_name), invocation.words.front(),
                                  invocation.has("skip-existing") ? "" : " --skip-existing");
-  for (const std::string& word : std::span(invocation.words).subspan(1)) line += " " + shell_word(word);
+  for (const std::string& word : std::span(invocation.words).subspan(1)) line += " " + shell_quote(word);
   return line;
 }
 

@@ -1,6 +1,11 @@
 // What `render` and `bake` share as jobs that may be split, stopped and taken up again.
 #pragma once
 
+#include <exception>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
 #include "host/batch/resume.h"
 #include "host/cli/command.h"
 

@@ -1,9 +1,16 @@
 #include "host/cli/manual.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/cli/command.h"
 #include "host/scene/keys.h"
-#include "host/scene/presets.h"
+#include "spindrift/spindrift.h"
 
 namespace spindrift {
 namespace {
@@ -25,7 +32,7 @@ std::string roff(std::string_view text) {
 }  // namespace
 
 std::string man_page(const std::vector<Command>& commands) {
-  std::string page = ".TH SPINDRIFT 1 \"\" \"Spindrift " SPINDRIFT_VERSION R"("
+  std::string page = ".TH SPINDRIFT 1 \"\" \"Spindrift " + std::string(version()) + R"("
 .SH NAME
 spindrift \- render ocean animation, on CUDA or on the CPU
 .SH SYNOPSIS
@@ -48,8 +55,8 @@ lists what a scene can hold. Results go to standard output, and progress to stan
     }
   }
   page += ".SH SCENES\n";
-  for (const Preset& preset : presets())
-    page += fmt::format(".TP\n.B {}\n{}\n", roff(preset.name), roff(preset.summary()));
+  for (const BuiltInScene& scene : built_in_scenes())
+    page += fmt::format(".TP\n.B {}\n{}\n", roff(scene.name), roff(scene.summary));
   return page + R"(.SH EXIT STATUS
 0 done; 1 failed while running, or \-\-check found frames missing; 2 bad command line, scene or output folder;
 3 the back end asked for is not available; 4 compare found a difference; 128 plus the signal after SIGINT or SIGTERM.
@@ -68,7 +75,7 @@ std::string bash_completion(const std::vector<Command>& commands) {
     cases += fmt::format("      {}) words='{}' ;;\n", command.name, options.substr(1));
   }
   std::string scenes;
-  for (const Preset& preset : presets()) scenes += fmt::format("{} ", preset.name);
+  for (const BuiltInScene& scene : built_in_scenes()) scenes += fmt::format("{} ", scene.name);
   std::string keys;
   for (const KeySpec& key : scene_keys()) {
     // Users name such tables themselves. Only the local wind sea's name is known.

@@ -1,6 +1,9 @@
 // The man page and the completion script, made from the table of commands so that they can't fall behind it.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "host/cli/command.h"
 
 namespace spindrift {

@@ -1,8 +1,15 @@
 #include "host/scene/presets.h"
 
+#include <fmt/format.h>
+
+#include <ostream>
+#include <string>
+
+#include "host/base/errors.h"
+#include "host/cli/cli.h"
 #include "host/cli/command.h"
-#include "host/errors.h"
 #include "host/scene/keys.h"
+#include "spindrift/spindrift.h"
 
 namespace spindrift {
 namespace {
@@ -12,7 +19,7 @@ int run_presets(const Invocation& invocation) {
   if (invocation.has("keys")) {
     out << scene_keys_as_markdown();
   } else if (invocation.operands.empty()) {
-    for (const Preset& preset : presets()) out << fmt::format("{:<10} {}\n", preset.name, preset.summary());
+    for (const BuiltInScene& scene : built_in_scenes()) out << fmt::format("{:<10} {}\n", scene.name, scene.summary);
   } else {
     const std::string& name = invocation.operands.front();
     const Preset* preset = find_preset(name);

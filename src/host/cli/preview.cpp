@@ -1,6 +1,19 @@
+#include <fmt/format.h>
+
+#include <ostream>
+#include <string>
+
+#include "host/base/errors.h"
 #include "host/batch/interrupt.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
+#include "host/cli/threads.h"
+#include "host/preview/preview_state.h"
+#include "host/preview/render_worker.h"
 #include "host/preview/server.h"
+#include "host/render/backend.h"
+#include "host/scene/scene.h"
 
 namespace spindrift {
 namespace {
@@ -10,15 +23,15 @@ int run_preview(const Invocation& invocation) {
   const long port = whole_number(port_text).value_or(-1);
   if (port < 0 || port > 65535)
     throw InputError("--port must be a whole number from 0 to 65535, not \"{:.60}\"", port_text);
-  const Scene scene = scene_of(invocation);
+  const SceneDescription scene = scene_of(invocation);
   const Backend backend = backend_of(invocation);
-  Studio studio(invocation.operands.front(), scene_overrides(invocation));
-  Easel easel;
+  PreviewState state(invocation.operands.front(), scene_overrides(invocation));
+  RenderWorker worker(backend);
   const DeferredInterrupts interrupts;
-  const PreviewServer server(studio, easel, static_cast<int>(port));
+  const PreviewServer server(state, worker, static_cast<int>(port));
   invocation.console.log << fmt::format("Showing {} on {}. Ctrl-C stops it.\n", scene.name, describe(backend));
   invocation.console.out << fmt::format("http://127.0.0.1:{}/", server.port()) << std::endl;
-  backend.run([&] { easel.work(backend); });
+  run_on(backend, [&] { worker.work(); });
   return kDone;
 }
 

@@ -1,7 +1,24 @@
-#include "host/batch/memory_plan.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <cstddef>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "host/base/errors.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
-#include "host/errors.h"
-#include "host/render/prober.h"
+#include "host/cli/threads.h"
+#include "host/render/backend.h"
+#include "host/render/memory_plan.h"
+#include "host/scene/scene.h"
+#include "host/simulation/prober.h"
+#include "host/world/world.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
@@ -25,14 +42,14 @@ std::vector<Vec2d> probe_points(const Invocation& invocation) {
 }
 
 int run_probe(const Invocation& invocation) {
-  Scene scene = scene_of(invocation);
+  SceneDescription scene = scene_of(invocation);
   const std::vector<Vec2d> points = probe_points(invocation);
   const Backend backend = backend_of(invocation);
   invocation.console.log << fmt::format("Probing {} on {}\n", scene.name, describe(backend));
   std::ostream& out = invocation.console.out;
-  backend.run([&] {
+  run_on(backend, [&] {
     const World world = make_world_to_probe(std::move(scene), backend);
-    Prober prober(world.sea, backend.open());
+    Prober prober(world, backend.open());
     out << "frame,time,x,z,height,normal_x,normal_y,normal_z,velocity_x,velocity_y,velocity_z,foam\n";
     for (const int frame : world.scene.output.frames) {
       if (!out) return;

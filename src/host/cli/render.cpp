@@ -1,13 +1,39 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <exception>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/base/errors.h"
 #include "host/batch/interrupt.h"
+#include "host/batch/output_pattern.h"
+#include "host/batch/pipeline.h"
+#include "host/batch/progress.h"
 #include "host/batch/render_job.h"
+#include "host/batch/resume.h"
+#include "host/batch/stopwatch.h"
 #include "host/batch/video.h"
+#include "host/cli/cli.h"
+#include "host/cli/command.h"
 #include "host/cli/common_options.h"
 #include "host/cli/long_job.h"
+#include "host/cli/threads.h"
+#include "host/frame/pass.h"
+#include "host/io/files.h"
+#include "host/render/backend.h"
+#include "host/scene/scene.h"
+#include "host/scene/variations.h"
+#include "kernels/film/output_image.h"
+#include "kernels/film/view_mode.h"
 
 namespace spindrift {
 namespace {
 
-OutputPattern picture_pattern(const Invocation& invocation, const Scene& scene, std::size_t frame_count) {
+OutputPattern picture_pattern(const Invocation& invocation, const SceneDescription& scene, std::size_t frame_count) {
   const std::string path = invocation.last("output").value_or(scene.output.path.value_or("out/"));
   if (std::ranges::count(kVideoFormats, format_of(path)) == 0) {
     std::vector<std::string> formats{".png", ".exr"};
@@ -22,7 +48,7 @@ OutputPattern picture_pattern(const Invocation& invocation, const Scene& scene, 
   return OutputPattern::plain(path);
 }
 
-RenderJob::Outputs outputs_of(const Invocation& invocation, const Scene& scene, std::size_t frame_count) {
+RenderJob::Outputs outputs_of(const Invocation& invocation, const SceneDescription& scene, std::size_t frame_count) {
   RenderJob::Outputs outputs{picture_pattern(invocation, scene, frame_count), {}, {}, {}};
   if (const auto path = invocation.last("metadata"))
     outputs.metadata = OutputPattern(*path, scene.name, frame_count, {".json"});
@@ -32,17 +58,17 @@ RenderJob::Outputs outputs_of(const Invocation& invocation, const Scene& scene, 
       weakly_canonical(absolute(outputs.labels->path_of(1))) ==
           weakly_canonical(absolute(outputs.metadata->path_of(1))))
     throw InputError("--labels and --metadata would write the same files");
-  Rendition& rendition = outputs.rendition;
-  rendition.wants_boxes = outputs.labels.has_value();
-  rendition.mode = static_cast<ViewMode>(choice_of(invocation, "view", {kViewModeNames.begin(), kViewModeNames.end()}));
+  RenderOptions& options = outputs.options;
+  options.wants_boxes = outputs.labels.has_value();
+  options.mode = static_cast<ViewMode>(choice_of(invocation, "view", {kViewModeNames.begin(), kViewModeNames.end()}));
   for (const int pass : choices_of(invocation, "aov", {kDataPassNames.begin(), kDataPassNames.end()}))
-    rendition.passes |= 1 << pass;
-  rendition.is_linear = outputs.pictures.format() == ".exr";
-  if (!rendition.is_linear && rendition.passes != 0)
+    options.passes |= 1 << pass;
+  options.is_linear = outputs.pictures.format() == ".exr";
+  if (!options.is_linear && options.passes != 0)
     throw InputError("--aov adds layers to EXR files; end the output in .exr, or use --view");
-  if (rendition.is_linear && rendition.mode != ViewMode::kBeauty)
+  if (options.is_linear && options.mode != ViewMode::kBeauty)
     throw InputError("--view makes eight-bit pictures; for data in an EXR file, use --aov");
-  if (rendition.is_linear) rendition.passes |= 1 << static_cast<int>(DataPass::kDepth);
+  if (options.is_linear) options.passes |= 1 << static_cast<int>(DataPass::kDepth);
   return outputs;
 }
 
@@ -50,7 +76,7 @@ void render_frames(const Invocation& invocation, const RenderJob& job, const std
                    const std::string& subject) {
   const Console& console = invocation.console;
   const Backend backend = backend_of(invocation);
-  backend.run([&] {
+  run_on(backend, [&] {
     Pipeline pipeline = job.prepare(frames, backend);
     const DeferredInterrupts interrupts;
     console.log << fmt::format("Rendering {} of {} on {}\n", counted(frames.size(), "frame"), subject,
@@ -71,7 +97,7 @@ int run_render(const Invocation& invocation) {
   std::optional<Variations> variations;
   if (const auto csv = invocation.last("vary"))
     variations.emplace(invocation.operands.front(), scene_overrides(invocation), *csv);
-  const Scene scene = variations ? variations->scene_of(variations->frames().front()) : scene_of(invocation);
+  const SceneDescription scene = variations ? variations->scene_of(variations->frames().front()) : scene_of(invocation);
   const std::vector<int>& all_frames = variations ? variations->frames() : scene.output.frames;
   const std::vector<int> own = own_frames(invocation, all_frames);
   const RenderJob job(scene, variations ? &*variations : nullptr, outputs_of(invocation, scene, all_frames.size()));

@@ -1,31 +1,48 @@
-// A seabed and what it does to a sea, worked out once.
+// A seabed and its effect on the waves, precomputed once for a scene.
 #pragma once
 
+#include <cstddef>
+#include <span>
+#include <tuple>
+#include <vector>
+
 #include "host/coast/refraction.h"
+#include "host/coast/terrain.h"
+#include "host/scene/scene.h"
+#include "host/sea/sea.h"
+#include "host/sea/trochoids.h"
+#include "kernels/coast/shore_waves.h"
 
 namespace spindrift {
 
-struct Sea;
-
-// How far water may be from where it rests, in metres.
-struct WaterReach {
-  double highest, farthest;
+// Bounds on the water's vertical and horizontal displacement, in metres.
+struct DisplacementBounds {
+  double highest, max_horizontal_displacement;
+  bool operator==(const DisplacementBounds&) const = default;
 };
 
 struct Coast {
   Terrain terrain;
   std::vector<Trochoid> waves;
   Refraction refraction;
-  CoastField constants;  // all that depends on no anchor and no device
+  CoastField constants;  // the fields that depend on neither the anchor nor the device
 
-  // Where the still water is at most this deep; `open` is its reach with no seabed.
-  [[nodiscard]] WaterReach reach_at(double depth, const WaterReach& open) const;
+  // Where the still water is at most this deep. `open` holds the bounds with no seabed.
+  [[nodiscard]] DisplacementBounds displacement_bounds_at(double depth, const DisplacementBounds& open) const;
 };
 
-// Throws InputError if it is inside the ground in any frame.
-void require_camera_above_ground(const Scene& scene, const Terrain& terrain);
+// Throws InputError if the camera is inside the ground in any of these frames.
+void require_camera_above_ground(const SceneDescription& scene, const Terrain& terrain, std::span<const int> frames);
 
-// Puts the Gerstner waves that shoal first among the sea's, and checks the camera.
-Coast make_coast(const Scene& scene, Sea& sea);
+// It checks the camera before its slow work.
+Coast make_coast(const SceneDescription& scene, const Sea& sea);
+
+// The most that a scene's Coast can hold.
+std::size_t coast_bytes(const SceneDescription& scene);
+
+// All of a scene that make_coast reads, besides what the sea was made from. The scene has a seabed.
+inline auto coast_inputs(const SceneDescription& scene) {
+  return std::tuple_cat(std::tie(scene.seabed->shape), std::tuple(scene.seabed->growth > 0));
+}
 
 }  // namespace spindrift

@@ -5,6 +5,8 @@
 
 namespace spindrift {
 
-HeightMap map_island(const Island& island, bool has_trees);
+inline constexpr int kIslandMapSide = 1024;  // texels
+
+HeightMap island_height_map(const Island& island, bool has_trees);
 
 }  // namespace spindrift

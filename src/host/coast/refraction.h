@@ -1,18 +1,25 @@
-// Each shore wave's phase and height over the seabed. Phase solves the eikonal equation |grad S| = k(depth), and height
-// keeps the flux of energy, div(E cg) = 0, until the sea breaks (Dean and Dalrymple 1991, chapter 4).
+// Refraction and shoaling of each shore wave. Phase solves the eikonal equation |grad S| = k(depth), and height
+// conserves energy flux, div(E cg) = 0, until the wave breaks (Dean and Dalrymple 1991, chapter 4).
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "host/coast/terrain.h"
 #include "host/sea/dispersion.h"
 #include "host/sea/trochoids.h"
 #include "kernels/coast/shore_waves.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
+// Taste: the sizes of the grid.
+inline constexpr int kBeachNodes = 2048;
+inline constexpr int kMapNodesPerSide = 400;  // of a square map
+
 struct Refraction {
-  // From a place in the world to the grid: see ShoreGrid.
+  // The map from world to grid coordinates: see ShoreGrid.
   Vec2d origin, u, v;
   int columns, rows;
   std::vector<Quad<float>> nodes;  // see CoastField
@@ -20,8 +27,8 @@ struct Refraction {
   [[nodiscard]] ShoreGrid around(const Vec2d& anchor) const;
 };
 
-// The share of the open sea's height that is left to run up a beach.
-inline constexpr double kSwashShare = 0.35;
+// The fraction of the offshore wave height that remains to run up a beach.
+inline constexpr double kSwashFraction = 0.35;  // taste
 
 // `open` is the dispersion of open water, and `height` that of all the waves together there.
 Refraction solve_refraction(const Terrain& terrain, std::span<const Trochoid> waves, const Dispersion& open,

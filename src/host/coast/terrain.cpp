@@ -2,42 +2,60 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdlib>
+#include <iterator>
+#include <utility>
+#include <variant>
+#include <vector>
 
-#include "host/angles.h"
+#include "host/base/angles.h"
 #include "host/coast/island.h"
+#include "host/io/image.h"
+#include "host/scene/scene.h"
+#include "kernels/coast/ground.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
 
-int blocks_in(int cells, int level) { return ((cells - 1) >> (level + 1)) + 1; }
+int pyramid_blocks(int cells, int level) { return ((cells - 1) >> (level + 1)) + 1; }
 
-Vec2f joined(const Vec2f& a, const Vec2f& b) { return {min(a.x, b.x), max(a.y, b.y)}; }
+Vec2f range_union(const Vec2f& a, const Vec2f& b) { return {min(a.x, b.x), max(a.y, b.y)}; }
 
-Vec2f range_of(const Quad<float>& c) { return {std::min({c.x, c.y, c.z, c.w}), std::max({c.x, c.y, c.z, c.w})}; }
+Vec2f corner_range(const Quad<float>& c) { return {std::min({c.x, c.y, c.z, c.w}), std::max({c.x, c.y, c.z, c.w})}; }
 
 }  // namespace
 
-Terrain::Terrain(const SeabedSettings& settings, double open_depth) : heights_{-open_depth, kHighestBeach} {
+Terrain::Terrain(const SeabedSettings& settings, double open_depth) : heights_{-open_depth, kBermHeight} {
   if (const auto* flat = std::get_if<FlatBed>(&settings.shape)) heights_ = {-flat->depth, -flat->depth};
   if (const auto* beach = std::get_if<Beach>(&settings.shape)) beach_ = *beach;
-  if (const auto* island = std::get_if<Island>(&settings.shape)) take_map(map_island(*island, settings.growth > 0));
-  if (const auto* map = std::get_if<HeightMap>(&settings.shape)) take_map(*map);
+  if (const auto* island = std::get_if<Island>(&settings.shape))
+    set_map(island_height_map(*island, settings.growth > 0));
+  if (const auto* map = std::get_if<HeightMap>(&settings.shape)) set_map(*map);
 }
 
-void Terrain::take_map(const HeightMap& map) {
-  const GreyPicture& metres = map.metres;
+void Terrain::set_map(const HeightMap& map) {
+  // Taste: the margin past the map's edge, over which the bottom falls to open water.
+  constexpr double kMarginPerHalfSize = 0.6;
+  constexpr double kMinMargin = 150.0;  // m
+  const GreyImage& metres = map.metres;
   counts_ = metres.cell_counts();
   centre_ = map.centre;
   half_size_ = {0.5 * map.size.x * counts_.x / (counts_.x + 1), 0.5 * map.size.y * counts_.y / (counts_.y + 1)};
-  margin_ = std::max(0.6 * std::max(half_size_.x, half_size_.y), 150.0);
+  margin_ = std::max(kMarginPerHalfSize * std::max(half_size_.x, half_size_.y), kMinMargin);
   cells_ = metres.cells();
   for (int level = 0; level == 0 || bounds_.back().size() > 1; ++level) {
-    const int width = blocks_in(counts_.x, level);
-    std::vector<Vec2f> blocks(static_cast<std::size_t>(width) * blocks_in(counts_.y, level), {INFINITY, -INFINITY});
-    const int finer_width = level == 0 ? counts_.x : blocks_in(counts_.x, level - 1);
+    const int width = pyramid_blocks(counts_.x, level);
+    std::vector<Vec2f> blocks(static_cast<std::size_t>(width) * pyramid_blocks(counts_.y, level),
+                              {INFINITY, -INFINITY});
+    const int finer_width = level == 0 ? counts_.x : pyramid_blocks(counts_.x, level - 1);
     for (int i = 0; i < (level == 0 ? std::ssize(cells_) : std::ssize(bounds_.back())); ++i) {
       Vec2f& block = blocks[i / finer_width / 2 * width + i % finer_width / 2];
-      block = joined(block, level == 0 ? range_of(cells_[i]) : bounds_.back()[i]);
+      block = range_union(block, level == 0 ? corner_range(cells_[i]) : bounds_.back()[i]);
     }
     bounds_.push_back(std::move(blocks));
   }
@@ -49,10 +67,10 @@ void Terrain::find_land() {
   Vec2f x{INFINITY, -INFINITY};
   Vec2f z = x;
   for (int i = 0; i < std::ssize(cells_); ++i) {
-    if (range_of(cells_[i]).y <= 0) continue;
+    if (corner_range(cells_[i]).y <= 0) continue;
     const Vec2f cell = convert<float>(Vec2{i % counts_.x, i / counts_.x});
-    x = joined(x, {cell.x, cell.x + 1});
-    z = joined(z, {cell.y, cell.y + 1});
+    x = range_union(x, {cell.x, cell.x + 1});
+    z = range_union(z, {cell.y, cell.y + 1});
   }
   if (x.x > x.y) return;
   const Vec2d cell{2 * half_size_.x / counts_.x, 2 * half_size_.y / counts_.y};
@@ -74,7 +92,7 @@ Ground Terrain::around(const Vec2d& anchor, const Quad<float>* cells) const {
           static_cast<float>(heights_.lowest)};
 }
 
-HeightRange Terrain::heights_in(const Vec2d& centre, double half) const {
+HeightRange Terrain::height_bounds(const Vec2d& centre, double half) const {
   if (cells_.empty()) {
     const Ground plane = around(centre, nullptr);
     const Vec2f uphill =
@@ -82,8 +100,8 @@ HeightRange Terrain::heights_in(const Vec2d& centre, double half) const {
     return {plane.height(uphill * -1.0f), plane.height(uphill)};
   }
   const Vec2d offset = centre - centre_;
-  const auto cell = [](double place, double half_size, int count) {
-    return static_cast<int>(std::clamp((0.5 + 0.5 * place / half_size) * count, 0.0, count - 1.0));
+  const auto cell = [](double coordinate, double half_size, int count) {
+    return static_cast<int>(std::clamp((0.5 + 0.5 * coordinate / half_size) * count, 0.0, count - 1.0));
   };
   const Vec2<int> first{cell(offset.x - half, half_size_.x, counts_.x), cell(offset.y - half, half_size_.y, counts_.y)};
   const Vec2<int> last{cell(offset.x + half, half_size_.x, counts_.x), cell(offset.y + half, half_size_.y, counts_.y)};
@@ -92,14 +110,14 @@ HeightRange Terrain::heights_in(const Vec2d& centre, double half) const {
   Vec2f range{INFINITY, -INFINITY};
   for (int z = first.y >> (level + 1); z <= last.y >> (level + 1); ++z) {
     for (int x = first.x >> (level + 1); x <= last.x >> (level + 1); ++x)
-      range = joined(range, bounds_[level][z * blocks_in(counts_.x, level) + x]);
+      range = range_union(range, bounds_[level][z * pyramid_blocks(counts_.x, level) + x]);
   }
-  const auto fallen = [&](double mapped, double side) {
+  const auto with_falloff = [&](double mapped, double side) {
     const double outside = std::hypot(std::max(std::abs(offset.x) + side * half - half_size_.x, 0.0),
                                       std::max(std::abs(offset.y) + side * half - half_size_.y, 0.0));
     return mix(mapped, heights_.lowest, smoothstep(0.0f, 1.0f, static_cast<float>(outside / margin_)));
   };
-  return {fallen(range.x, 1), fallen(range.y, -1)};
+  return {with_falloff(range.x, 1), with_falloff(range.y, -1)};
 }
 
 }  // namespace spindrift

@@ -1,8 +1,13 @@
-// The shape of a seabed, for the host to ask about and for kernels to sample.
+// A seabed's height field, for queries on the host and sampling in kernels.
 #pragma once
+
+#include <optional>
+#include <vector>
 
 #include "host/scene/scene.h"
 #include "kernels/coast/ground.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
@@ -24,19 +29,19 @@ class Terrain {
   [[nodiscard]] Ground around(const Vec2d& anchor, const Quad<float>* cells) const;
   [[nodiscard]] double height(const Vec2d& place) const { return around(place, cells_.data()).height(Vec2f{}); }
   // Bounds on the heights within a square.
-  [[nodiscard]] HeightRange heights_in(const Vec2d& centre, double half) const;
+  [[nodiscard]] HeightRange height_bounds(const Vec2d& centre, double half) const;
 
   [[nodiscard]] const std::vector<Quad<float>>& cells() const { return cells_; }
   [[nodiscard]] const std::optional<Beach>& beach() const { return beach_; }
   [[nodiscard]] bool is_flat() const { return cells_.empty() && !beach_; }
   [[nodiscard]] HeightRange heights() const { return heights_; }
-  // Of a map: its centre, half its size with the margin in which it falls away, and a circle round its land.
+  // Of a map: its centre, its half size including the falloff margin, and a bounding circle of its land.
   [[nodiscard]] Vec2d centre() const { return centre_; }
-  [[nodiscard]] Vec2d reach() const { return half_size_ + Vec2d{margin_, margin_}; }
+  [[nodiscard]] Vec2d padded_half_size() const { return half_size_ + Vec2d{margin_, margin_}; }
   [[nodiscard]] Circle land() const { return land_; }
 
  private:
-  void take_map(const HeightMap& map);
+  void set_map(const HeightMap& map);
   void find_land();
 
   std::optional<Beach> beach_;
@@ -46,7 +51,7 @@ class Terrain {
   Vec2d centre_{}, half_size_{};
   double margin_ = 1;
   Circle land_{};
-  // Level n holds the least and greatest heights of blocks 2^(n + 1) cells a side.
+  // A min-max pyramid: level n holds the range of heights in blocks 2^(n + 1) cells a side.
   std::vector<std::vector<Vec2f>> bounds_;
 };
 

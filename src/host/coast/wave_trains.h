@@ -1,15 +1,16 @@
-// A few dozen regular waves that stand for a sea's long ones near the shore.
+// A few dozen regular waves that represent a sea's long waves near the shore.
 #pragma once
 
-#include <span>
+#include <vector>
 
-#include "host/sea/spectrum.h"
+#include "host/scene/scene.h"
 #include "host/sea/trochoids.h"
 
 namespace spindrift {
 
-// Between them they hold the variance of the spectra up to `highest` rad/s. Each has a whole number of cycles in
-// `repeat` s.
-std::vector<Trochoid> draw_wave_trains(const Scene& scene, double highest, double repeat, int count);
+// Together they hold the variance of the spectra up to `highest` rad/s. Each has a whole number of cycles in
+// `repeat_period` s.
+std::vector<Trochoid> sample_wave_trains(const SceneDescription& scene, double highest, double repeat_period,
+                                         int count);
 
 }  // namespace spindrift

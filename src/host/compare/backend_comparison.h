@@ -1,14 +1,27 @@
 // Renders one pass on two devices, and compares them stage by stage.
 #pragma once
 
-#include "host/compare/stage_errors.h"
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/compare/picture_difference.h"
+#include "host/frame/checkpoint.h"
+#include "host/frame/pass.h"
+#include "host/io/image.h"
+#include "host/world/world.h"
+#include "kernels/device/device.h"
 
 namespace spindrift {
 
+struct StageVerdict : Verdict {
+  std::string name;
+};
+
 struct BackendComparison {
   std::vector<StageVerdict> stages;  // in the order of the pass, then the whole of it
-  Picture reference;
-  Picture candidate;  // with no help from the reference
+  Image reference;
+  Image candidate;  // with no help from the reference
   PictureDifference difference;
 
   // Null if all pass.

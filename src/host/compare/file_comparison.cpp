@@ -1,12 +1,22 @@
 #include "host/compare/file_comparison.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for_each.h>
 
+#include <cctype>
 #include <charconv>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
 #include <set>
+#include <string>
+#include <system_error>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
+#include "host/compare/picture_difference.h"
 #include "host/io/files.h"
+#include "host/io/image.h"
 #include "host/io/png.h"
 
 namespace spindrift {
@@ -37,8 +47,8 @@ void add_frame_names(const fs::path& folder, std::set<std::string>& names) {
 }
 
 void compare_pair(const fs::path& a, const fs::path& b, const FileComparisonOptions& options, FileComparison& result) {
-  const Picture first = read_picture(a);
-  const Picture second = read_picture(b);
+  const Image first = read_image(a);
+  const Image second = read_image(b);
   if (first.width != second.width || first.height != second.height) {
     result.problem = fmt::format("\"{}\" is {}x{}, but \"{}\" is {}x{}", a.string(), first.width, first.height,
                                  b.string(), second.width, second.height);

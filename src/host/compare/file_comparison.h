@@ -1,8 +1,10 @@
 // Compares two image files, or two folders of frames.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/compare/picture_difference.h"
 

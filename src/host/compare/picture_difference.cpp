@@ -2,7 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 
+#include "host/io/image.h"
+#include "kernels/film/display.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/shading/diagnostic_views.h"
 
 namespace spindrift {
@@ -13,10 +18,10 @@ struct PixelDifference {
   int sum_of_squares = 0;
 };
 
-PixelDifference difference_at(const Picture& a, const Picture& b, std::size_t pixel) {
+PixelDifference difference_at(const Image& a, const Image& b, std::size_t pixel) {
   PixelDifference result;
   for (int c = 0; c < std::max(a.channels, b.channels); ++c) {
-    const auto level = [&](const Picture& p) { return c < p.channels ? p.pixels[p.channels * pixel + c] : 255; };
+    const auto level = [&](const Image& p) { return c < p.channels ? p.pixels[p.channels * pixel + c] : 255; };
     result = {std::max(result.largest, std::abs(level(a) - level(b))),
               result.sum_of_squares + square(level(a) - level(b))};
   }
@@ -25,7 +30,7 @@ PixelDifference difference_at(const Picture& a, const Picture& b, std::size_t pi
 
 }  // namespace
 
-PictureDifference measure_difference(const Picture& a, const Picture& b) {
+PictureDifference measure_difference(const Image& a, const Image& b) {
   const std::size_t pixel_count = a.pixels.size() / a.channels;
   PictureDifference result;
   double sum_of_squares = 0;
@@ -42,8 +47,8 @@ PictureDifference measure_difference(const Picture& a, const Picture& b) {
   return result;
 }
 
-Picture heat_map(const Picture& a, const Picture& b) {
-  Picture map(a.width, a.height);
+Image heat_map(const Image& a, const Image& b) {
+  Image map(a.width, a.height);
   for (std::size_t pixel = 0; 3 * pixel < map.pixels.size(); ++pixel) {
     const int levels = difference_at(a, b, pixel).largest;
     if (levels > 0)

@@ -1,7 +1,7 @@
 // How far apart two pictures of one size are.
 #pragma once
 
-#include "host/io/picture.h"
+#include "host/io/image.h"
 
 namespace spindrift {
 
@@ -15,9 +15,9 @@ struct PictureDifference {
   double share_within_two = 0;  // of the pixels: those with no channel more than 2 levels off
 };
 
-PictureDifference measure_difference(const Picture& a, const Picture& b);
+PictureDifference measure_difference(const Image& a, const Image& b);
 
 // Black where the pictures agree; from blue at one level off to red at 32 or more.
-Picture heat_map(const Picture& a, const Picture& b);
+Image heat_map(const Image& a, const Image& b);
 
 }  // namespace spindrift

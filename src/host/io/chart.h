@@ -1,9 +1,10 @@
-// Charts as SVG: a row of panels, each of bars, of lines or of a rose.
+// SVG charts: a row of panels, each a bar chart, a line chart or a polar plot.
 #pragma once
 
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "kernels/math/vector.h"
@@ -34,9 +35,9 @@ class Chart {
   // A logarithmic axis leaves out points that are not above zero.
   void add_lines(std::string_view title, const Axis& x, const Axis& y, std::vector<Line> lines);
 
-  // A compass rose, shaded by the log of `level(radius, bearing)`. `marks` are east and south of its centre.
-  void add_rose(std::string_view title, double reach, std::string_view unit, const std::vector<Vec2d>& marks,
-                const std::function<double(double, double)>& level);
+  // A polar plot, shaded by the log of `level(radius, bearing)`. `marks` are offsets east and south of its centre.
+  void add_polar_plot(std::string_view title, double max_radius, std::string_view unit, const std::vector<Vec2d>& marks,
+                      const std::function<double(double, double)>& level);
 
   [[nodiscard]] std::string svg() const;
 

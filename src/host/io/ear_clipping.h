@@ -1,8 +1,9 @@
-// Cuts a polygon into triangles. tinyobjloader's own cut can fill the notch of a concave one.
+// Polygon triangulation by ear clipping. tinyobjloader's own can fill the notch of a concave polygon.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <numeric>
 #include <vector>
 
@@ -15,26 +16,29 @@ inline std::vector<std::array<unsigned, 3>> clip_ears(const std::vector<Vec3f>& 
   Vec3f normal{};
   for (std::size_t i = 2; i < corners.size(); ++i)
     normal = normal + cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
-  const auto turn = [&](unsigned a, unsigned b, unsigned c) {
+  const auto signed_area = [&](unsigned a, unsigned b, unsigned c) {
     return dot(normal, cross(corners[b] - corners[a], corners[c] - corners[a]));
   };
-  std::vector<unsigned> left(corners.size());
-  std::iota(left.begin(), left.end(), 0);
+  std::vector<unsigned> remaining(corners.size());
+  std::iota(remaining.begin(), remaining.end(), 0);
   std::vector<std::array<unsigned, 3>> triangles;
-  for (std::size_t at = 1, misses = 0; left.size() >= 3; at %= left.size()) {
-    const std::array ear{left[(at + left.size() - 1) % left.size()], left[at], left[(at + 1) % left.size()]};
-    const auto is_within = [&](unsigned p) {
+  for (std::size_t at = 1, misses = 0; remaining.size() >= 3; at %= remaining.size()) {
+    const std::array ear{remaining[(at + remaining.size() - 1) % remaining.size()], remaining[at],
+                         remaining[(at + 1) % remaining.size()]};
+    const auto is_inside_ear = [&](unsigned p) {
       return std::ranges::count(ear, p) == 0 &&
-             std::min({turn(ear[0], ear[1], p), turn(ear[1], ear[2], p), turn(ear[2], ear[0], p)}) >= 0;
+             std::min(
+                 {signed_area(ear[0], ear[1], p), signed_area(ear[1], ear[2], p), signed_area(ear[2], ear[0], p)}) >= 0;
     };
-    // A polygon that crosses itself may have no ear, and is cut anywhere.
-    if (misses < left.size() && (turn(ear[0], ear[1], ear[2]) <= 0 || std::ranges::any_of(left, is_within))) {
+    // A self-intersecting polygon may have no ear, and is then clipped at any vertex.
+    if (misses < remaining.size() &&
+        (signed_area(ear[0], ear[1], ear[2]) <= 0 || std::ranges::any_of(remaining, is_inside_ear))) {
       ++at;
       ++misses;
       continue;
     }
     triangles.push_back(ear);
-    left.erase(left.begin() + static_cast<long>(at));
+    remaining.erase(remaining.begin() + static_cast<long>(at));
     misses = 0;
   }
   return triangles;

@@ -9,7 +9,12 @@
 #include <ImfOutputFile.h>
 #include <ImfStandardAttributes.h>
 
-#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
 
 #include "host/io/files.h"
 
@@ -72,7 +77,7 @@ void ExrWriter::append(int rows, const std::vector<ExrChannel>& channels) {
   stream_->partial.commit();
 }
 
-bool is_whole_exr(const std::filesystem::path& path) try {
+bool is_complete_exr(const std::filesystem::path& path) try {
   Imf::InputFile file(path.c_str());
   const char* raw = nullptr;
   int size = 0;

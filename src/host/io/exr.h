@@ -1,8 +1,9 @@
-// OpenEXR files, compressed with no loss.
+// OpenEXR output, with lossless compression.
 #pragma once
 
 #include <ImathMatrix.h>
 
+#include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -15,7 +16,7 @@ struct ExrChannel {
   std::string name;
   const float* values;
   std::size_t stride;          // floats from one pixel to the next
-  std::size_t row_stride = 0;  // likewise; 0 if rows follow one another
+  std::size_t row_stride = 0;  // floats from one row to the next; 0 if rows are contiguous
   bool is_half = false;        // in the file
 };
 
@@ -32,7 +33,7 @@ struct ExrHeader {
   std::vector<std::string> id_names = {};  // of the values of the id pass, from 0
 };
 
-// Takes rows from the top down. The file gets its name with the last.
+// Writes rows from the top down. The file is renamed into place after the last.
 class ExrWriter {
  public:
   ExrWriter(const std::filesystem::path& path, const ExrHeader& header, const std::vector<ExrChannel>& channels);
@@ -51,7 +52,7 @@ inline void write_exr(const std::filesystem::path& path, const ExrHeader& header
   ExrWriter(path, header, channels).append(header.height, channels);
 }
 
-// Whether a file of scan lines holds its last.
-bool is_whole_exr(const std::filesystem::path& path);
+// Whether a scan-line file holds its last line.
+bool is_complete_exr(const std::filesystem::path& path);
 
 }  // namespace spindrift

@@ -1,16 +1,23 @@
 #include "host/io/files.h"
 
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <random>
+#include <span>
+#include <string>
+#include <string_view>
 #include <system_error>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 
 namespace spindrift {
 namespace {
@@ -50,11 +57,11 @@ void PartialFile::commit() {
 }
 
 std::optional<std::string> target_of_partial(std::string_view name) {
-  constexpr std::size_t kEnding = std::string_view(".01234567.part").size();
-  if (name.size() < kEnding + 2 || !name.starts_with('.') || !name.ends_with(".part")) return std::nullopt;
-  const std::string_view ending = name.substr(name.size() - kEnding);
-  if (!ending.starts_with('.') || ending.find_first_not_of("0123456789abcdef", 1) != 9) return std::nullopt;
-  return std::string(name.substr(1, name.size() - kEnding - 1));
+  constexpr std::size_t kSuffixLength = std::string_view(".01234567.part").size();
+  if (name.size() < kSuffixLength + 2 || !name.starts_with('.') || !name.ends_with(".part")) return std::nullopt;
+  const std::string_view suffix = name.substr(name.size() - kSuffixLength);
+  if (!suffix.starts_with('.') || suffix.find_first_not_of("0123456789abcdef", 1) != 9) return std::nullopt;
+  return std::string(name.substr(1, name.size() - kSuffixLength - 1));
 }
 
 std::string format_of(const fs::path& path) {

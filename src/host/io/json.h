@@ -10,7 +10,7 @@ namespace spindrift {
 
 using Json = nlohmann::ordered_json;
 
-// File names need not be UTF-8, so bytes that are not are replaced.
+// File names need not be UTF-8, so invalid bytes are replaced.
 inline std::string json_text(const Json& document) {
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -4,9 +4,17 @@
 #include <tiny_gltf.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <new>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "host/io/files.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
@@ -50,9 +58,9 @@ std::string gltf_bytes(const TriangleMesh& mesh, const std::string& comment, boo
   primitive.mode = TINYGLTF_MODE_TRIANGLES;
   primitive.attributes["POSITION"] = add_accessor(model, mesh.positions);
   for (const auto axis : {&Vec3f::x, &Vec3f::y, &Vec3f::z}) {  // glTF requires the positions' bounds
-    const auto [least, most] = std::ranges::minmax(mesh.positions, {}, axis);
-    model.accessors.back().minValues.push_back(least.*axis);
-    model.accessors.back().maxValues.push_back(most.*axis);
+    const auto [lowest, highest] = std::ranges::minmax(mesh.positions, {}, axis);
+    model.accessors.back().minValues.push_back(lowest.*axis);
+    model.accessors.back().maxValues.push_back(highest.*axis);
   }
   primitive.attributes["NORMAL"] = add_accessor(model, mesh.normals);
   primitive.indices = add_accessor(model, mesh.triangles);

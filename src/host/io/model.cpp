@@ -2,48 +2,53 @@
 
 #include <isa-l/crc64.h>
 
-#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <string>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/io/files.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
-void Model::measure() {
-  constexpr float kFarthest = 1e7;
+void Model::finalise() {
+  constexpr float kMaxMagnitude = 1e7;
   if (triangles.empty()) throw InputError("it has no faces, or is cut off");
-  if (triangles.size() > kMostMeshTriangles)
-    throw InputError("it is past the limit of {} triangles", kMostMeshTriangles);
-  low = grey(kFarthest);
-  high = grey(-kFarthest);
+  if (triangles.size() > kMaxMeshTriangles) throw InputError("it is past the limit of {} triangles", kMaxMeshTriangles);
+  low = grey(kMaxMagnitude);
+  high = grey(-kMaxMagnitude);
   for (const ModelTriangle& triangle : triangles) {
     for (const unsigned index : triangle.corners) {
       if (index >= vertices.size())
         throw InputError("a face has the index {}, but there are only {} vertices", index, vertices.size());
       const auto& [p, n, uv, c] = vertices[index];
       for (const float value : {p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y, c.x, c.y, c.z}) {
-        if (!(abs(value) <= kFarthest))
-          throw InputError("vertex {} holds {}, which is not a number within {:g} of zero", index, value, kFarthest);
+        if (!(abs(value) <= kMaxMagnitude))
+          throw InputError("vertex {} holds {}, which is not a number within {:g} of zero", index, value,
+                           kMaxMagnitude);
       }
-      low = least_of(low, p);
-      high = most_of(high, p);
+      low = component_min(low, p);
+      high = component_max(high, p);
     }
   }
-  // Floats would blur its triangles together.
+  // Far from the origin, float precision would collapse its triangles.
   if (dot(low, low) > square(100.0f) * dot(high - low, high - low))
     throw InputError("it lies over 100 times its size from its origin; move it there, and place it with `position`");
-  const auto mix_in = [&](const auto& values) {
+  const auto add_to_hash = [&](const auto& values) {
     hash =
         crc64_ecma_refl(hash, reinterpret_cast<const unsigned char*>(values.data()), values.size() * sizeof(values[0]));
   };
-  mix_in(vertices);
-  mix_in(triangles);
+  add_to_hash(vertices);
+  add_to_hash(triangles);
   for (Material& material : materials) {
     material.roughness = saturate(material.roughness);
     material.metallic = saturate(material.metallic);
-    mix_in(std::array{material.roughness, material.metallic});
-    if (material.colour_map) mix_in(material.colour_map->pixels);
-    if (material.finish_map) mix_in(material.finish_map->pixels);
+    add_to_hash(std::array{material.roughness, material.metallic});
+    if (material.colour_map) add_to_hash(material.colour_map->pixels);
+    if (material.metallic_roughness_map) add_to_hash(material.metallic_roughness_map->pixels);
   }
 }
 
@@ -52,7 +57,7 @@ Model read_model(const std::filesystem::path& path) try {
   if (format != ".obj" && format != ".gltf" && format != ".glb")
     throw InputError("it must end in .obj, .gltf or .glb, or be one of sphere, box, buoy and boat");
   Model model = format == ".obj" ? read_obj(path) : read_gltf(path);
-  model.measure();
+  model.finalise();
   return model;
 } catch (const InputError& error) {
   throw InputError("can't use \"{}\" as a mesh: {}", path.string(), error.what());

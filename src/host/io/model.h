@@ -1,27 +1,32 @@
-// A mesh with its looks, as a file or a built-in shape gives it.
+// A mesh with its materials, from a file or a built-in shape.
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
-#include "host/io/picture.h"
+#include "host/io/image.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
 
-inline constexpr std::size_t kMostMeshTriangles = 20'000'000;
+inline constexpr std::size_t kMaxMeshTriangles = 20'000'000;
 
 struct Material {
   float roughness = 0.5f;
   float metallic = 0;
-  std::shared_ptr<const Picture> colour_map = {};  // sRGB
-  std::shared_ptr<const Picture> finish_map = {};  // roughness in green and metallic in blue, as glTF has them
+  std::shared_ptr<const Image> colour_map = {};  // sRGB
+  std::shared_ptr<const Image> metallic_roughness_map =
+      {};  // roughness in green and metallic in blue, as glTF has them
 };
 
 struct ModelVertex {
   Vec3f position;
-  Vec3f normal;  // zero for the face's own
+  Vec3f normal;  // zero to use the face normal
   Vec2f uv;      // with v down the picture
   Vec3f colour;  // linear
 };
@@ -36,13 +41,13 @@ struct Model {
   std::vector<ModelTriangle> triangles;
   std::vector<Material> materials;
   std::vector<std::string> warnings;
-  std::vector<std::filesystem::path> parts;  // other files that it names
-  // Set by `measure`.
+  std::vector<std::filesystem::path> dependencies;  // other files that it references
+  // Set by `finalise`.
   Vec3f low{}, high{};
   std::uint64_t hash = 0;
 
-  // Throws InputError for a mesh that can't be drawn.
-  void measure();
+  // Validates the mesh, and computes its bounds and hash. Throws InputError for one that can't be drawn.
+  void finalise();
 };
 
 // OBJ, glTF or GLB, by its extension. All throw InputError.

@@ -1,13 +1,25 @@
 #include "host/io/ndbc.h"
 
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <complex>
+#include <cstddef>
+#include <ctime>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "host/angles.h"
-#include "host/errors.h"
+#include "host/base/angles.h"
+#include "host/base/errors.h"
+#include "host/io/input_cache.h"
 #include "host/io/ndbc_table.h"
 
 namespace spindrift {
@@ -16,7 +28,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // The four files of directions, in the order alpha1, alpha2, r1, r2.
-constexpr std::array<std::string_view, 4> kRealTimeEndings{".swdir", ".swdir2", ".swr1", ".swr2"};
+constexpr std::array<std::string_view, 4> kRealTimeSuffixes{".swdir", ".swdir2", ".swr1", ".swr2"};
 constexpr std::string_view kHistoricalLetters = "dijk";
 
 // Historical files are named for a five-letter station, a letter for the quantity, and the year.
@@ -35,13 +47,13 @@ void require_density(const NdbcTable& table) {
         table.file);
 }
 
-// Where it should be, if the density file still has its published name.
+// The expected path of a direction file, if the density file still has its published name.
 std::optional<fs::path> direction_file(const NdbcTable& density, std::size_t which) {
   const fs::path path = density.file;
   std::string name = path.extension() == ".gz" ? path.stem() : path.filename();
-  constexpr std::string_view kEnding = ".data_spec";
-  if (const std::size_t ending = name.rfind(kEnding); ending != std::string::npos) {
-    name.replace(ending, kEnding.size(), kRealTimeEndings[which]);
+  constexpr std::string_view kSuffix = ".data_spec";
+  if (const std::size_t suffix = name.rfind(kSuffix); suffix != std::string::npos) {
+    name.replace(suffix, kSuffix.size(), kRealTimeSuffixes[which]);
   } else if (quantity_letter(path) == 'w') {
     name[5] = kHistoricalLetters[which];
   } else {
@@ -51,7 +63,7 @@ std::optional<fs::path> direction_file(const NdbcTable& density, std::size_t whi
   return fs::exists(gzipped) ? gzipped : path.parent_path() / name;
 }
 
-const NdbcTable::Row& pick_row(const NdbcTable& table, std::optional<std::time_t> at) {
+const NdbcTable::Row& nearest_record(const NdbcTable& table, std::optional<std::time_t> at) {
   std::vector<const NdbcTable::Row*> usable;
   for (const NdbcTable::Row& row : table.rows) {
     if (std::ranges::count_if(row.values, [](double value) { return !std::isnan(value); }) >= 2) usable.push_back(&row);
@@ -92,7 +104,7 @@ std::vector<double> direction_values(const NdbcTable& table, bool is_angle, cons
   return values;
 }
 
-// Returns why there are none, if so.
+// Returns the reason if any directions are missing.
 std::optional<std::string> add_directions(const NdbcTable& density, const NdbcTable::Row& row, InputCache& files,
                                           std::vector<BuoyBand>& bands) {
   std::array<std::vector<double>, 4> values;
@@ -107,10 +119,10 @@ std::optional<std::string> add_directions(const NdbcTable& density, const NdbcTa
     if (!std::isnan(alpha1[i] + alpha2[i] + r1[i] + r2[i]))
       bands[i].direction = {std::polar(r1[i], alpha1[i]), std::polar(r2[i], 2 * alpha2[i])};
   }
-  const auto lacking =
+  const auto missing =
       std::ranges::count_if(bands, [](const BuoyBand& band) { return band.density > 0 && !band.direction; });
-  return lacking == 0 ? std::nullopt
-                      : std::optional(fmt::format("directions are missing in {} of the record's bands", lacking));
+  return missing == 0 ? std::nullopt
+                      : std::optional(fmt::format("directions are missing in {} of the record's bands", missing));
 }
 
 }  // namespace
@@ -118,10 +130,10 @@ std::optional<std::string> add_directions(const NdbcTable& density, const NdbcTa
 std::string utc_text(std::time_t time) { return fmt::format("{:%Y-%m-%d %H:%M} UTC", fmt::gmtime(time)); }
 
 BuoyRecord read_buoy_record(const fs::path& density_file, std::optional<std::time_t> at, InputCache& files) {
-  const std::shared_ptr<const NdbcTable> held = files.get(density_file, read_ndbc_table);
-  const NdbcTable& table = *held;
+  const std::shared_ptr<const NdbcTable> cached = files.get(density_file, read_ndbc_table);
+  const NdbcTable& table = *cached;
   require_density(table);
-  const NdbcTable::Row& row = pick_row(table, at);
+  const NdbcTable::Row& row = nearest_record(table, at);
   BuoyRecord record{row.time, {}, {}};
   for (std::size_t i = 0; i < row.values.size(); ++i) record.bands.push_back({table.frequencies[i], row.values[i], {}});
   if (const auto problem = add_directions(table, row, files, record.bands))

@@ -18,14 +18,17 @@ struct BuoyBand {
   // r1 e^(i alpha1) and r2 e^(2i alpha2), for the bearing that waves come from.
   struct Moments {
     std::complex<double> first, second;
+    bool operator==(const Moments&) const = default;
   };
   std::optional<Moments> direction;
+  bool operator==(const BuoyBand&) const = default;
 };
 
 struct BuoyRecord {
   std::time_t time = 0;
   std::vector<BuoyBand> bands;  // ascending; at least two, and none whose density is missing
   std::vector<std::string> warnings;
+  bool operator==(const BuoyRecord&) const = default;
 };
 
 // The record nearest to `at`, or else the newest. Throws InputError.

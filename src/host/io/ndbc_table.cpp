@@ -1,13 +1,23 @@
 #include "host/io/ndbc_table.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstddef>
+#include <ctime>
+#include <filesystem>
+#include <functional>
 #include <iterator>
 #include <span>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/io/files.h"
 #include "host/io/text.h"
 
@@ -74,7 +84,7 @@ class NdbcParser {
     table_.frequency_line = line_;
   }
 
-  [[nodiscard]] std::time_t time_of(Fields fields) const {
+  [[nodiscard]] std::time_t parse_time(Fields fields) const {
     using namespace std::chrono;
     const auto part = [&](std::size_t i) {
       return i < date_fields_ ? static_cast<int>(std::min(number(fields[i]), 9999.0)) : 0;
@@ -103,7 +113,7 @@ class NdbcParser {
 
   void read_row(Fields fields) {
     if (fields.size() <= date_fields_ + skipped_fields_) fail("the row is cut off");
-    NdbcTable::Row row{time_of(fields), line_, {}};
+    NdbcTable::Row row{parse_time(fields), line_, {}};
     const Fields values = fields.subspan(date_fields_ + skipped_fields_);
     if (table_.is_real_time) {
       read_pairs(values, row.values);
@@ -127,8 +137,8 @@ class NdbcParser {
 }  // namespace
 
 NdbcTable read_ndbc_table(const std::filesystem::path& path) {
-  constexpr std::size_t kLargestFile = 64 << 20;  // twenty years of hourly records
-  return NdbcParser(path).parse(read_gzipped_or_plain(path, kLargestFile));
+  constexpr std::size_t kMaxFileBytes = 64 << 20;  // twenty years of hourly records
+  return NdbcParser(path).parse(read_gzipped_or_plain(path, kMaxFileBytes));
 }
 
 }  // namespace spindrift

@@ -4,12 +4,17 @@
 #include <isa-l/igzip_lib.h>
 
 #include <array>
+#include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <new>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "host/io/files.h"
+#include "host/io/image.h"
 
 namespace {
 
@@ -20,7 +25,7 @@ using Bytes = std::unique_ptr<unsigned char, Free>;
 
 Bytes allocate_bytes(std::size_t size) { return Bytes(static_cast<unsigned char*>(std::malloc(size))); }
 
-// stb frees the result, and takes null for a failure.
+// stb frees the result, and treats null as a failure.
 unsigned char* deflate_with_isal(unsigned char* data, int size, int* compressed_size, int /*quality*/) {
   const int capacity = size + size / 1000 + 1024;  // stored blocks, at the worst
   Bytes compressed = allocate_bytes(capacity);
@@ -58,42 +63,42 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string png_number(std::size_t number) { return {big_endian(number).data(), 4}; }
+std::string png_uint32(std::size_t number) { return {big_endian(number).data(), 4}; }
 
 std::string png_chunk(std::string_view type, std::string_view data) {
   const std::string body = std::string(type).append(data);
-  return png_number(data.size()) + body +
-         png_number(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
+  return png_uint32(data.size()) + body +
+         png_uint32(update_crc(0, {reinterpret_cast<const std::uint8_t*>(body.data()), body.size()}));
 }
 
-std::string describing_chunks(Encoding encoding, std::string_view comment) {
+std::string ancillary_chunks(Encoding encoding, std::string_view comment) {
   return (encoding == Encoding::kSrgb ? png_chunk("sRGB", "\0"s) : "") +
          (comment.empty() ? "" : png_chunk("tEXt", "Comment\0"s.append(comment)));
 }
 
-// Inlined and compiled for each width of vector, so that stb's filter runs in SIMD. Clang can't do both.
+// Inlined and compiled for each vector width, so that stb's filter runs in SIMD. Clang can't do both.
 #if defined(__x86_64__) && !defined(__clang__)
 __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
 #endif
 __attribute__((flatten)) unsigned char*
-png_from_stb(const PictureView& picture, int& size) {
-  return stbi_write_png_to_mem(picture.pixels, 0, picture.width, picture.height, picture.channels, &size);
+png_from_stb(const ImageView& image, int& size) {
+  return stbi_write_png_to_mem(image.pixels, 0, image.width, image.height, image.channels, &size);
 }
 
-// `use` is given the file, in parts.
-template <class Use>
-auto with_png(const PictureView& picture, Encoding encoding, std::string_view comment, const Use& use) {
+// `consume` is given the file's bytes, in three parts.
+template <class Consumer>
+auto with_png(const ImageView& image, Encoding encoding, std::string_view comment, const Consumer& consume) {
   // Paeth suits the sea. Left to choose, stb would try all five filters on every row.
   [[maybe_unused]] static const int filter = stbi_write_force_png_filter = 4;
   int size = 0;
-  const Bytes png(png_from_stb(picture, size));
+  const Bytes png(png_from_stb(image, size));
   if (!png) throw std::bad_alloc();
 
   // stb writes no colour space or text, so these go in after the header.
-  const std::string chunks = describing_chunks(encoding, comment);
+  const std::string chunks = ancillary_chunks(encoding, comment);
   constexpr std::size_t kSignatureAndHeader = 33;
   const std::string_view file(reinterpret_cast<const char*>(png.get()), size);
-  return use(
+  return consume(
       std::array{file.substr(0, kSignatureAndHeader), std::string_view(chunks), file.substr(kSignatureAndHeader)});
 }
 
@@ -104,28 +109,27 @@ std::array<char, 4> big_endian(std::size_t number) {
           static_cast<char>(number)};
 }
 
-std::uint32_t continue_crc(std::uint32_t crc, std::span<const std::uint8_t> bytes) {
+std::uint32_t update_crc(std::uint32_t crc, std::span<const std::uint8_t> bytes) {
   return crc32_gzip_refl(crc, bytes.data(), bytes.size());
 }
 
-std::string encode_png(const PictureView& picture, Encoding encoding) {
-  return with_png(picture, encoding, {},
+std::string encode_png(const ImageView& image, Encoding encoding) {
+  return with_png(image, encoding, {},
                   [](const auto& parts) { return std::string(parts[0]).append(parts[1]).append(parts[2]); });
 }
 
-void write_png(const std::filesystem::path& path, const PictureView& picture, Encoding encoding,
-               std::string_view comment) {
-  with_png(picture, encoding, comment, [&](const auto& parts) { write_file(path, parts); });
+void write_png(const std::filesystem::path& path, const ImageView& image, Encoding encoding, std::string_view comment) {
+  with_png(image, encoding, comment, [&](const auto& parts) { write_file(path, parts); });
 }
 
-void write_png(const std::filesystem::path& path, const CompressedPicture& picture, Encoding encoding,
+void write_png(const std::filesystem::path& path, const CompressedImage& image, Encoding encoding,
                std::string_view comment) {
   // Eight bits a channel, of colour with or without alpha; the one compression and filter method; not interlaced.
-  const std::string form = picture.channels == 4 ? "\10\6\0\0\0"s : "\10\2\0\0\0"s;
+  const std::string format_fields = image.channels == 4 ? "\10\6\0\0\0"s : "\10\2\0\0\0"s;
   const std::string head = "\x89PNG\r\n\x1A\n" +
-                           png_chunk("IHDR", png_number(picture.width) + png_number(picture.height) + form) +
-                           describing_chunks(encoding, comment);
-  const std::string_view body(reinterpret_cast<const char*>(picture.idat_chunk.data()), picture.idat_chunk.size());
+                           png_chunk("IHDR", png_uint32(image.width) + png_uint32(image.height) + format_fields) +
+                           ancillary_chunks(encoding, comment);
+  const std::string_view body(reinterpret_cast<const char*>(image.idat_chunk.data()), image.idat_chunk.size());
   write_file(path, std::array<std::string_view, 3>{head, body, png_chunk("IEND", "")});
 }
 

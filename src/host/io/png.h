@@ -1,20 +1,24 @@
-// PNG files, through stb_image_write with ISA-L's deflate and checksums, or round what a GPU has compressed.
+// PNG output: through stb_image_write with ISA-L's deflate and checksums, or around data that a GPU has compressed.
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
+#include <string_view>
 
-#include "host/io/picture.h"
+#include "host/io/image.h"
 
 namespace spindrift {
 
 enum class Encoding {
   kSrgb,
-  kData,  // numbers, which no viewer should convert
+  kData,  // non-colour data, which no viewer should convert
 };
 
-struct CompressedPicture {
+struct CompressedImage {
   std::span<const std::uint8_t> idat_chunk;
   int width;
   int height;
@@ -23,14 +27,14 @@ struct CompressedPicture {
 
 std::array<char, 4> big_endian(std::size_t number);
 
-// The CRC-32 of what gave `crc`, followed by `bytes`. That of nothing is 0.
-std::uint32_t continue_crc(std::uint32_t crc, std::span<const std::uint8_t> bytes);
+// Updates a running CRC-32, which starts at 0, with `bytes`.
+std::uint32_t update_crc(std::uint32_t crc, std::span<const std::uint8_t> bytes);
 
-std::string encode_png(const PictureView& picture, Encoding encoding);
+std::string encode_png(const ImageView& image, Encoding encoding);
 
-void write_png(const std::filesystem::path& path, const PictureView& picture, Encoding encoding,
+void write_png(const std::filesystem::path& path, const ImageView& image, Encoding encoding,
                std::string_view comment = {});
-void write_png(const std::filesystem::path& path, const CompressedPicture& picture, Encoding encoding,
+void write_png(const std::filesystem::path& path, const CompressedImage& image, Encoding encoding,
                std::string_view comment = {});
 
 }  // namespace spindrift

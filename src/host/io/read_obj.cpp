@@ -1,15 +1,30 @@
+#include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
 #include <map>
+#include <memory>
+#include <numeric>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/io/ear_clipping.h"
 #include "host/io/files.h"
+#include "host/io/image.h"
 #include "host/io/model.h"
 #include "host/io/text.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
@@ -20,14 +35,14 @@ std::string read_obj_text(const std::filesystem::path& path) {
   return text;
 }
 
-// The library would read anything that is not a number as zero, and cut a material file's name at its spaces, which
+// tinyobjloader would read anything that is not a number as zero, and split a material file's name at the spaces that
 // Blender leaves in. Returns the text of the material files that are found.
 std::string scan_obj_lines(std::string_view text, const std::filesystem::path& folder, Model& model) {
   std::string materials;
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view line = take_line(text);
     if (line.starts_with("mtllib ")) {
-      const auto& file = model.parts.emplace_back(folder / line.substr(7, line.find_last_not_of(" \t") - 6));
+      const auto& file = model.dependencies.emplace_back(folder / line.substr(7, line.find_last_not_of(" \t") - 6));
       if (std::error_code ignored; is_regular_file(file, ignored)) materials += read_obj_text(file) + '\n';
     }
     if (!line.starts_with("v ") && !line.starts_with("v\t")) continue;
@@ -45,18 +60,18 @@ std::string scan_obj_lines(std::string_view text, const std::filesystem::path& f
 // Blender writes its roughness r as Ns = 1000 (1 - r)^2, and its metallic as Ka with illum 3.
 void add_obj_materials(const std::vector<tinyobj::material_t>& materials, const std::filesystem::path& folder,
                        Model& model) {
-  std::map<std::string, std::shared_ptr<const Picture>> pictures{{"", nullptr}};
-  for (const tinyobj::material_t& given : materials) {
-    std::string name = given.diffuse_texname;
+  std::map<std::string, std::shared_ptr<const Image>> pictures{{"", nullptr}};
+  for (const tinyobj::material_t& source : materials) {
+    std::string name = source.diffuse_texname;
     std::ranges::replace(name, '\\', '/');
     try {
       if (pictures.try_emplace(name).second)
-        pictures[name] = std::make_shared<Picture>(read_picture(model.parts.emplace_back(folder / name)));
+        pictures[name] = std::make_shared<Image>(read_image(model.dependencies.emplace_back(folder / name)));
     } catch (const InputError& error) {
       model.warnings.push_back(fmt::format("is drawn without a texture: {}", error.what()));
     }
-    model.materials.push_back({given.roughness > 0 ? given.roughness : 1 - sqrt(saturate(given.shininess / 1000)),
-                               given.metallic == 0 && given.illum == 3 ? given.ambient[0] : given.metallic,
+    model.materials.push_back({source.roughness > 0 ? source.roughness : 1 - sqrt(saturate(source.shininess / 1000)),
+                               source.metallic == 0 && source.illum == 3 ? source.ambient[0] : source.metallic,
                                pictures[name]});
   }
   model.materials.emplace_back();
@@ -69,11 +84,11 @@ ModelVertex obj_vertex(const tinyobj::attrib_t& attributes, const tinyobj::index
     return Vec3f{first[0], first[1], width > 2 ? first[2] : 0};
   };
   const Vec3f uv = index.texcoord_index == -1 ? Vec3f{} : read(attributes.texcoords, index.texcoord_index, 2);
-  const Vec3f shown = read(attributes.colors, index.vertex_index, 3);
+  const Vec3f srgb = read(attributes.colors, index.vertex_index, 3);
   return {read(attributes.vertices, index.vertex_index, 3),
           index.normal_index == -1 ? Vec3f{} : read(attributes.normals, index.normal_index, 3),
           {uv.x, 1 - uv.y},
-          colour * Vec3f{linear_of_srgb(shown.x), linear_of_srgb(shown.y), linear_of_srgb(shown.z)}};
+          colour * Vec3f{srgb_to_linear(srgb.x), srgb_to_linear(srgb.y), srgb_to_linear(srgb.z)}};
 }
 
 }  // namespace
@@ -93,11 +108,13 @@ Model read_obj(const std::filesystem::path& path) {
   tinyobj::MaterialStreamReader material_reader(material_text);
   if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warning, &error, &stream, &material_reader, false))
     throw InputError("{}", error.substr(0, error.find('\n')));
-  const auto says = [&](std::string_view words) { return warning.find(words) != std::string::npos; };
-  if (says("Degenerated face")) throw InputError("a face has fewer than three corners; is the file cut off?");
+  const auto has_warning = [&](std::string_view words) { return warning.find(words) != std::string::npos; };
+  if (has_warning("Degenerated face")) throw InputError("a face has fewer than three corners; is the file cut off?");
 
-  if (says("not found")) model.warnings.emplace_back("lacks its material file, or a material in it, and is grey there");
+  if (has_warning("not found"))
+    model.warnings.emplace_back("lacks its material file, or a material in it, and is grey there");
   add_obj_materials(materials, folder, model);
+  constexpr float kDefaultAlbedo = 0.8f;  // taste
   std::vector<bool> is_used(attributes.vertices.size() / 3);
   for (const tinyobj::shape_t& shape : shapes) {
     const std::vector<unsigned char>& sizes = shape.mesh.num_face_vertices;
@@ -106,10 +123,10 @@ Model read_obj(const std::filesystem::path& path) {
     auto index = shape.mesh.indices.begin();
     for (std::size_t face = 0; face < shape.mesh.material_ids.size(); ++face) {
       const unsigned material = std::min<std::size_t>(shape.mesh.material_ids[face], materials.size());
-      const float* given = material < materials.size() ? materials[material].diffuse : nullptr;
+      const float* diffuse = material < materials.size() ? materials[material].diffuse : nullptr;
       const Vec3f colour = model.materials[material].colour_map ? grey(1.0f)
-                           : given != nullptr                   ? Vec3f{given[0], given[1], given[2]}
-                                                                : grey(0.8f);
+                           : diffuse != nullptr                 ? Vec3f{diffuse[0], diffuse[1], diffuse[2]}
+                                                                : grey(kDefaultAlbedo);
       const auto first = static_cast<unsigned>(model.vertices.size());
       std::vector<Vec3f> corners(sizes[face]);
       for (Vec3f& corner : corners) {

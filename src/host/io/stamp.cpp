@@ -1,9 +1,17 @@
 #include "host/io/stamp.h"
 
-#include <fstream>
-#include <sstream>
+#include <fmt/format.h>
 
-#include "host/errors.h"
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <ios>
+#include <optional>
+#include <sstream>
+#include <string>
+
+#include "host/base/errors.h"
 #include "host/io/exr.h"
 #include "host/io/files.h"
 
@@ -33,9 +41,9 @@ std::optional<Stamp> read_stamp(const std::filesystem::path& path) {
   return words && head.find(stamp.text()) != std::string::npos ? std::optional(stamp) : std::nullopt;
 }
 
-bool is_cut_short(const std::filesystem::path& path) {
+bool is_truncated(const std::filesystem::path& path) {
   const std::string format = format_of(path);
-  if (format == ".exr") return !is_whole_exr(path);
+  if (format == ".exr") return !is_complete_exr(path);
   if (format == ".png") return bytes_at(path, std::ios::end, -8, 4) != "IEND";
   if (format == ".json") return bytes_at(path, std::ios::end, -3, 3) != "\n}\n";
   return std::filesystem::is_empty(path);

@@ -1,4 +1,4 @@
-// One line near the start of every frame's file, which says what made it.
+// A provenance line near the start of every frame's file.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,10 @@ namespace spindrift {
 
 struct Stamp {
   std::string version;
-  std::uint64_t scene;  // a hash of all that decides the file's contents
+  std::uint64_t scene;  // a hash of everything that determines the file's contents
   int frame;
 
-  // By this release.
+  // With this build's version.
   static Stamp of(std::uint64_t scene, int frame);
   [[nodiscard]] std::string text() const;
 };
@@ -21,7 +21,7 @@ struct Stamp {
 // Throws InputError if the file can't be read.
 std::optional<Stamp> read_stamp(const std::filesystem::path& path);
 
-// As a power cut or a broken copy can leave a file. Of meshes, only an empty one can be told.
-bool is_cut_short(const std::filesystem::path& path);
+// Detects truncation, as by a power cut or a failed copy. For meshes, only an empty file is detected.
+bool is_truncated(const std::filesystem::path& path);
 
 }  // namespace spindrift

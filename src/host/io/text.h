@@ -1,4 +1,4 @@
-// The pieces of a plain text file.
+// Helpers for parsing plain text.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,7 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
-// Removes the first line from `text`, with its end of any kind.
+// Removes and returns the first line of `text`, which may end in LF, CR or CR LF.
 inline std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
   text.remove_prefix(std::min(line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1), text.size()));
@@ -23,7 +23,7 @@ inline std::string_view take_line(std::string_view& text) {
 inline double number_or_nan(std::string_view text) {
   double value = NAN;
   const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end ? value : NAN;
+  return std::from_chars(text.data(), text.data() + text.size(), value).ptr == end ? value : NAN;
 }
 
 }  // namespace spindrift

@@ -1,8 +1,17 @@
 #include "host/io/text_table.h"
 
-#include <limits>  // which the next header needs
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <filesystem>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 #define CSV_IO_NO_THREAD
-// It cuts a file's name short on purpose.
+// The CSV parser truncates file names on purpose.
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wstringop-truncation"
@@ -12,7 +21,7 @@
 
 #include <sstream>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/io/files.h"
 #include "host/io/json.h"
 
@@ -39,28 +48,29 @@ std::vector<std::string> spaced_cells(char* line) {
 }
 
 std::vector<TextRow> read_rows(const std::filesystem::path& path, std::vector<std::string> (*split)(char*)) {
-  constexpr std::size_t kLargestTable = 256 << 20;
-  const std::string text = read_file(path, kLargestTable);
+  constexpr std::size_t kMaxTableBytes = 256 << 20;
+  const std::string text = read_file(path, kMaxTableBytes);
   io::LineReader lines("", text.data(), text.data() + text.size());
   std::vector<TextRow> rows;
-  const auto refusal = [&](std::string_view why) {
-    return InputError("{}:{}: {}", path.string(), std::max(lines.get_file_line(), 1U), why);
+  const auto line_error = [&](std::string_view reason) {
+    return InputError("{}:{}: {}", path.string(), std::max(lines.get_file_line(), 1U), reason);
   };
-  if (text.find('\0') != std::string::npos) throw refusal("this is not UTF-8 text; UTF-16 and workbooks can't be read");
+  if (text.find('\0') != std::string::npos)
+    throw line_error("this is not UTF-8 text; UTF-16 and workbooks can't be read");
   try {
     while (char* line = lines.next_line()) {
       if (std::strchr(line, '\r') != nullptr)
-        throw refusal("lines end in a bare carriage return; save with LF or CR LF");
+        throw line_error("lines end in a bare carriage return; save with LF or CR LF");
       std::vector<std::string> cells = split(line);
       for (const std::string& cell : cells) {
-        if (as_utf8(cell) != cell) throw refusal("the text is not UTF-8; in a spreadsheet, save as CSV UTF-8");
+        if (as_utf8(cell) != cell) throw line_error("the text is not UTF-8; in a spreadsheet, save as CSV UTF-8");
       }
       if (!cells.empty()) rows.push_back({static_cast<int>(lines.get_file_line()), std::move(cells)});
     }
   } catch (const io::error::escaped_string_not_closed&) {
-    throw refusal("a quoted cell is not closed on its line");
+    throw line_error("a quoted cell is not closed on its line");
   } catch (const io::error::line_length_limit_exceeded&) {
-    throw refusal("the line is past the limit of 1 MiB");
+    throw line_error("the line is past the limit of 1 MiB");
   }
   return rows;
 }

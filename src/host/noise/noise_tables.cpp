@@ -1,97 +1,128 @@
 #include "host/noise/noise_tables.h"
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <numeric>
+#include <vector>
 
 #include "host/noise/lattice_noise.h"
+#include "host/noise/random.h"
 #include "host/noise/texture_map.h"
-#include "host/sea/random.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
 
 namespace spindrift {
 namespace {
 
-using Values = std::vector<float>;
+using NoiseValues = std::vector<float>;
 
-// Isolated: a thread that took up another frame here could come back for the table that it is making.
+// The loop is isolated: a thread that stole another frame's task here could deadlock on the table that it is building.
 template <class Value>
-Values tabulate(int count, const Value& value) {
-  Values values(count);
+NoiseValues tabulate(int count, const Value& value) {
+  NoiseValues values(count);
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, count, [&](int i) { values[i] = value(i); }); });
   return values;
 }
 
 // `value` is given a position from 0 to 1.
 template <class Value>
-Values tabulate_map(const Value& value) {
+NoiseValues tabulate_map(const Value& value) {
   return tabulate(square(kNoiseMapSize), [&](int i) {
     return value(convert<float>(Vec2{i % kNoiseMapSize, i / kNoiseMapSize}) * (1.0f / kNoiseMapSize));
   });
 }
 
-// Keeps the values' order, and makes their distribution unit normal.
-Values made_normal(Values values) {
+// Histogram matching to a standard normal distribution, which keeps the values' order.
+NoiseValues gaussianise(NoiseValues values) {
   constexpr int kBins = 2048;
-  const auto [least, most] = std::ranges::minmax(values);
-  const float per_bin = (kBins - 0.01f) / (most - least);
-  Values below(kBins + 1);
-  for (const float value : values) below[to_int((value - least) * per_bin) + 1] += 1;
-  std::partial_sum(below.begin(), below.end(), below.begin());
-  for (float& count : below) count = clamp(normal_quantile(count / static_cast<double>(values.size())), -4.0f, 4.0f);
+  const auto [min_value, max_value] = std::ranges::minmax(values);
+  const float bins_per_unit = (kBins - 0.01f) / (max_value - min_value);
+  NoiseValues cdf(kBins + 1);
+  for (const float value : values) cdf[to_int((value - min_value) * bins_per_unit) + 1] += 1;
+  std::partial_sum(cdf.begin(), cdf.end(), cdf.begin());
+  for (float& count : cdf) count = clamp(normal_quantile(count / static_cast<double>(values.size())), -4.0f, 4.0f);
   for (float& value : values) {
-    const float place = (value - least) * per_bin;
-    value = mix(below[to_int(place)], below[to_int(place) + 1], fraction(place));
+    const float bin = (value - min_value) * bins_per_unit;
+    value = mix(cdf[to_int(bin)], cdf[to_int(bin) + 1], fraction(bin));
   }
   return values;
 }
 
-// Foam that is left between round holes of many sizes, which eddies have drawn out into threads.
-float lace(const Vec2f& position) {
-  const Vec2f swirled =
-      position + Vec2f{fractal_noise(position, 8, 4, 0.45f, 1), fractal_noise(position, 8, 4, 0.45f, 2)} * 0.022f;
-  const auto walls = [&](int cells) { return cell_distance({swirled.x, swirled.y, 0}, cells, 0, 3); };
-  const float threads = abs(fractal_noise(swirled, 8, 2, 0.4f, 4));
-  const float crumbs = fractal_noise(position, 128, 2, 1, 11);
-  return 0.75f * walls(16) + 0.75f * walls(32) + 0.6f * walls(64) + 0.45f * walls(128) - 0.6f * threads +
-         0.09f * crumbs;
+// Foam lace: the walls between Worley cells of four sizes, which a domain warp draws out into filaments.
+float foam_lace_noise(const Vec2f& position) {
+  // Taste: the weight of each term, and the cells, octaves and gain of each noise.
+  constexpr float kWarp = 0.022f;  // periods
+  constexpr float kWarpGain = 0.45f;
+  constexpr std::array kWallWeights{0.75f, 0.75f, 0.6f, 0.45f};
+  constexpr float kFilamentWeight = 0.6f;
+  constexpr float kSpeckleWeight = 0.09f;
+  const Vec2f warped =
+      position +
+      Vec2f{fractal_noise(position, 8, 4, kWarpGain, 1), fractal_noise(position, 8, 4, kWarpGain, 2)} * kWarp;
+  const auto walls = [&](int cells) { return worley_noise({warped.x, warped.y, 0}, cells, 0, 3); };
+  const float filaments = abs(fractal_noise(warped, 8, 2, 0.4f, 4));
+  const float speckle = fractal_noise(position, 128, 2, 1, 11);
+  return kWallWeights[0] * walls(16) + kWallWeights[1] * walls(32) + kWallWeights[2] * walls(64) +
+         kWallWeights[3] * walls(128) - kFilamentWeight * filaments + kSpeckleWeight * speckle;
 }
 
 std::vector<Texel> make_lace_map() {
-  const Values webs = made_normal(tabulate_map(lace));
-  const Values lumps = tabulate_map([](const Vec2f& p) { return fractal_noise(p, 16, 4, 0.55f, 5); });
-  const Values grain = tabulate_map([](const Vec2f& p) { return 1.5f * fractal_noise(p, 64, 3, 0.9f, 6); });
+  // Taste: these, and the cells and octaves of each noise.
+  constexpr float kBumpGain = 0.55f;
+  constexpr int kBumpSlope = 5;
+  constexpr float kGrainGain = 0.9f;
+  constexpr float kGrainAmplitude = 1.5f;
+  const NoiseValues lace = gaussianise(tabulate_map(foam_lace_noise));
+  const NoiseValues bumps = tabulate_map([](const Vec2f& p) { return fractal_noise(p, 16, 4, kBumpGain, 5); });
+  const NoiseValues grain =
+      tabulate_map([](const Vec2f& p) { return kGrainAmplitude * fractal_noise(p, 64, 3, kGrainGain, 6); });
   return pack_map(kNoiseMapSize, kNoiseMapLevels, [&](int i) {
     const auto slope = [&](int step) {
-      return 5 * (lumps[(i + step) % lumps.size()] - lumps[(i + lumps.size() - step) % lumps.size()]);
+      return kBumpSlope * (bumps[(i + step) % bumps.size()] - bumps[(i + bumps.size() - step) % bumps.size()]);
     };
-    return Channels<float>{webs[i], (square(webs[i]) - 1) / kNoiseRange, slope(1), slope(kNoiseMapSize), grain[i]};
+    return Channels<float>{lace[i], (square(lace[i]) - 1) / kNoiseRange, slope(1), slope(kNoiseMapSize), grain[i]};
   });
 }
 
 std::vector<Texel> make_weather_map() {
-  const Values gusts = made_normal(tabulate_map([](const Vec2f& p) { return fractal_noise(p, 32, 4, 0.8f, 7); }));
-  const Values clouds = made_normal(tabulate_map(
-      [](const Vec2f& p) { return fractal_noise(p, 4, 2, 1, 8) * 0.8f + fractal_noise(p, 16, 4, 0.75f, 9); }));
+  // Taste: these, and the cells and octaves of each noise.
+  constexpr float kGustGain = 0.8f;
+  constexpr float kCloudBankWeight = 0.8f;
+  constexpr float kCloudDetailGain = 0.75f;
+  const NoiseValues gusts =
+      gaussianise(tabulate_map([](const Vec2f& p) { return fractal_noise(p, 32, 4, kGustGain, 7); }));
+  const NoiseValues clouds = gaussianise(tabulate_map([](const Vec2f& p) {
+    return fractal_noise(p, 4, 2, 1, 8) * kCloudBankWeight + fractal_noise(p, 16, 4, kCloudDetailGain, 9);
+  }));
   return pack_map(kNoiseMapSize, kNoiseMapLevels, [&](int i) { return Channels<float>{gusts[i], clouds[i], 0, 0, 0}; });
 }
 
-std::vector<Pair<int>> make_billow_volume() {
-  const auto cell_of = [](int i) {
-    return Vec3{i % kBillowSize, i / kBillowSize % kBillowSize, i / square(kBillowSize)};
+// Three octaves of inverted Worley noise. Each cell packs its eight corners as signed bytes.
+std::vector<Pair<int>> make_cloud_noise_volume() {
+  constexpr float kSecondOctave = 0.6f;  // taste
+  constexpr float kThirdOctave = 0.35f;  // taste
+  const auto cell_coordinates = [](int i) {
+    return Vec3{i % kNoiseVolumeSize, i / kNoiseVolumeSize % kNoiseVolumeSize, i / square(kNoiseVolumeSize)};
   };
-  const Values billows = made_normal(tabulate(kBillowSize * square(kBillowSize), [&](int i) {
-    const Vec3f position = convert<float>(cell_of(i)) * (1.0f / kBillowSize);
-    const auto heaps = [&](int cells) { return -square(cell_distance(position, cells, 1, 10)); };
-    return heaps(4) + 0.6f * heaps(8) + 0.35f * heaps(16);
+  const NoiseValues noise = gaussianise(tabulate(kNoiseVolumeSize * square(kNoiseVolumeSize), [&](int i) {
+    const Vec3f position = convert<float>(cell_coordinates(i)) * (1.0f / kNoiseVolumeSize);
+    const auto octave = [&](int cells) { return -square(worley_noise(position, cells, 1, 10)); };
+    return octave(4) + kSecondOctave * octave(8) + kThirdOctave * octave(16);
   }));
-  std::vector<Pair<int>> cells(billows.size() + 1);  // two are read at a time
-  for (int i = 0; i < std::ssize(billows); ++i) {
+  std::vector<Pair<int>> cells(noise.size() + 1);  // two are read at a time
+  for (int i = 0; i < std::ssize(noise); ++i) {
     for (int corner = 0; corner < 8; ++corner) {
-      const Vec3<int> at = cell_of(i) + Vec3{corner & 1, corner >> 1 & 1, corner >> 2};
+      const Vec3<int> at = cell_coordinates(i) + Vec3{corner & 1, corner >> 1 & 1, corner >> 2};
       const float value =
-          billows[(at.z % kBillowSize * kBillowSize + at.y % kBillowSize) * kBillowSize + at.x % kBillowSize];
+          noise[(at.z % kNoiseVolumeSize * kNoiseVolumeSize + at.y % kNoiseVolumeSize) * kNoiseVolumeSize +
+                at.x % kNoiseVolumeSize];
       (corner < 4 ? cells[i].x : cells[i].y) |= (round_to_int(value * (127 / kNoiseRange)) & 0xFF)
                                                 << (8 * (corner & 3));
     }
@@ -113,15 +144,15 @@ const std::vector<Texel>& weather_map() {
 
 const std::vector<Texel>& white_noise_map() {
   static const std::vector<Texel> map = pack_map(kWhiteNoiseSize, 1, [](int i) {
-    const Vec2f first = normal_pair(mix_in(1, i));
-    const Vec2f second = normal_pair(mix_in(2, i));
-    return Channels<float>{first.x, first.y, second.x, second.y, clamp(normal_pair(mix_in(3, i)).x, -2.0f, 2.0f)};
+    const Vec2f first = normal_pair(hash_combine(1, i));
+    const Vec2f second = normal_pair(hash_combine(2, i));
+    return Channels<float>{first.x, first.y, second.x, second.y, clamp(normal_pair(hash_combine(3, i)).x, -2.0f, 2.0f)};
   });
   return map;
 }
 
-const std::vector<Pair<int>>& billow_volume() {
-  static const std::vector<Pair<int>> volume = make_billow_volume();
+const std::vector<Pair<int>>& cloud_noise_volume() {
+  static const std::vector<Pair<int>> volume = make_cloud_noise_volume();
   return volume;
 }
 

@@ -1,11 +1,17 @@
 #include "host/noise/patterns.h"
 
-#include "host/angles.h"
+#include <cmath>
+#include <cstdlib>
+#include <optional>
+
+#include "host/base/angles.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/noise.h"
 
 namespace spindrift {
 namespace {
 
-Vec2f within_period(const Vec2d& periods) {
+Vec2f wrap_to_period(const Vec2d& periods) {
   return convert<float>(Vec2d{periods.x - std::floor(periods.x), periods.y - std::floor(periods.y)});
 }
 
@@ -14,16 +20,16 @@ Vec2f within_period(const Vec2d& periods) {
 PatternFrame pattern_frame(const Vec2d& anchor, double bearing, const Vec2d& periods) {
   const Vec2d u = toward_bearing(bearing) * (1 / periods.x);
   const Vec2d v = toward_bearing(bearing + 90) * (1 / periods.y);
-  return {convert<float>(u), convert<float>(v), within_period({dot(anchor, u), dot(anchor, v)})};
+  return {convert<float>(u), convert<float>(v), wrap_to_period({dot(anchor, u), dot(anchor, v)})};
 }
 
-Drift drift_of(const Vec2d& start, const Vec2d& rate, double time, std::optional<double> loop) {
-  if (!loop) return {within_period(start + rate * time), {}, 1, 0};
+Drift pattern_drift(const Vec2d& start, const Vec2d& rate, double time, std::optional<double> loop) {
+  if (!loop) return {wrap_to_period(start + rate * time), {}, 1, 0};
   const double angle = kTurn / 2 * time / *loop;
-  const Vec2d elsewhere{0.31, 0.57};
-  return {within_period(start + rate * std::remainder(time, *loop)),
-          within_period(start + elsewhere + rate * (time - *loop / 2)), static_cast<float>(std::abs(std::cos(angle))),
-          static_cast<float>(std::sin(angle))};
+  constexpr Vec2d kSecondCopyOffset{0.31, 0.57};  // periods; taste: decorrelates the two copies that a loop cross-fades
+  return {wrap_to_period(start + rate * std::remainder(time, *loop)),
+          wrap_to_period(start + kSecondCopyOffset + rate * (time - *loop / 2)),
+          static_cast<float>(std::abs(std::cos(angle))), static_cast<float>(std::sin(angle))};
 }
 
 }  // namespace spindrift

@@ -1,9 +1,10 @@
-// How a repeating pattern lies on the world, and how it drifts.
+// The world-space mapping of a tiling pattern, and its drift over time.
 #pragma once
 
 #include <optional>
 
-#include "kernels/math/noise.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/noise.h"
 
 namespace spindrift {
 
@@ -11,6 +12,6 @@ namespace spindrift {
 PatternFrame pattern_frame(const Vec2d& anchor, double bearing, const Vec2d& periods);
 
 // `start` is the offset at time 0, and `rate` its change in a second. `time` is within any loop.
-Drift drift_of(const Vec2d& start, const Vec2d& rate, double time, std::optional<double> loop);
+Drift pattern_drift(const Vec2d& start, const Vec2d& rate, double time, std::optional<double> loop);
 
 }  // namespace spindrift

@@ -1,14 +1,17 @@
-// Pictures and noise as the mip maps that kernels/math/noise.h samples.
+// Packs images and noise into the mip maps that kernels/texture/noise.h samples.
 #pragma once
 
 #include <vector>
 
-#include "host/io/picture.h"
-#include "kernels/math/noise.h"
+#include "host/io/image.h"
+#include "kernels/math/lanes.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
 
 namespace spindrift {
 
-// `channels` is given a texel's number in reading order.
+// `channels` is given a texel's row-major index.
 template <class ChannelsOf>
 std::vector<Texel> pack_map(int size, int level_count, const ChannelsOf& channels) {
   std::vector<Texel> map(level_offset(size, level_count));
@@ -23,7 +26,7 @@ std::vector<Texel> pack_map(int size, int level_count, const ChannelsOf& channel
   return map;
 }
 
-// Linear red, green and blue, then the green and blue of `finish` as they are stored. A null picture counts as white.
-std::vector<Texel> texture_map(const Picture* colour, const Picture* finish, int size, int level_count);
+// Linear RGB, then roughness and metallic from the green and blue of the second image. A null image counts as white.
+std::vector<Texel> texture_map(const Image* colour, const Image* metallic_roughness, int size, int level_count);
 
 }  // namespace spindrift

@@ -1,24 +1,25 @@
-// How objects lie in the water.
+// The pose of an object that floats on the waves.
 #pragma once
 
 #include <ImathQuat.h>
 
-#include "host/scene/things.h"
-#include "kernels/waves/wave_field.h"
+#include "host/scene/scene_objects.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/wave_field.h"
 
 namespace spindrift {
 
-// In the world, with no earth's curve.
+// In world space, without the earth's curvature.
 struct ObjectPose {
   Vec3d origin, scale;
-  Imath::Quatd turn;
+  Imath::Quatd rotation;
   double heading;
 
   // For row vectors.
   [[nodiscard]] Imath::M44d to_world() const;
 };
 
-// `water` is anchored at the middle of the berth; null for an object that does not float.
-ObjectPose pose_in(const SceneObject& object, const Berth& berth, const WaveField* water, double gravity);
+// `water` is anchored at the centre of the rest pose; null for an object that does not float.
+ObjectPose floating_pose(const SceneObject& object, const RestPose& rest_pose, const WaveField* water, double gravity);
 
 }  // namespace spindrift

@@ -1,21 +1,30 @@
-// A scene's meshes as kernels read them, worked out once. See kernels/objects/fleet.h.
+// A scene's meshes in the layout that the object kernels read, built once.
 #pragma once
 
-#include "host/scene/things.h"
+#include <cstddef>
+#include <vector>
+
+#include "host/io/model.h"
+#include "host/scene/scene_objects.h"
+#include "kernels/math/lanes.h"
+#include "kernels/objects/instances.h"
 #include "kernels/objects/object_layer.h"
+#include "kernels/raster/mesh.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
 
 namespace spindrift {
 
 struct MeshTables {
-  // Each mesh once.
-  std::vector<BoxNode> trees;
+  // For each distinct mesh.
+  std::vector<BvhNode> bvh_nodes;
   std::vector<Quad<float>> triangles, materials, vertices;
   std::vector<Quad<int>> colours;
   std::vector<int> corners;  // see pack_triangle
   std::vector<Texel> texels;
-  NoiseMaps textures{};  // with no pointer
+  NoiseMaps textures{};  // its pointer is null
 
-  // Each object.
+  // For each instance.
   std::vector<int> roots;
   std::vector<Cluster> clusters;
   std::vector<ClusterSource> sources;
@@ -24,8 +33,11 @@ struct MeshTables {
 
   explicit MeshTables(const std::vector<SceneObject>& objects);
 
-  // Roughly, in each renderer.
+  // An estimate, for one renderer.
   static std::size_t bytes_needed(const std::vector<SceneObject>& objects);
 };
+
+// All of the objects that MeshTables reads.
+std::vector<const Model*> mesh_inputs(const std::vector<SceneObject>& objects);
 
 }  // namespace spindrift

@@ -1,28 +1,35 @@
-// A scene's wakes and ripples, as the strokes of kernels/wakes/wake_maps.h.
+// A scene's wakes and ripples, as the moving pressure sources of kernels/wakes/wake_maps.h.
 #pragma once
 
+#include <optional>
+#include <tuple>
+#include <vector>
+
 #include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
+#include "host/scene/track.h"
+#include "kernels/math/vector.h"
+#include "kernels/wakes/wake_field.h"
 #include "kernels/wakes/wake_maps.h"
 
 namespace spindrift {
 
-struct WakesAt {
+struct WakeSources {
   std::vector<Vec2d> centres;      // in the world
   std::vector<WakePatch> patches;  // with no centre, which depends on the anchor
-  std::vector<Disturbance> disturbances;
-  std::vector<Stroke> strokes;
+  std::vector<WakeSource> sources;
+  std::vector<PathSegment> segments;
 };
 
 class Wakes {
  public:
-  Wakes() = default;
-  explicit Wakes(const Scene& scene);
+  explicit Wakes(const SceneDescription& scene);
 
-  // A wake's source is the number of its object; a ripple's is past them all.
-  [[nodiscard]] WakesAt at(double time) const;
+  // A wake's source is its object's index; a ripple's is past every such index.
+  [[nodiscard]] WakeSources at(double time) const;
 
   [[nodiscard]] int count() const { return static_cast<int>(hulls_.size() + ripples_.size()); }
-  [[nodiscard]] bool stirs_others_than(int object) const {
+  [[nodiscard]] bool disturbs_others_than(int object) const {
     return count() > 1 || !ripples_.empty() || (count() == 1 && hulls_[0].number != object);
   }
   [[nodiscard]] int map_size() const { return map_size_; }
@@ -34,14 +41,14 @@ class Wakes {
     SceneObject object;
     int number;
     double tile;      // m
-    double speed;     // m/s, the most
-    double duration;  // s of its past that count
-    double height;    // m, about that of its waves
+    double speed;     // m/s, the maximum
+    double duration;  // s of path history
+    double height;    // m, the approximate height of its waves
   };
 
   void add_hull(const SceneObject& object, int number);
-  void add_wake(const Hull& hull, double time, WakesAt& wakes) const;
-  void add_ripple(const Ripple& ripple, double time, WakesAt& wakes) const;
+  void add_wake(const Hull& hull, double time, WakeSources& wakes) const;
+  void add_ripple(const Ripple& ripple, double time, WakeSources& wakes) const;
 
   std::vector<Hull> hulls_;
   std::vector<Ripple> ripples_;
@@ -51,5 +58,10 @@ class Wakes {
   double highest_ = 0;
   int map_size_ = 0;
 };
+
+// All of a scene that Wakes reads.
+inline auto wake_inputs(const SceneDescription& scene) {
+  return std::tie(scene.objects, scene.ripples, scene.time, scene.sea.gravity, scene.sea.resolution);
+}
 
 }  // namespace spindrift

@@ -1,10 +1,23 @@
 #include "host/preview/panel.h"
 
-#include "host/io/shell_word.h"
-#include "host/scene/presets.h"
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "host/io/json.h"
+#include "host/io/shell_quote.h"
+#include "host/preview/preview_state.h"
+#include "host/scene/keys.h"
+#include "host/scene/scene.h"
 #include "host/scene/scene_text.h"
+#include "host/scene/settings.h"
+#include "host/scene/track.h"
+#include "host/scene/value.h"
 #include "host/sea/sea_state.h"
-#include "kernels/shading/diagnostic_views.h"
+#include "kernels/film/view_mode.h"
+#include "spindrift/spindrift.h"
 
 namespace spindrift {
 namespace {
@@ -13,13 +26,13 @@ Json control_of(const Section& section, const KeySpec& key, const Instant& insta
   Json control{{"key", key.name},
                {"help", key.help},
                {"unit", key.unit},
-               {"least", key.range.least},
-               {"most", key.range.most},
-               {"choices", words_of(key.choices)},
+               {"least", key.range.min},
+               {"most", key.range.max},
+               {"choices", split_words(key.choices)},
                {"count", key.kind == KeyKind::kTriple ? 3
                          : key.kind == KeyKind::kPair ? 2
                                                       : 1},
-               {"isBearing", key.unit == "degrees" && key.range.most > 360},
+               {"isBearing", key.unit == "degrees" && key.range.max > 360},
                {"isWhole", key.kind == KeyKind::kInteger},
                {"isSelector", key.is_selector},
                {"isTyped", !key.only_for.empty()},
@@ -59,27 +72,27 @@ Json groups_of(const Settings& settings, const Instant& instant) {
 }  // namespace
 
 Json describe_panel(const EditedScene& edited) {
-  const Scene& scene = edited.scene;
+  const SceneDescription& scene = edited.scene;
   const SeaState state = sea_state(scene);
   const auto [first, last] = std::ranges::minmax(scene.output.frames);
   Json names = Json::array();
-  for (const Preset& preset : presets()) names.push_back(preset.name);
-  std::vector<std::string> warnings = scene.remarks;
+  for (const BuiltInScene& built_in : built_in_scenes()) names.push_back(built_in.name);
+  std::vector<std::string> warnings = scene.diagnostics;
   warnings.insert(warnings.end(), state.warnings.begin(), state.warnings.end());
   const std::string file = scene.name + "-edited.toml";
   return {{"name", scene.name},
           {"presets", names},
           {"views", kViewModeNames},
           {"groups", groups_of(edited.settings, scene.instant(first))},
-          {"height", state.whole.significant_height},
-          {"period", state.whole.peak_period.value_or(0)},
+          {"height", state.total.significant_height},
+          {"period", state.total.peak_period.value_or(0)},
           {"beaufort", state.beaufort},
           {"warnings", warnings},
           {"size", {scene.output.width, scene.output.height}},
           {"frames", {first, last}},
           {"fps", scene.output.fps},
           {"file", file},
-          {"command", "spindrift render " + shell_word(file.starts_with('-') ? "./" + file : file)},
+          {"command", "spindrift render " + shell_quote(file.starts_with('-') ? "./" + file : file)},
           {"toml", scene_text(edited.settings)}};
 }
 

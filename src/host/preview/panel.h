@@ -1,7 +1,8 @@
 // What the page shows around the picture.
 #pragma once
 
-#include "host/preview/studio.h"
+#include "host/io/json.h"
+#include "host/preview/preview_state.h"
 
 namespace spindrift {
 

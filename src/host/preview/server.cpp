@@ -1,10 +1,35 @@
 #include "host/preview/server.h"
 
+#include <fmt/format.h>
 #include <httplib.h>
 
-#include "host/angles.h"
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "host/base/angles.h"
+#include "host/base/errors.h"
+#include "host/io/json.h"
 #include "host/io/png.h"
 #include "host/preview/panel.h"
+#include "host/preview/preview_state.h"
+#include "host/preview/render_worker.h"
+#include "host/render/frame_renderer.h"
+#include "host/scene/fingerprint.h"
+#include "host/scene/track.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
@@ -64,8 +89,8 @@ httplib::Server::Handler json_handler(const Answer& answer) {
 }
 
 // Only the revision, if the page has that one already.
-void answer_scene(Studio& studio, const Json& request, httplib::Response& response) {
-  const EditedScene edited = studio.open(request);
+void answer_scene(PreviewState& state, const Json& request, httplib::Response& response) {
+  const EditedScene edited = state.open(request);
   const std::string revision =
       std::to_string(Fingerprint(edited.scene.fingerprint).add(edited.scene.output.frames).value());
   Json answer = request.value("revision", "") == revision ? Json::object() : describe_panel(edited);
@@ -73,8 +98,8 @@ void answer_scene(Studio& studio, const Json& request, httplib::Response& respon
   response.set_content(json_text(answer), kJsonType);
 }
 
-void answer_frame(Studio& studio, Easel& easel, const Json& request, httplib::Response& response) {
-  EditedScene edited = studio.open(request);
+void answer_frame(PreviewState& state, RenderWorker& worker, const Json& request, httplib::Response& response) {
+  EditedScene edited = state.open(request);
   const auto view = std::ranges::find(kViewModeNames, request.at("view").get<std::string>());
   const auto [first, last] = std::ranges::minmax(edited.scene.output.frames);
   const auto frame = request.at("frame").get<double>();
@@ -85,31 +110,30 @@ void answer_frame(Studio& studio, Easel& easel, const Json& request, httplib::Re
     throw InputError("there is no such view or frame");
   const Instant instant = edited.scene.instant(frame);
   const Vec3d position = edited.scene.camera.position.at(instant);
-  const std::optional<Painting> painting = easel.ask(
-      {std::move(edited.scene), edited.world_key, static_cast<int>(frame),
-       static_cast<ViewMode>(view - kViewModeNames.begin()), static_cast<int>(std::clamp(width, 0.0, 16384.0))});
-  response.status = painting ? 200 : 204;
-  if (!painting) return;
-  const Vec3d& ahead = painting->viewpoint.ahead;
+  const std::optional<RenderedFrame> result = worker.ask({std::move(edited.scene), static_cast<int>(frame),
+                                                          static_cast<ViewMode>(view - kViewModeNames.begin()),
+                                                          static_cast<int>(std::clamp(width, 0.0, 16384.0))});
+  response.status = result ? 200 : 204;
+  if (!result) return;
+  const Vec3d& ahead = result->viewpoint.ahead;
   // Straight down, only the top of the picture has a bearing.
-  const Vec3d pointer = std::abs(ahead.y) > 0.9999 ? painting->viewpoint.down * ahead.y : ahead;
+  const Vec3d pointer = std::abs(ahead.y) > 0.9999 ? result->viewpoint.down * ahead.y : ahead;
   response.set_header(
       "Spindrift-Camera",
-      Json{
-          {"position", {position.x, position.y, position.z}},
-          {"heading", bearing_along(horizontal(pointer))},
-          {"pitch", degrees(std::asin(std::clamp(ahead.y, -1.0, 1.0)))},
-          {"span", painting->viewpoint.perspective ? degrees(painting->picture.width / painting->viewpoint.scale) : 60},
-          {"time", instant.time}}
+      Json{{"position", {position.x, position.y, position.z}},
+           {"heading", bearing_along(horizontal(pointer))},
+           {"pitch", degrees(std::asin(std::clamp(ahead.y, -1.0, 1.0)))},
+           {"span", result->viewpoint.is_perspective() ? degrees(result->picture.width / result->viewpoint.scale) : 60},
+           {"time", instant.time}}
           .dump());
   response.set_content(
-      encode_png(painting->picture.view(), view == kViewModeNames.begin() ? Encoding::kSrgb : Encoding::kData),
+      encode_png(result->picture.view(), view == kViewModeNames.begin() ? Encoding::kSrgb : Encoding::kData),
       "image/png");
 }
 
 }  // namespace
 
-PreviewServer::PreviewServer(Studio& studio, Easel& easel, int port)
+PreviewServer::PreviewServer(PreviewState& state, RenderWorker& worker, int port)
     : http_(std::make_unique<httplib::Server>()), port_(port) {
   httplib::Server& http = *http_;
   // The library's own option would let two servers share a port.
@@ -132,11 +156,11 @@ PreviewServer::PreviewServer(Studio& studio, Easel& easel, int port)
     });
   }
   http.Post("/scene", json_handler([&](const Json& request, httplib::Response& response) {
-              easel.keep_awake();
-              answer_scene(studio, request, response);
+              worker.keep_awake();
+              answer_scene(state, request, response);
             }));
   http.Post("/frame", json_handler([&](const Json& request, httplib::Response& response) {
-              answer_frame(studio, easel, request, response);
+              answer_frame(state, worker, request, response);
             }));
 
   if (port == 0) port_ = http.bind_to_any_port("127.0.0.1");

@@ -1,9 +1,11 @@
 // The page and its two requests, over HTTP on the loopback address.
 #pragma once
 
+#include <memory>
 #include <thread>
 
-#include "host/preview/easel.h"
+#include "host/preview/preview_state.h"
+#include "host/preview/render_worker.h"
 
 namespace httplib {
 class Server;
@@ -14,7 +16,7 @@ namespace spindrift {
 class PreviewServer {
  public:
   // Serves until it goes. Port 0 takes a free one. Throws InputError if the port can't be had.
-  PreviewServer(Studio& studio, Easel& easel, int port);
+  PreviewServer(PreviewState& state, RenderWorker& worker, int port);
   ~PreviewServer();
 
   [[nodiscard]] int port() const { return port_; }

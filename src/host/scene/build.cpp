@@ -1,19 +1,36 @@
 #include "host/scene/build.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
+#include "host/io/hdr_image.h"
+#include "host/io/image.h"
+#include "host/io/input_cache.h"
 #include "host/scene/camera_keys.h"
 #include "host/scene/frame_list.h"
+#include "host/scene/object_keys.h"
+#include "host/scene/scene.h"
 #include "host/scene/seabed_keys.h"
-#include "host/scene/thing_keys.h"
+#include "host/scene/settings.h"
 #include "host/scene/wave_systems.h"
+#include "kernels/film/display.h"
 
 namespace spindrift {
 namespace {
 
-constexpr double kLatestTime = 1e7;  // s
+constexpr double kMaxSceneTime = 1e7;  // s
 
 int integer(const Section& section, std::string_view name) { return static_cast<int>(section.number(name)); }
 
@@ -24,12 +41,12 @@ std::optional<HeightMask> height_mask(const Section& keys, InputCache& files) {
     }
     return std::nullopt;
   }
-  const auto read = [](const std::filesystem::path& path) { return read_grey_picture(path, 2048); };
+  const auto read = [](const std::filesystem::path& path) { return read_grey_image(path, 2048); };
   return HeightMask{*keys.read_file_of("file", [&](const auto& path) { return files.get(path, read); }),
                     keys.pair("center"), keys.pair("size")};
 }
 
-Scene::Sea sea_settings(const Settings& settings, InputCache& files) {
+SceneDescription::Sea sea_settings(const Settings& settings, InputCache& files) {
   const Section& keys = settings["sea"];
   std::vector<double> tiles = keys.find<std::vector<double>>("tiles").value_or(std::vector<double>());
   std::ranges::sort(tiles, std::greater<>());
@@ -43,48 +60,49 @@ Scene::Sea sea_settings(const Settings& settings, InputCache& files) {
           .mask = height_mask(settings["sea.mask"], files)};
 }
 
-std::vector<int> frames_of(const Section& output, const Section& time) {
+std::vector<int> output_frames(const Section& output, const Section& time) {
   if (output.is_set("frames") || !time.is_set("loop") || time.number("speed") == 0)
     return parse_frame_list(output.text("frames"));
   const double count =
       std::max(std::round(time.number("loop") * output.number("fps") / std::abs(time.number("speed"))), 1.0);
-  if (count > kMostFrames)
+  if (count > kMaxFrames)
     throw InputError("{}: one loop is {:g} frames, past the limit of {} in a job", time.locate("loop"), count,
-                     kMostFrames);
+                     kMaxFrames);
   return parse_frame_list(fmt::format("1-{:.0f}", count));
 }
 
-Scene::Sky sky_settings(const Section& keys, InputCache& files) {
+SceneDescription::Sky sky_settings(const Section& keys, InputCache& files) {
   const std::string type = keys.text("type");
-  Scene::Sky sky{type == "physical" ? SkyType::kPhysical
-                 : type == "hdri"   ? SkyType::kHdri
-                                    : SkyType::kGradient,
-                 keys.number("visibility"),
-                 keys.find<double>("clouds").value_or(0),
-                 keys.triple("zenith"),
-                 keys.triple("horizon"),
-                 {},
-                 keys.find<double>("rotation").value_or(0)};
+  SceneDescription::Sky sky{type == "physical" ? SkyType::kPhysical
+                            : type == "hdri"   ? SkyType::kHdri
+                                               : SkyType::kGradient,
+                            keys.number("visibility"),
+                            keys.find<double>("clouds").value_or(0),
+                            keys.triple("zenith"),
+                            keys.triple("horizon"),
+                            {},
+                            keys.find<double>("rotation").value_or(0)};
   if (sky.type != SkyType::kHdri) return sky;
   if (!keys.is_set("file")) throw InputError("{} is \"hdri\", which needs sky.file", keys.locate("type"));
-  sky.picture = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read_sky_picture); });
+  sky.image = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read_sky_image); });
   return sky;
 }
 
-Scene::Water water_settings(const Section& keys) {
-  // Pure water takes the red. Plankton and dissolved matter take the blue, and silt scatters.
-  const std::map<std::string, Scene::Water> types{{"ocean", {{0.34, 0.062, 0.03}, {0.16, 0.2, 0.215}}},
-                                                  {"tropical", {{0.33, 0.05, 0.028}, {0.2, 0.5, 0.42}}},
-                                                  {"coastal", {{0.39, 0.13, 0.19}, {0.55, 0.7, 0.75}}},
-                                                  {"turbid", {{0.55, 0.45, 0.95}, {5.0, 5.2, 5.4}}}};
-  const Scene::Water& named = types.at(keys.text("type"));
+SceneDescription::Water water_settings(const Section& keys) {
+  // Absorption, then scattering. Pure water absorbs red, plankton and dissolved matter absorb blue, and silt scatters.
+  // 1/m; taste
+  const std::map<std::string, SceneDescription::Water> types{{"ocean", {{0.34, 0.062, 0.03}, {0.16, 0.2, 0.215}}},
+                                                             {"tropical", {{0.33, 0.05, 0.028}, {0.2, 0.5, 0.42}}},
+                                                             {"coastal", {{0.39, 0.13, 0.19}, {0.55, 0.7, 0.75}}},
+                                                             {"turbid", {{0.55, 0.45, 0.95}, {5.0, 5.2, 5.4}}}};
+  const SceneDescription::Water& named = types.at(keys.text("type"));
   return {keys.is_set("absorption") ? keys.triple("absorption") : named.absorption,
           keys.is_set("scattering") ? keys.triple("scattering") : named.scattering};
 }
 
-Scene::Render render_settings(const Section& keys) {
+SceneDescription::Render render_settings(const Section& keys) {
   const std::string curve = keys.text("tonemap");
-  return {keys.text("shading") == "classic",
+  return {keys.text("shading") == "classic" ? ShadingModel::kClassic : ShadingModel::kPhysical,
           keys.track("exposure"),
           curve == "filmic"     ? ToneCurve::kFilmic
           : curve == "reinhard" ? ToneCurve::kReinhard
@@ -96,30 +114,34 @@ Scene::Render render_settings(const Section& keys) {
           keys.get<bool>("transparent")};
 }
 
-void check_times(const Scene& scene, const Section& output) {
+void check_times(const SceneDescription& scene, const Section& output) {
   const auto [first, last] = std::ranges::minmax(scene.output.frames);
-  for (const int frame : {first, last}) {
-    const double time = scene.instant(frame).time;
-    // A shot that starts at the limit may run on for a day.
-    if (std::abs(time) > kLatestTime + 86400) {
-      throw InputError("{}: frame {} falls at {:g} s, past the limit of {:g} s", output.locate("frames"), frame, time,
-                       kLatestTime);
-    }
+  try {
+    for (const int frame : {first, last}) require_time_in_range(scene, frame);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", output.locate("frames"), error.what());
   }
 }
 
 }  // namespace
 
-Scene build_scene(const Settings& settings, std::string name, InputCache& files) {
+void require_time_in_range(const SceneDescription& scene, int frame) {
+  const double time = scene.instant(frame).time;
+  // A sequence that starts at the limit may run for another day.
+  if (std::abs(time) > kMaxSceneTime + 86400)
+    throw InputError("frame {} falls at {:g} s, past the limit of {:g} s", frame, time, kMaxSceneTime);
+}
+
+SceneDescription build_scene(const Settings& settings, std::string name, InputCache& files) {
   const Section& output = settings["output"];
   const Section& time = settings["time"];
 
-  const Scene::Wind wind{settings["wind"].number("speed"), settings["wind"].number("from")};
-  Scene scene{
+  const SceneDescription::Wind wind{settings["wind"].number("speed"), settings["wind"].number("from")};
+  SceneDescription scene{
       .name = std::move(name),
-      .remarks = {},
+      .diagnostics = {},
       .fingerprint = {},
-      .output = {integer(output, "width"), integer(output, "height"), output.number("fps"), frames_of(output, time),
+      .output = {integer(output, "width"), integer(output, "height"), output.number("fps"), output_frames(output, time),
                  output.find<std::string>("path"), output.find<std::string>("codec"), output.number("quality")},
       .time = {time.number("start"), time.number("speed"), time.find<double>("loop")},
       .wind = wind,
@@ -136,13 +158,13 @@ Scene build_scene(const Settings& settings, std::string name, InputCache& files)
       .render = render_settings(settings["render"]),
   };
   check_times(scene, output);
-  add_things(settings, files, scene);
+  add_objects_and_ripples(settings, files, scene);
   add_camera(settings["camera"], files, scene);
   add_seabed(settings, files, scene);
   add_wave_systems(settings, files, scene);
 
   settings.add_to(scene.fingerprint);
-  if (scene.sky.picture) scene.fingerprint.add(scene.sky.picture->width).add(scene.sky.picture->texels);
+  if (scene.sky.image) scene.fingerprint.add(scene.sky.image->width).add(scene.sky.image->texels);
   if (scene.sea.mask) scene.fingerprint.add(scene.sea.mask->levels.width).add(scene.sea.mask->levels.levels);
   return scene;
 }

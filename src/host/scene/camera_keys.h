@@ -1,12 +1,13 @@
-// From the keys of [camera], and the .chan file that they may name, to a camera's settings.
+// From the keys of [camera], and any .chan file that they name, to a camera's settings.
 #pragma once
 
+#include "host/io/input_cache.h"
 #include "host/scene/scene.h"
 #include "host/scene/settings.h"
 
 namespace spindrift {
 
-// Fills the scene's camera, and adds to its remarks and its fingerprint. Throws InputError.
-void add_camera(const Section& keys, InputCache& files, Scene& scene);
+// Fills the scene's camera, and adds to its diagnostics and its fingerprint. Throws InputError.
+void add_camera(const Section& keys, InputCache& files, SceneDescription& scene);
 
 }  // namespace spindrift

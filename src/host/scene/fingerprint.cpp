@@ -2,11 +2,15 @@
 
 #include <isa-l/crc64.h>
 
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
 #include "host/scene/track.h"
 
 namespace spindrift {
 
-// With the length, so that "ab", "c" is not "a", "bc".
+// The length is hashed too, so that "ab", "c" differs from "a", "bc".
 Fingerprint& Fingerprint::add(std::string_view bytes) {
   const std::uint64_t length = bytes.size();
   value_ = crc64_ecma_refl(value_, reinterpret_cast<const unsigned char*>(&length), sizeof length);

@@ -1,4 +1,4 @@
-// A hash of all that decides a frame, the same on every machine.
+// A hash of everything that determines a frame, the same on every machine.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ class Fingerprint {
   Fingerprint& add(std::string_view bytes);
   Fingerprint& add(double number);
   Fingerprint& add(const Track& track);
-  // Of a type with no padding.
+  // T must have no padding.
   template <class T>
   Fingerprint& add(const std::vector<T>& values) {
     if constexpr (std::is_trivially_copyable_v<T>) {

@@ -3,14 +3,18 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <functional>
+#include <string_view>
+#include <system_error>
 #include <unordered_set>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 
 namespace spindrift {
 namespace {
 
-constexpr long kLargestFrameNumber = 1'000'000'000;
+constexpr long kMaxFrameNumber = 1'000'000'000;
 
 struct FrameRange {
   long first, last, step;
@@ -22,7 +26,7 @@ class FrameListParser {
 
   std::vector<FrameRange> ranges() {
     std::vector<FrameRange> found{range()};
-    while (take(',')) found.push_back(range());
+    while (accept(',')) found.push_back(range());
     if (!rest_.empty()) fail();
     return found;
   }
@@ -30,9 +34,9 @@ class FrameListParser {
  private:
   FrameRange range() {
     const long first = number();
-    if (!take('-')) return {first, first, 1};
+    if (!accept('-')) return {first, first, 1};
     const long last = number();
-    const long step = take('x') || take('X') ? number() : 1;
+    const long step = accept('x') || accept('X') ? number() : 1;
     if (last < first) throw InputError("the frame range {0}-{1} runs backward; write {1}-{0}", first, last);
     if (step < 1) throw InputError("the step of the frame range {}-{}x{} must be 1 or more", first, last, step);
     return {first, last, step};
@@ -43,16 +47,16 @@ class FrameListParser {
     long value = 0;
     const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
     if (error == std::errc::invalid_argument) fail();
-    if (error != std::errc() || value < -kLargestFrameNumber || value > kLargestFrameNumber) {
-      throw InputError("frame numbers run from -{0} to {0}", kLargestFrameNumber);
+    if (error != std::errc() || value < -kMaxFrameNumber || value > kMaxFrameNumber) {
+      throw InputError("frame numbers run from -{0} to {0}", kMaxFrameNumber);
     }
     rest_.remove_prefix(end - rest_.data());
     return value;
   }
 
-  bool take(char wanted) {
+  bool accept(char expected) {
     skip_spaces();
-    if (!rest_.starts_with(wanted)) return false;
+    if (!rest_.starts_with(expected)) return false;
     rest_.remove_prefix(1);
     return true;
   }
@@ -73,7 +77,7 @@ std::vector<int> parse_frame_list(std::string_view text) {
   const std::vector<FrameRange> ranges = FrameListParser(text).ranges();
   long count = 0;
   for (const FrameRange& range : ranges) count += (range.last - range.first) / range.step + 1;
-  if (count > kMostFrames) throw InputError("{} frames are past the limit of {} in a job", count, kMostFrames);
+  if (count > kMaxFrames) throw InputError("{} frames are past the limit of {} in a job", count, kMaxFrames);
 
   std::vector<int> frames;
   frames.reserve(count);

@@ -6,7 +6,7 @@
 
 namespace spindrift {
 
-inline constexpr long kMostFrames = 10'000'000;
+inline constexpr long kMaxFrames = 10'000'000;
 
 // In the order written, each frame once. Throws InputError.
 std::vector<int> parse_frame_list(std::string_view text);

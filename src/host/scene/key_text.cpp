@@ -1,14 +1,18 @@
-// Scene keys in words, for error messages and the manual.
+// Descriptions of scene keys, for error messages and the manual.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "host/scene/keys.h"
 #include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 
-std::vector<std::string_view> words_of(std::string_view list) {
+std::vector<std::string_view> split_words(std::string_view list) {
   std::vector<std::string_view> words;
   while (!list.empty()) {
     words.push_back(list.substr(0, list.find(' ')));
@@ -18,26 +22,26 @@ std::vector<std::string_view> words_of(std::string_view list) {
 }
 
 bool has_word(std::string_view list, std::string_view word) {
-  const std::vector<std::string_view> words = words_of(list);
+  const std::vector<std::string_view> words = split_words(list);
   return std::ranges::find(words, word) != words.end();
 }
 
 std::string allowed_values(const KeySpec& key) {
   const std::string range =
-      fmt::format("from {:g} to {:g}{}{}", key.range.least, key.range.most, key.unit.empty() ? "" : " ", key.unit);
+      fmt::format("from {:g} to {:g}{}{}", key.range.min, key.range.max, key.unit.empty() ? "" : " ", key.unit);
   switch (key.kind) {
     case KeyKind::kNumber:
     case KeyKind::kBearing: return "a number " + range;
     case KeyKind::kInteger: return "a whole number " + range;
     case KeyKind::kPowerOfTwo: return "a power of two " + range;
     case KeyKind::kFlag: return "true or false";
-    case KeyKind::kShare: return "true, false, or a number " + range;
-    case KeyKind::kChoice: return fmt::format("one of \"{}\"", fmt::join(words_of(key.choices), "\", \""));
+    case KeyKind::kFraction: return "true, false, or a number " + range;
+    case KeyKind::kChoice: return fmt::format("one of \"{}\"", fmt::join(split_words(key.choices), "\", \""));
     case KeyKind::kText: return "text";
     case KeyKind::kFile:
       return key.choices.empty()
                  ? "the path of a file"
-                 : fmt::format("the path of a file, or one of \"{}\"", fmt::join(words_of(key.choices), "\", \""));
+                 : fmt::format("the path of a file, or one of \"{}\"", fmt::join(split_words(key.choices), "\", \""));
     case KeyKind::kDateTime: return "a date and time such as 2020-06-08T03:50:00Z, in UTC unless it has an offset";
     case KeyKind::kPair: return "two numbers " + range;
     case KeyKind::kTriple: return "three numbers " + range;
@@ -63,11 +67,12 @@ std::string scene_keys_as_markdown() {
     }
     std::string meaning(key.help);
     if (!key.only_for.empty())
-      meaning = fmt::format("For `{}`. {}", fmt::join(words_of(key.only_for), "`, `"), meaning);
-    if (!key.replaces.empty()) meaning += fmt::format(" In place of `{}`.", fmt::join(words_of(key.replaces), "`, `"));
-    if (key.can_be_keyed) meaning += " Can be keyed.";
-    const std::string fallback = key.fallback.empty() ? "unset" : fmt::format("`{}`", key.fallback);
-    text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, fallback, allowed_values(key), meaning);
+      meaning = fmt::format("For `{}`. {}", fmt::join(split_words(key.only_for), "`, `"), meaning);
+    if (!key.replaces.empty())
+      meaning += fmt::format(" In place of `{}`.", fmt::join(split_words(key.replaces), "`, `"));
+    if (key.is_animatable) meaning += " Can be keyed.";
+    const std::string default_cell = key.default_toml.empty() ? "unset" : fmt::format("`{}`", key.default_toml);
+    text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, default_cell, allowed_values(key), meaning);
   }
   return text;
 }

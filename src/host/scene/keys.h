@@ -10,14 +10,14 @@ namespace spindrift {
 
 enum class KeyKind {
   kNumber,
-  kBearing,  // a number that, when keyed, turns the shorter way
+  kBearing,  // an angle, whose keyframes interpolate along the shorter arc
   kInteger,
   kPowerOfTwo,
   kFlag,
-  kShare,  // a number, or a flag for 0 or 1
+  kFraction,  // a number, or a flag for 0 or 1
   kChoice,
   kText,
-  kFile,  // a path from the scene file that names it, or one of the choices
+  kFile,  // a path relative to the scene file that names it, or one of the choices
   kDateTime,
   kPair,
   kTriple,
@@ -28,30 +28,30 @@ enum class KeyKind {
 };
 
 struct Range {
-  double least = 0;
-  double most = 0;
+  double min = 0;
+  double max = 0;
 };
 
 struct KeySpec {
   std::string_view table;  // "waves.*" stands for every named table under [waves]
   std::string_view name;
   KeyKind kind = KeyKind::kNumber;
-  std::string_view fallback = {};  // the default, as TOML; empty if unset by default
+  std::string_view default_toml = {};  // the default, as TOML; empty if unset by default
   Range range = {};
   std::string_view unit = {};
-  // These three are lists of words.
+  // These three are space-separated lists.
   std::string_view choices = {};
   std::string_view only_for = {};  // the values of the table's selector to which the key belongs; empty for all
-  std::string_view replaces = {};  // keys of the same table that this one stands in place of
+  std::string_view replaces = {};  // keys of the same table that this one excludes
   bool is_selector = false;
-  bool can_be_keyed = false;
-  bool decides_pixels = true;
+  bool is_animatable = false;
+  bool affects_pixels = true;
   std::string_view help;
 };
 
 std::span<const KeySpec> scene_keys();
 
-std::vector<std::string_view> words_of(std::string_view list);
+std::vector<std::string_view> split_words(std::string_view list);
 bool has_word(std::string_view list, std::string_view word);
 
 // Completes "must be ...".

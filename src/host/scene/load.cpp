@@ -1,34 +1,43 @@
 #include "host/scene/load.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <filesystem>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/io/files.h"
+#include "host/io/input_cache.h"
 #include "host/scene/build.h"
 #include "host/scene/presets.h"
+#include "host/scene/scene.h"
+#include "host/scene/value.h"
 
 namespace spindrift {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kLargestSceneFile = 4 << 20;
-constexpr std::size_t kDeepestChain = 16;
+constexpr std::size_t kMaxSceneFileBytes = 4 << 20;
+constexpr std::size_t kMaxExtendsDepth = 16;
 
 // toml++ recurses once for each part of a dotted key, with no limit of its own.
-void refuse_endless_keys(std::string_view text, const std::string& label) {
-  constexpr int kMostDots = 1000;
+void check_key_depth(std::string_view text, const std::string& label) {
+  constexpr int kMaxDots = 1000;
   int dots = 0;
   for (const char letter : text) {
     dots = letter == '\n' || letter == ',' ? 0 : dots + (letter == '.' ? 1 : 0);
-    if (dots > kMostDots) throw InputError("{}: a key has more than {} parts", label, kMostDots);
+    if (dots > kMaxDots) throw InputError("{}: a key has more than {} parts", label, kMaxDots);
   }
 }
 
 toml::table parse_document(std::string_view text, const std::string& label) {
-  refuse_endless_keys(text, label);
+  check_key_depth(text, label);
   try {
     return toml::parse(text, label);
   } catch (const toml::parse_error& error) {
@@ -36,23 +45,23 @@ toml::table parse_document(std::string_view text, const std::string& label) {
   }
 }
 
-toml::table parse_override(const Override& given) {
-  refuse_endless_keys(given.assignment, given.option);
-  const std::size_t equals = given.assignment.find('=');
+toml::table parse_override(const Override& setting) {
+  check_key_depth(setting.assignment, setting.option);
+  const std::size_t equals = setting.assignment.find('=');
   if (equals != std::string::npos) {
     std::ostringstream quoted;
-    quoted << given.assignment.substr(0, equals + 1) << toml::value(given.assignment.substr(equals + 1));
-    for (const std::string& text : {given.assignment, quoted.str()}) {
+    quoted << setting.assignment.substr(0, equals + 1) << toml::value(setting.assignment.substr(equals + 1));
+    for (const std::string& text : {setting.assignment, quoted.str()}) {
       try {
-        toml::table document = toml::parse(text, given.option + kWholePlace);
-        if (document.contains("extends")) throw InputError("{}: extends belongs in a scene file", given.option);
+        toml::table document = toml::parse(text, setting.option + kNoLineNumbers);
+        if (document.contains("extends")) throw InputError("{}: extends belongs in a scene file", setting.option);
         return document;
       } catch (const toml::parse_error&) {
         continue;  // a bare word, which the second form quotes
       }
     }
   }
-  throw InputError("{} takes KEY=VALUE, such as wind.speed=12, not \"{:.80}\"", given.option, given.assignment);
+  throw InputError("{} takes KEY=VALUE, such as wind.speed=12, not \"{:.80}\"", setting.option, setting.assignment);
 }
 
 // A file, or else a built-in scene.
@@ -77,21 +86,23 @@ Source find_source(const std::string& name, const fs::path& folder, const std::s
   return {file};
 }
 
-void apply_source(const Source& source, std::vector<Source> chain, Settings& settings) {
-  const toml::table document = source.preset != nullptr
-                                   ? parse_document(source.preset->text, std::string(source.preset->name))
-                                   : parse_document(read_file(source.file, kLargestSceneFile), source.file.string());
+toml::table read_source(const Source& source) {
+  return source.preset != nullptr ? parse_document(source.preset->text, std::string(source.preset->name))
+                                  : parse_document(read_file(source.file, kMaxSceneFileBytes), source.file.string());
+}
+
+void apply_document(const toml::table& document, const Source& source, std::vector<Source> chain, Settings& settings) {
   chain.push_back(source);
   if (const toml::node* extends = document.get("extends")) {
-    const std::string place = place_of(*extends);
-    if (!extends->is_string()) throw InputError("{}: extends must be the name of a built-in scene or a file", place);
+    const std::string location = source_location(*extends);
+    if (!extends->is_string()) throw InputError("{}: extends must be the name of a built-in scene or a file", location);
     const std::string& name = extends->as_string()->get();
-    const Source parent = find_source(name, source.file.parent_path(), place + ": extends: ");
+    const Source parent = find_source(name, source.file.parent_path(), location + ": extends: ");
     if (std::ranges::find(chain, parent) != chain.end())
-      throw InputError("{}: extends \"{}\" makes a cycle", place, name);
-    if (chain.size() > kDeepestChain)
-      throw InputError("{}: extends is past the limit of {} deep", place, kDeepestChain);
-    apply_source(parent, chain, settings);
+      throw InputError("{}: extends \"{}\" makes a cycle", location, name);
+    if (chain.size() > kMaxExtendsDepth)
+      throw InputError("{}: extends is past the limit of {} deep", location, kMaxExtendsDepth);
+    apply_document(read_source(parent), parent, chain, settings);
   }
   settings.apply({&document, 1});
 }
@@ -100,18 +111,24 @@ void apply_source(const Source& source, std::vector<Source> chain, Settings& set
 
 std::string apply_scene(const std::string& name_or_file, Settings& settings) {
   const Source source = find_source(name_or_file, {}, "");
-  apply_source(source, {}, settings);
+  apply_document(read_source(source), source, {}, settings);
   return source.preset != nullptr ? name_or_file : source.file.stem().string();
+}
+
+void apply_scene_text(std::string_view text, Settings& settings) {
+  if (text.size() > kMaxSceneFileBytes)
+    throw InputError("the scene's text is past the limit of {} MiB", kMaxSceneFileBytes >> 20);
+  apply_document(parse_document(text, "scene"), {}, {}, settings);
 }
 
 void apply_overrides(const std::vector<Override>& layer, Settings& settings) {
   std::vector<toml::table> documents;
   documents.reserve(layer.size());
-  for (const Override& given : layer) documents.push_back(parse_override(given));
+  for (const Override& setting : layer) documents.push_back(parse_override(setting));
   settings.apply(documents);
 }
 
-Scene load_scene(const std::string& name_or_file, const std::vector<Override>& overrides) {
+SceneDescription load_scene(const std::string& name_or_file, const std::vector<Override>& overrides) {
   Settings settings;
   std::string name = apply_scene(name_or_file, settings);
   apply_overrides(overrides, settings);

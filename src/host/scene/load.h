@@ -1,7 +1,8 @@
-// From a scene's name or file, and the command line's overrides, to a checked Scene.
+// From a scene's name or file, and the command line's overrides, to a validated scene.
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "host/scene/scene.h"
@@ -15,11 +16,13 @@ struct Override {
 
 // All of these throw InputError.
 
-Scene load_scene(const std::string& name_or_file, const std::vector<Override>& overrides = {});
+SceneDescription load_scene(const std::string& name_or_file, const std::vector<Override>& overrides = {});
 
-// Its steps. The first returns the scene's name.
+// The steps of `load_scene`. The first returns the scene's name.
 class Settings;
 std::string apply_scene(const std::string& name_or_file, Settings& settings);
+// The paths in it start from the current folder.
+void apply_scene_text(std::string_view text, Settings& settings);
 void apply_overrides(const std::vector<Override>& layer, Settings& settings);
 
 }  // namespace spindrift

@@ -17,7 +17,7 @@ struct Preset {
 
 std::span<const Preset> presets();
 const Preset* find_preset(std::string_view name);
-// For a message about a name that is none of them.
+// The "did you mean" part of an error about an unknown scene name.
 std::string preset_hint(std::string_view typed);
 
 }  // namespace spindrift

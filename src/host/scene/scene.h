@@ -1,4 +1,5 @@
-// A checked scene. The meaning, unit, range and default of each value stand in scene/keys.cpp.
+// A checked scene. The meaning, unit, range and default of each value stand in scene/keys.cpp. Its parts can be
+// compared, which is how world/world.cpp tells what it must prepare again.
 #pragma once
 
 #include <array>
@@ -9,39 +10,47 @@
 #include <variant>
 #include <vector>
 
-#include "host/io/hdr_picture.h"
+#include "host/io/hdr_image.h"
+#include "host/io/image.h"
 #include "host/io/ndbc.h"
-#include "host/io/picture.h"
 #include "host/scene/fingerprint.h"
-#include "host/scene/things.h"
+#include "host/scene/scene_objects.h"
+#include "host/scene/track.h"
 #include "kernels/film/display.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
 struct JonswapWaves {
   double fetch;
   double gamma;
-  bool feels_depth;  // the TMA spectrum
+  bool is_tma;  // the TMA spectrum
+  bool operator==(const JonswapWaves&) const = default;
 };
 
-struct PiersonMoskowitzWaves {};
+struct PiersonMoskowitzWaves {
+  bool operator==(const PiersonMoskowitzWaves&) const = default;
+};
 
 struct SwellWaves {
   double gamma;
+  bool operator==(const SwellWaves&) const = default;
 };
 
 struct PhillipsWaves {
   double amplitude;
   double cutoff;
   double upwind;
+  bool operator==(const PhillipsWaves&) const = default;
 };
 
-enum class Spreading { kOwn, kDonelanBanner, kCos2, kMitsuyasu, kHasselmann };
+enum class Spreading { kDefault, kDonelanBanner, kCos2, kMitsuyasu, kHasselmann };
 
 struct SpectralWaves {
   std::variant<JonswapWaves, PiersonMoskowitzWaves, SwellWaves, PhillipsWaves, BuoyRecord> shape;
   std::optional<double> height, period, spread;
   Spreading spreading;
+  bool operator==(const SpectralWaves&) const = default;
 };
 
 struct GerstnerFan {
@@ -50,6 +59,7 @@ struct GerstnerFan {
   double shortest, longest;
   double spread;
   double steepness;
+  bool operator==(const GerstnerFan&) const = default;
 };
 
 struct SingleGerstnerWave {
@@ -58,42 +68,49 @@ struct SingleGerstnerWave {
   double steepness;
   double phase;
   std::optional<double> period;
+  bool operator==(const SingleGerstnerWave&) const = default;
 };
 
 struct WaveSystem {
   std::string name;
   double from;
   std::variant<SpectralWaves, SingleGerstnerWave, GerstnerFan> shape;
+  bool operator==(const WaveSystem&) const = default;
 };
 
 struct HeightMask {
-  GreyPicture levels;
+  GreyImage levels;
   Vec2d centre, size;
+  bool operator==(const HeightMask&) const = default;
 };
 
 struct FlatBed {
   double depth;
+  bool operator==(const FlatBed&) const = default;
 };
 
 struct Beach {
   Vec2d shore;
   double facing, slope;
+  bool operator==(const Beach&) const = default;
 };
 
 struct Island {
   Vec2d centre;
   double radius, height, lagoon;
+  bool operator==(const Island&) const = default;
 };
 
 struct HeightMap {
-  GreyPicture metres;
+  GreyImage metres;
   Vec2d centre, size;
+  bool operator==(const HeightMap&) const = default;
 };
 
 struct SeabedSettings {
   std::variant<FlatBed, Beach, Island, HeightMap> shape;
   Vec3d color;
-  std::shared_ptr<const Picture> texture;
+  std::shared_ptr<const Image> texture;
   Vec2d texture_centre, texture_size;
   double caustics, growth;
 };
@@ -102,7 +119,7 @@ struct CameraSettings {
   VectorTrack position;
   Track heading, pitch, roll;
   std::optional<VectorTrack> look_at;
-  std::optional<std::array<Track, 4>> turn;  // of a tracked camera: a quaternion, real part first
+  std::optional<std::array<Track, 4>> rotation;  // of a tracked camera: a quaternion, real part first
   std::array<Track, 2> shift;
   bool follows_surface = false;
   std::optional<int> followed_object;
@@ -111,11 +128,12 @@ struct CameraSettings {
 };
 
 enum class SkyType { kPhysical, kHdri, kGradient };
+enum class ShadingModel { kPhysical, kClassic };
 
-struct Scene {
+struct SceneDescription {
   std::string name;
-  std::vector<std::string> remarks;  // for the user: which records were picked, and warnings
-  Fingerprint fingerprint;           // of the keys and the input files
+  std::vector<std::string> diagnostics;  // for the user: which records were picked, and warnings
+  Fingerprint fingerprint;               // of the keys and the input files
 
   struct Output {
     int width, height;
@@ -128,10 +146,12 @@ struct Scene {
   struct Time {
     double start, speed;
     std::optional<double> loop;
+    bool operator==(const Time&) const = default;
   } time;
 
   struct Wind {
     double speed, from;
+    bool operator==(const Wind&) const = default;
   } wind;
 
   struct Sea {
@@ -142,6 +162,7 @@ struct Scene {
     std::vector<double> tiles;  // descending; empty to choose from the spectrum
     std::optional<double> depth;
     std::optional<HeightMask> mask;
+    bool operator==(const Sea&) const = default;
   } sea;
 
   std::vector<WaveSystem> waves;  // the enabled ones, by name
@@ -158,8 +179,9 @@ struct Scene {
     SkyType type;
     double visibility, clouds;
     Vec3d zenith, horizon;
-    std::shared_ptr<const HdrPicture> picture;
+    std::shared_ptr<const HdrImage> image;
     double rotation;
+    bool operator==(const Sky&) const = default;
   } sky;
 
   struct Water {
@@ -168,10 +190,11 @@ struct Scene {
 
   struct Foam {
     double amount, lifetime;
+    bool operator==(const Foam&) const = default;
   } foam;
 
   struct Render {
-    bool is_classic;
+    ShadingModel shading;
     Track exposure;
     ToneCurve tone_curve;
     double triangle_size;
@@ -179,6 +202,8 @@ struct Scene {
     double shutter, bloom;
     bool is_transparent;
   } render;
+
+  [[nodiscard]] bool has_slopes() const { return seabed && !std::holds_alternative<FlatBed>(seabed->shape); }
 
   [[nodiscard]] Instant instant(double frame) const {
     return {frame, time.start + (frame - 1) * time.speed / output.fps};

@@ -1,15 +1,25 @@
 #include "host/scene/seabed_keys.h"
 
 #include <algorithm>
+#include <array>
+#include <functional>
+#include <string>
+#include <utility>
 
-#include "host/io/height_picture.h"
+#include "host/base/errors.h"
+#include "host/io/height_image.h"
+#include "host/io/image.h"
+#include "host/io/input_cache.h"
+#include "host/scene/scene.h"
+#include "host/scene/settings.h"
+#include "kernels/math/functions.h"
 
 namespace spindrift {
 namespace {
 
-HeightMap height_map(const Section& keys, InputCache& files, Scene& scene) {
-  const auto file = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read_height_picture); });
-  HeightMap map{file->picture, keys.pair("center"), keys.pair("size")};
+HeightMap height_map(const Section& keys, InputCache& files, SceneDescription& scene) {
+  const auto file = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read_height_image); });
+  HeightMap map{file->image, keys.pair("center"), keys.pair("size")};
   if (keys.is_set("range")) {
     const auto [low, high] = keys.pair("range");
     if (low >= high) throw InputError("{} must be [LOW, HIGH], with LOW the lesser", keys.locate("range"));
@@ -21,8 +31,8 @@ HeightMap height_map(const Section& keys, InputCache& files, Scene& scene) {
   if (std::max(-lowest, highest) > 12000)
     throw InputError("{} has heights from {:g} to {:g} m, past the limit of 12000 each way", keys.locate("file"),
                      lowest, highest);
-  for (const std::string& warning : file->warnings) scene.remarks.push_back("warning: seabed.file " + warning);
-  if (lowest >= 0) scene.remarks.emplace_back("warning: seabed.file is all land; depths must be below zero");
+  for (const std::string& warning : file->warnings) scene.diagnostics.push_back("warning: seabed.file " + warning);
+  if (lowest >= 0) scene.diagnostics.emplace_back("warning: seabed.file is all land; depths must be below zero");
   scene.fingerprint.add(map.metres.width).add(map.metres.levels);
   return map;
 }
@@ -37,14 +47,14 @@ std::string seabed_shape(const Settings& settings) {
                                                      {settings["seabed.island"].last_layer(), "island"}}};
   std::ranges::sort(shapes, std::greater<>());
   if (shapes[0].first == 0)
-    throw InputError("{}: seabed needs one of depth, file, beach and island", keys.last_place());
+    throw InputError("{}: seabed needs one of depth, file, beach and island", keys.last_location());
   if (shapes[0].first == shapes[1].first)
-    throw InputError("{}: seabed.{} contradicts seabed.{}; give one of them", keys.last_place(), shapes[0].second,
+    throw InputError("{}: seabed.{} contradicts seabed.{}; give one of them", keys.last_location(), shapes[0].second,
                      shapes[1].second);
   return shapes[0].second;
 }
 
-void add_seabed(const Settings& settings, InputCache& files, Scene& scene) {
+void add_seabed(const Settings& settings, InputCache& files, SceneDescription& scene) {
   const Section& keys = settings["seabed"];
   if (keys.last_layer() == 0) return;
   SeabedSettings& seabed = scene.seabed.emplace(SeabedSettings{{},
@@ -61,13 +71,14 @@ void add_seabed(const Settings& settings, InputCache& files, Scene& scene) {
     scene.sea.depth = scene.sea.depth.value_or(keys.number("depth"));
   } else if (shape == "file") {
     seabed.shape = height_map(keys, files, scene);
-  } else if (const Section& own = settings["seabed." + shape]; shape == "beach") {
-    seabed.shape = Beach{own.pair("shore"), own.number("facing"), own.number("slope")};
+  } else if (const Section& shape_keys = settings["seabed." + shape]; shape == "beach") {
+    seabed.shape = Beach{shape_keys.pair("shore"), shape_keys.number("facing"), shape_keys.number("slope")};
   } else {
-    seabed.shape = Island{own.pair("center"), own.number("radius"), own.number("height"), own.number("lagoon")};
+    seabed.shape = Island{shape_keys.pair("center"), shape_keys.number("radius"), shape_keys.number("height"),
+                          shape_keys.number("lagoon")};
   }
   if (!keys.is_set("texture")) return;
-  seabed.texture = keys.read_file_of("texture", [&](const auto& path) { return files.get(path, read_picture); });
+  seabed.texture = keys.read_file_of("texture", [&](const auto& path) { return files.get(path, read_image); });
   scene.fingerprint.add(seabed.texture->width).add(seabed.texture->pixels);
 }
 

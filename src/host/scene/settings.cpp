@@ -1,16 +1,30 @@
 #include "host/scene/settings.h"
 
-#include <algorithm>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "host/errors.h"
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "host/base/errors.h"
+#include "host/scene/fingerprint.h"
+#include "host/scene/keys.h"
 #include "host/scene/suggest.h"
+#include "host/scene/value.h"
 #include "kernels/raster/mesh.h"
 
 namespace spindrift {
 namespace {
 
-constexpr std::size_t kMostNamedTables = 1024;  // in each family
-static_assert(kMostNamedTables <= kMostObjects);
+constexpr std::size_t kMaxNamedTables = 1024;  // in each group
+static_assert(kMaxNamedTables <= kMaxObjects);
 
 template <class Predicate>
 const KeySpec* find_key(const Predicate& predicate) {
@@ -24,17 +38,17 @@ std::string full_name(const KeySpec& key) {
   return fmt::format("{}{}.{}", key.table.substr(0, key.table.find('*')), is_named ? "NAME" : "", key.name);
 }
 
-// A key of that very name in another table is likelier to be meant than a near spelling in this one.
+// An exact match in another table is a better suggestion than a near match in this one.
 std::string nearest_key(std::string_view name, const std::vector<std::string>& siblings) {
   const KeySpec* misplaced = find_key([&](const KeySpec& key) { return key.name == name; });
   return misplaced != nullptr ? full_name(*misplaced) : nearest_name(name, siblings);
 }
 
-// As sea.mask is within sea.
-bool is_within(std::string_view inner, std::string_view table) { return inner.starts_with(std::string(table) + "."); }
+// Whether `inner` is nested in `table`, as sea.mask is in sea.
+bool is_subtable(std::string_view inner, std::string_view table) { return inner.starts_with(std::string(table) + "."); }
 
 const toml::table& require_table(const toml::node& node, const std::string& path) {
-  if (!node.is_table()) throw InputError("{}: {} must be a table, such as [{}]", place_of(node), path, path);
+  if (!node.is_table()) throw InputError("{}: {} must be a table, such as [{}]", source_location(node), path, path);
   return *node.as_table();
 }
 
@@ -62,30 +76,30 @@ std::vector<const KeySpec*> Section::keys() const {
 std::optional<Value> Section::value(std::string_view name) const {
   if (const auto found = settings_.find(name); found != settings_.end()) return found->second.value;
   const KeySpec* key = spec_for_type(name);
-  if (key == nullptr || key->fallback.empty()) return std::nullopt;
+  if (key == nullptr || key->default_toml.empty()) return std::nullopt;
   return default_value(*key);
 }
 
 std::string Section::locate(std::string_view name) const {
   const auto found = settings_.find(name);
-  return fmt::format("{}{}.{}", found == settings_.end() ? "" : found->second.place + ": ", path_, name);
+  return fmt::format("{}{}.{}", found == settings_.end() ? "" : found->second.location + ": ", path_, name);
 }
 
-void Section::refuse(std::string_view name, const toml::node& node) const {
+void Section::reject_key(std::string_view name, const toml::node& node) const {
   std::vector<std::string_view> owners;
   std::vector<std::string> siblings;
   for (const KeySpec& key : scene_keys()) {
-    if (is_within(key.table, pattern_) && std::ranges::count(siblings, key.table.substr(pattern_.size() + 1)) == 0)
+    if (is_subtable(key.table, pattern_) && std::ranges::count(siblings, key.table.substr(pattern_.size() + 1)) == 0)
       siblings.emplace_back(key.table.substr(pattern_.size() + 1));
     if (key.table != pattern_) continue;
-    if (key.name == name) std::ranges::copy(words_of(key.only_for), std::back_inserter(owners));
+    if (key.name == name) std::ranges::copy(split_words(key.only_for), std::back_inserter(owners));
     if (spec_for_type(key.name) == &key) siblings.emplace_back(key.name);
   }
   if (!owners.empty()) {
-    throw InputError("{}: {}.{} is not for {} \"{}\", only for \"{}\"", place_of(node), path_, name, selector()->name,
-                     text(selector()->name), fmt::join(owners, "\", \""));
+    throw InputError("{}: {}.{} is not for {} \"{}\", only for \"{}\"", source_location(node), path_, name,
+                     selector()->name, text(selector()->name), fmt::join(owners, "\", \""));
   }
-  throw InputError("{}: unknown key {}.{:.80}; the nearest is {}. [{}] takes {}", place_of(node), path_, name,
+  throw InputError("{}: unknown key {}.{:.80}; the nearest is {}. [{}] takes {}", source_location(node), path_, name,
                    nearest_key(name, siblings), path_, fmt::join(siblings, ", "));
 }
 
@@ -95,25 +109,26 @@ void Section::change_type(const KeySpec& selector, const toml::node& node) {
   for (const KeySpec& key : scene_keys()) {
     if (key.table == pattern_ && !key.only_for.empty()) settings_.erase(std::string(key.name));
   }
-  settings_.insert_or_assign(std::string(selector.name), Setting{type, place_of(node), layer_});
+  settings_.insert_or_assign(std::string(selector.name), Setting{type, source_location(node), layer_});
 }
 
 void Section::set(const std::string& name, const toml::node& node, const Assignments& layer) {
   const KeySpec* key = spec_for_type(name);
-  if (key == nullptr) refuse(name, node);
-  for (const std::string_view other : words_of(key->replaces)) {
+  if (key == nullptr) reject_key(name, node);
+  for (const std::string_view other : split_words(key->replaces)) {
     if (layer.contains(other))
-      throw InputError("{}: {}.{} contradicts {}.{}; give one of them", place_of(node), path_, name, path_, other);
+      throw InputError("{}: {}.{} contradicts {}.{}; give one of them", source_location(node), path_, name, path_,
+                       other);
   }
   std::erase_if(settings_, [&](const auto& inherited) {
     return has_word(key->replaces, inherited.first) || has_word(spec_for_type(inherited.first)->replaces, name);
   });
-  settings_.insert_or_assign(name, Setting{parse_value(*key, node, path_ + "." + name), place_of(node), layer_});
+  settings_.insert_or_assign(name, Setting{parse_value(*key, node, path_ + "." + name), source_location(node), layer_});
 }
 
 void Section::add_to(Fingerprint& fingerprint) const {
   for (const KeySpec& key : scene_keys()) {
-    if (key.table != pattern_ || !key.decides_pixels || key.kind == KeyKind::kFile) continue;
+    if (key.table != pattern_ || !key.affects_pixels || key.kind == KeyKind::kFile) continue;
     if (const std::optional<Value> found = value(key.name))
       std::visit([&](const auto& held) { fingerprint.add(path_).add(key.name).add(held); }, *found);
   }
@@ -138,7 +153,7 @@ bool Section::unset(std::string_view name) {
 Settings::Settings() {
   for (const KeySpec& key : scene_keys()) {
     if (key.table.ends_with('*')) {
-      families_.try_emplace(std::string(key.table.substr(0, key.table.find('.'))));
+      groups_.try_emplace(std::string(key.table.substr(0, key.table.find('.'))));
     } else {
       sections_.try_emplace(std::string(key.table), key.table, std::string(key.table));
     }
@@ -154,15 +169,15 @@ void Settings::apply(std::span<const toml::table> documents) {
   for (const toml::table& document : documents) {
     for (const auto& [name, node] : document) collect(std::string(name.str()), node, layer);
   }
-  // In the scene's own order, so that of two errors the same one is always reported.
+  // Applied in a fixed order, so that of two errors the same one is always reported.
   for (auto& [name, section] : sections_) section.apply(layer[&section], layer_count_);
-  for (auto& [family, members] : families_) {
+  for (auto& [group, members] : groups_) {
     for (auto& [name, section] : members) section.apply(layer[&section], layer_count_);
   }
   if (const Section::Assignments& sun = layer[&sections_.at("sun")];
       !sun.empty() && (*this)["sky"].text("type") == "hdri")
     throw InputError("{}: sun.{} contradicts sky.type \"hdri\", which brings its own sun; turn it with sky.rotation",
-                     place_of(*sun.begin()->second), sun.begin()->first);
+                     source_location(*sun.begin()->second), sun.begin()->first);
 }
 
 void Settings::add_to(Fingerprint& fingerprint) const {
@@ -181,26 +196,27 @@ void Settings::collect(const std::string& name, const toml::node& node, Layer& l
   };
   if (name == "version") {
     if (node.value<double>() != 1.0)
-      throw InputError("{}: version must be 1, the only one that this release reads", place_of(node));
-  } else if (families_.contains(name)) {
-    Family& family = families_.at(name);
+      throw InputError("{}: version must be 1, the only one that this release reads", source_location(node));
+  } else if (groups_.contains(name)) {
+    Group& group = groups_.at(name);
     for (const auto& [key, member] : require_table(node, name)) {
       const std::string path = fmt::format("{}.{}", name, key.str());
       if (!member.is_table())
-        throw InputError("{}: {:.80} must be in a named table, such as [{}.local]", place_of(member), path, name);
-      add(family.try_emplace(std::string(key.str()), name + ".*", path).first->second, *member.as_table());
-      if (family.size() > kMostNamedTables)
-        throw InputError("{}: past the limit of {} {}", place_of(member), kMostNamedTables,
+        throw InputError("{}: {:.80} must be in a named table, such as [{}.local]", source_location(member), path,
+                         name);
+      add(group.try_emplace(std::string(key.str()), name + ".*", path).first->second, *member.as_table());
+      if (group.size() > kMaxNamedTables)
+        throw InputError("{}: past the limit of {} {}", source_location(member), kMaxNamedTables,
                          name == "waves" ? "wave systems" : name);
     }
   } else if (const auto found = sections_.find(name); found != sections_.end()) {
-    found->second.mention(layer_count_, place_of(node));
+    found->second.note_declaration(layer_count_, source_location(node));
     add(found->second, require_table(node, name));
   } else if (name != "extends" && name != "unset") {
     std::vector<std::string> known{"version", "extends", "unset"};
-    for (const auto& [family, members] : families_) known.push_back(family);
+    for (const auto& [group, members] : groups_) known.push_back(group);
     for (const auto& [table, section] : sections_) known.push_back(table);
-    throw InputError("{}: unknown key {:.80}; the nearest is {}. A scene takes {}", place_of(node), name,
+    throw InputError("{}: unknown key {:.80}; the nearest is {}. A scene takes {}", source_location(node), name,
                      nearest_key(name, known), fmt::join(known, ", "));
   }
 }
@@ -208,36 +224,36 @@ void Settings::collect(const std::string& name, const toml::node& node, Layer& l
 void Settings::unset(const toml::node& list) {
   const toml::array* paths = list.as_array();
   if (paths == nullptr || !(paths->empty() || paths->is_homogeneous<std::string>())) {
-    throw InputError("{}: unset must be a list of keys or tables, such as [\"camera.fov\"]", place_of(list));
+    throw InputError("{}: unset must be a list of keys or tables, such as [\"camera.fov\"]", source_location(list));
   }
   for (const toml::node& item : *paths) {
     const std::string& path = item.as_string()->get();
     if (unset_path(path)) continue;
     std::vector<std::string> known;
     for (const KeySpec& key : scene_keys()) known.push_back(full_name(key));
-    for (const auto& [family, members] : families_) {
-      for (const auto& [name, section] : members) known.push_back(fmt::format("{}.{}", family, name));
+    for (const auto& [group, members] : groups_) {
+      for (const auto& [name, section] : members) known.push_back(fmt::format("{}.{}", group, name));
     }
-    throw InputError("{}: unset names {:.80}, which the scene does not have; the nearest is {}", place_of(item), path,
-                     nearest_name(path, known));
+    throw InputError("{}: unset names {:.80}, which the scene does not have; the nearest is {}", source_location(item),
+                     path, nearest_name(path, known));
   }
 }
 
 bool Settings::unset_path(std::string_view path) {
   if (sections_.contains(path)) {
     for (auto& [name, section] : sections_) {
-      if (name == path || is_within(name, path)) section = Section(name, name);
+      if (name == path || is_subtable(name, path)) section = Section(name, name);
     }
     return true;
   }
-  const auto family = families_.find(path.substr(0, path.find('.')));
-  if (family == families_.end()) {
+  const auto group = groups_.find(path.substr(0, path.find('.')));
+  if (group == groups_.end()) {
     const std::size_t dot = path.rfind('.');
     const auto table = sections_.find(path.substr(0, dot));
     return table != sections_.end() && table->second.unset(path.substr(dot + 1));
   }
-  const std::string rest(path.substr(std::min(path.size(), family->first.size() + 1)));
-  Family& members = family->second;
+  const std::string rest(path.substr(std::min(path.size(), group->first.size() + 1)));
+  Group& members = group->second;
   if (rest.empty()) members.clear();
   if (rest.empty() || members.erase(rest) > 0) return true;
   const std::size_t dot = rest.rfind('.');

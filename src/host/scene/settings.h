@@ -1,13 +1,19 @@
-// The values of a scene's keys, as its layers leave them.
+// The values of a scene's keys, merged over its layers.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/scene/fingerprint.h"
+#include "host/scene/keys.h"
+#include "host/scene/track.h"
 #include "host/scene/value.h"
 #include "kernels/math/vector.h"
 
@@ -22,11 +28,11 @@ class Section {
   using Assignments = std::map<std::string, const toml::node*, std::less<>>;
   // Layers are numbered from 1.
   void apply(const Assignments& layer, int number);
-  void mention(int layer, std::string place) { mention_ = {false, std::move(place), layer}; }
+  void note_declaration(int layer, std::string place) { declaration_ = {false, std::move(place), layer}; }
   // Returns whether there is such a key.
   bool unset(std::string_view name);
 
-  // Those that its present type has.
+  // The keys that apply to its current type.
   [[nodiscard]] std::vector<const KeySpec*> keys() const;
   // The value that was set, else the default, else nothing.
   [[nodiscard]] std::optional<Value> value(std::string_view name) const;
@@ -57,7 +63,7 @@ class Section {
     const auto numbers = find<std::vector<double>>(name).value_or(std::vector<double>(3));
     return {numbers[0], numbers[1], numbers[2]};
   }
-  // What `read` makes of the file that a key names. Its errors get the key's place.
+  // Calls `read` on the file that a key names, and prefixes its errors with the key's source location.
   template <class Read>
   auto read_file_of(std::string_view name, const Read& read) const {
     try {
@@ -69,14 +75,14 @@ class Section {
 
   [[nodiscard]] bool is_set(std::string_view name) const { return settings_.contains(name); }
 
-  // Greater for a key that a later layer set; 0 if none did.
+  // The number of the last layer that set the key; 0 if none did.
   [[nodiscard]] int layer_of(std::string_view name) const {
     return is_set(name) ? settings_.find(name)->second.layer : 0;
   }
-  // Likewise for the table itself, which may be empty, and where that was.
-  [[nodiscard]] int last_layer() const { return mention_.layer; }
-  [[nodiscard]] const std::string& last_place() const { return mention_.place; }
-  // Every value that decides pixels. A file's path does not: whoever reads it adds its contents.
+  // The last layer that named the table itself, even if empty, and its source location there.
+  [[nodiscard]] int last_layer() const { return declaration_.layer; }
+  [[nodiscard]] const std::string& last_location() const { return declaration_.location; }
+  // Hashes every value that affects pixels. File paths are skipped: whoever reads a file adds its contents.
   void add_to(Fingerprint& fingerprint) const;
   // For messages: "scene.toml:12: camera.fov".
   [[nodiscard]] std::string locate(std::string_view name) const;
@@ -84,20 +90,20 @@ class Section {
  private:
   struct Setting {
     Value value;
-    std::string place;
+    std::string location;
     int layer;
   };
 
   [[nodiscard]] const KeySpec* selector() const;
   [[nodiscard]] const KeySpec* spec_for_type(std::string_view name) const;
-  [[noreturn]] void refuse(std::string_view name, const toml::node& node) const;
+  [[noreturn]] void reject_key(std::string_view name, const toml::node& node) const;
   void change_type(const KeySpec& selector, const toml::node& node);
   void set(const std::string& name, const toml::node& node, const Assignments& layer);
 
   std::string pattern_;
   std::string path_;
   std::map<std::string, Setting, std::less<>> settings_;
-  Setting mention_{};
+  Setting declaration_{};
   int layer_ = 0;
 };
 
@@ -112,8 +118,8 @@ class Settings {
   // All but the named tables.
   void add_to(Fingerprint& fingerprint) const;
   // The tables under "waves", "objects" or "ripples", by their names.
-  using Family = std::map<std::string, Section>;
-  [[nodiscard]] const Family& named(std::string_view family) const { return families_.find(family)->second; }
+  using Group = std::map<std::string, Section>;
+  [[nodiscard]] const Group& named(std::string_view family) const { return groups_.find(family)->second; }
 
  private:
   using Layer = std::map<Section*, Section::Assignments>;
@@ -122,7 +128,7 @@ class Settings {
   bool unset_path(std::string_view path);
 
   std::map<std::string, Section, std::less<>> sections_;
-  std::map<std::string, Family, std::less<>> families_;
+  std::map<std::string, Group, std::less<>> groups_;
   int layer_count_ = 0;
 };
 

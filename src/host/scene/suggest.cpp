@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstddef>
 #include <numeric>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 namespace spindrift {
 namespace {
 
-// Levenshtein's, blind to case.
+// Case-insensitive Levenshtein distance.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -25,9 +29,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string nearest_name(std::string_view typed, const std::vector<std::string>& candidates) {
-  constexpr std::size_t kLongest = 200;  // the cost is the product of the lengths
+  constexpr std::size_t kMaxLength = 200;  // the cost is the product of the lengths
   return *std::ranges::min_element(candidates, {}, [&](std::string_view name) {
-    return edit_distance(typed.substr(0, kLongest), name.substr(0, kLongest));
+    return edit_distance(typed.substr(0, kMaxLength), name.substr(0, kMaxLength));
   });
 }
 

@@ -1,4 +1,4 @@
-// Finds what a user meant to type.
+// "Did you mean" suggestions.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace spindrift {
 
-// The candidate that the fewest edits turn `typed` into. `candidates` is not empty.
+// The candidate at the least edit distance from `typed`. `candidates` is not empty.
 std::string nearest_name(std::string_view typed, const std::vector<std::string>& candidates);
 
 }  // namespace spindrift

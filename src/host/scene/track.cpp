@@ -1,7 +1,9 @@
 #include "host/scene/track.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <utility>
+#include <vector>
 
 namespace spindrift {
 
@@ -20,9 +22,9 @@ double Track::slope_at(std::size_t key) const {
   return (weight_before + weight_after) / (weight_before / before + weight_after / after);
 }
 
-double Track::greatest() const { return std::ranges::max(keys_, {}, &Key::value).value; }
+double Track::max_value() const { return std::ranges::max(keys_, {}, &Key::value).value; }
 
-double Track::continued(const Instant& instant) const {
+double Track::extrapolated(const Instant& instant) const {
   if (is_constant()) return at(instant);
   const double now = clock_ == Clock::kTime ? instant.time : instant.frame;
   return at(instant) + slope_at(0) * std::min(now - keys_.front().at, 0.0) +
@@ -39,7 +41,7 @@ double Track::at(const Instant& instant) const {
   const double span = keys_[next].at - from.at;
   const double rise = keys_[next].value - from.value;
   const double t = (now - from.at) / span;
-  // A cubic Hermite segment, as the straight line plus its departure from it.
+  // A cubic Hermite segment, written as the chord plus a correction.
   const double start_bend = slope_at(next - 1) * span - rise;
   const double end_bend = rise - slope_at(next) * span;
   return from.value + t * rise + t * (1 - t) * ((1 - t) * start_bend + t * end_bend);

@@ -1,7 +1,8 @@
-// A number that may be keyed in time.
+// An animation curve: a number that may have keyframes.
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <vector>
 
 #include "kernels/math/vector.h"
@@ -11,15 +12,17 @@ namespace spindrift {
 struct Instant {
   double frame = 1;
   double time = 0;  // s of scene time
+  bool operator==(const Instant&) const = default;
 };
 
-// Moves smoothly through its keys without overshoot (Fritsch and Butland 1984), and holds outside them.
+// Monotone cubic interpolation (Fritsch and Butland 1984), constant outside its keyframes.
 class Track {
  public:
   enum class Clock { kTime, kFrame };
   struct Key {
     double at;
     double value;
+    bool operator==(const Key&) const = default;
   };
 
   Track() : Track(0) {}
@@ -28,12 +31,13 @@ class Track {
   Track(Clock clock, std::vector<Key> keys);
 
   [[nodiscard]] double at(const Instant& instant) const;
-  // The same, but outside its keys it keeps its speed.
-  [[nodiscard]] double continued(const Instant& instant) const;
-  [[nodiscard]] double greatest() const;
+  // The same, but extrapolated linearly outside its keyframes.
+  [[nodiscard]] double extrapolated(const Instant& instant) const;
+  [[nodiscard]] double max_value() const;
   [[nodiscard]] bool is_constant() const { return keys_.size() == 1; }
   [[nodiscard]] Clock clock() const { return clock_; }
   [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
+  bool operator==(const Track&) const = default;
 
  private:
   [[nodiscard]] double slope_at(std::size_t key) const;
@@ -48,6 +52,7 @@ struct VectorTrack {
   [[nodiscard]] Vec3d at(const Instant& instant) const {
     return {axes[0].at(instant), axes[1].at(instant), axes[2].at(instant)};
   }
+  bool operator==(const VectorTrack&) const = default;
 };
 
 }  // namespace spindrift

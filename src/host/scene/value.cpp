@@ -1,17 +1,26 @@
 #include "host/scene/value.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <chrono>
 #include <cmath>
+#include <cstddef>
 #include <filesystem>
 #include <set>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "host/errors.h"
+#include "host/base/errors.h"
 #include "host/io/text.h"
 #include "host/scene/frame_list.h"
+#include "host/scene/keys.h"
 #include "host/scene/suggest.h"
+#include "host/scene/track.h"
 #include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
@@ -28,9 +37,9 @@ std::string as_written(const toml::node& node) {
   return fmt::format("{:.60}", line);
 }
 
-// NaN for anything but a number, so that range checks refuse it.
+// NaN for anything but a number, so that range checks reject it.
 double numeric(const toml::node& node) {
-  if (const auto* whole = node.as_integer()) return static_cast<double>(whole->get());
+  if (const auto* integer_node = node.as_integer()) return static_cast<double>(integer_node->get());
   return node.is_floating_point() ? node.as_floating_point()->get() : NAN;
 }
 
@@ -39,13 +48,13 @@ class ValueParser {
   ValueParser(const KeySpec& key, const std::string& path) : key_(key), path_(path) {}
 
   [[nodiscard]] Value parse(const toml::node& node) const {
-    if (key_.can_be_keyed) return tracks(node);
+    if (key_.is_animatable) return tracks(node);
     switch (key_.kind) {
       case KeyKind::kFlag: require(node.is_boolean(), node); return node.as_boolean()->get();
-      case KeyKind::kShare: return node.is_boolean() ? (node.as_boolean()->get() ? 1.0 : 0.0) : number(node);
+      case KeyKind::kFraction: return node.is_boolean() ? (node.as_boolean()->get() ? 1.0 : 0.0) : number(node);
       case KeyKind::kText: require(!node.value_or(std::string()).empty(), node); return node.as_string()->get();
       case KeyKind::kFile: return file(node);
-      case KeyKind::kDateTime: return seconds_since_1970(node);
+      case KeyKind::kDateTime: return unix_time(node);
       case KeyKind::kChoice: return choice(node);
       case KeyKind::kRate: return rate(node);
       case KeyKind::kFrames: return frames(node);
@@ -59,14 +68,14 @@ class ValueParser {
            key_.kind == KeyKind::kScale;
   }
 
-  void require(bool holds, const toml::node& node, std::string_view hint = "") const {
-    if (!holds)
-      throw InputError("{}: {} must be {}, not {}{}", place_of(node), path_, allowed_values(key_), as_written(node),
-                       hint);
+  void require(bool condition, const toml::node& node, std::string_view hint = "") const {
+    if (!condition)
+      throw InputError("{}: {} must be {}, not {}{}", source_location(node), path_, allowed_values(key_),
+                       as_written(node), hint);
   }
 
   [[nodiscard]] double in_range(double value, const toml::node& node) const {
-    require(value >= key_.range.least && value <= key_.range.most, node);
+    require(value >= key_.range.min && value <= key_.range.max, node);
     return value;
   }
 
@@ -97,7 +106,7 @@ class ValueParser {
   [[nodiscard]] std::string choice(const toml::node& node) const {
     require(node.is_string(), node);
     const std::string& word = node.as_string()->get();
-    const std::vector<std::string_view> choices = words_of(key_.choices);
+    const std::vector<std::string_view> choices = split_words(key_.choices);
     require(has_word(key_.choices, word), node,
             fmt::format("; the nearest is \"{}\"", nearest_name(word, {choices.begin(), choices.end()})));
     return word;
@@ -106,11 +115,11 @@ class ValueParser {
   [[nodiscard]] std::string file(const toml::node& node) const {
     require(!node.value_or(std::string()).empty(), node);
     if (has_word(key_.choices, node.as_string()->get())) return node.as_string()->get();
-    // The "file" of a --set has no folder, so its paths are from the working one.
+    // The source of a --set has no folder, so its paths are relative to the working directory.
     return std::filesystem::path(*node.source().path).parent_path() / node.as_string()->get();
   }
 
-  [[nodiscard]] double seconds_since_1970(const toml::node& node) const {
+  [[nodiscard]] double unix_time(const toml::node& node) const {
     using namespace std::chrono;
     require(node.is_date() || node.is_date_time(), node,
             node.is_string() ? "; give the seconds too, and no quotes" : "");
@@ -134,7 +143,7 @@ class ValueParser {
     try {
       parse_frame_list(text);
     } catch (const InputError& error) {
-      throw InputError("{}: {}: {}", place_of(node), path_, error.what());
+      throw InputError("{}: {}: {}", source_location(node), path_, error.what());
     }
     return text;
   }
@@ -155,22 +164,22 @@ class ValueParser {
   }
 
   void add_key(const toml::table& item, std::string_view clock, std::vector<std::vector<Track::Key>>& axes) const {
-    constexpr double kLatest = 1e9;
-    constexpr double kLeastGap = 1e-9;  // keeps the slope between two keys finite
+    constexpr double kMaxKeyTime = 1e9;
+    constexpr double kMinKeySpacing = 1e-9;  // keeps the slope between two keys finite
     const double at = item.contains(clock) ? numeric(*item.get(clock)) : NAN;
-    if (item.size() != 2 || !item.contains("value") || !(std::abs(at) <= kLatest)) {
+    if (item.size() != 2 || !item.contains("value") || !(std::abs(at) <= kMaxKeyTime)) {
       throw InputError("{}: each key of {} must be {{ {} = NUMBER, value = ... }}; all go by time, or all by frame",
-                       place_of(item), path_, clock);
+                       source_location(item), path_, clock);
     }
-    if (!axes[0].empty() && at < axes[0].back().at + kLeastGap) {
-      throw InputError("{}: the keys of {} must ascend, but {} {} follows {}", place_of(item), path_, clock, at,
+    if (!axes[0].empty() && at < axes[0].back().at + kMinKeySpacing) {
+      throw InputError("{}: the keys of {} must ascend, but {} {} follows {}", source_location(item), path_, clock, at,
                        axes[0].back().at);
     }
     const std::vector<double> values = numbers(*item.get("value"));
     for (std::size_t i = 0; i < axes.size(); ++i) {
-      const bool turns = key_.kind == KeyKind::kBearing && !axes[i].empty();
+      const bool unwraps = key_.kind == KeyKind::kBearing && !axes[i].empty();
       axes[i].push_back(
-          {at, turns ? axes[i].back().value + std::remainder(values[i] - axes[i].back().value, 360.0) : values[i]});
+          {at, unwraps ? axes[i].back().value + std::remainder(values[i] - axes[i].back().value, 360.0) : values[i]});
     }
   }
 
@@ -180,10 +189,10 @@ class ValueParser {
 
 }  // namespace
 
-std::string place_of(const toml::node& node) {
+std::string source_location(const toml::node& node) {
   const toml::source_region& source = node.source();
   if (!source.path) return "scene";
-  if (source.path->ends_with(kWholePlace)) return source.path->substr(0, source.path->size() - 1);
+  if (source.path->ends_with(kNoLineNumbers)) return source.path->substr(0, source.path->size() - 1);
   return fmt::format("{}:{}", *source.path, source.begin.line);
 }
 
@@ -192,7 +201,7 @@ Value parse_value(const KeySpec& key, const toml::node& node, const std::string&
 }
 
 Value default_value(const KeySpec& key) {
-  const toml::table table = toml::parse(fmt::format("value = {}", key.fallback));
+  const toml::table table = toml::parse(fmt::format("value = {}", key.default_toml));
   return parse_value(key, *table.get("value"), std::string(key.name));
 }
 

@@ -12,23 +12,23 @@
 
 namespace spindrift {
 
-// A key that can be keyed always holds tracks, one for each of its numbers.
+// An animatable key always holds tracks, one for each component.
 using Value = std::variant<double, bool, std::string, std::vector<double>, std::vector<Track>>;
 
-// Ends the name of a document that is all in one place, such as an option or a row of a table.
-inline constexpr char kWholePlace = '\n';
+// A suffix on the name of a document that has no line numbers, such as an option or a row of a table.
+inline constexpr char kNoLineNumbers = '\n';
 
 // "scene.toml:12", or the name of an option.
-std::string place_of(const toml::node& node);
+std::string source_location(const toml::node& node);
 
 // `path` is the key's full name, for messages. Throws InputError.
 Value parse_value(const KeySpec& key, const toml::node& node, const std::string& path);
 Value default_value(const KeySpec& key);
 
-// As `parse_value` would read it back, from a file anywhere.
+// TOML that `parse_value` reads back to the same value. File paths are made absolute.
 std::string toml_text(const KeySpec& key, const Value& value);
 std::string toml_string(const std::string& text);
-// Bare, if it can be.
+// A TOML key, quoted only if it must be.
 std::string toml_name(const std::string& name);
 
 }  // namespace spindrift

@@ -1,11 +1,20 @@
-// Values as TOML again.
+// Serialises values to TOML.
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
+#include <cstddef>
+#include <ctime>
 #include <filesystem>
 #include <sstream>
+#include <string>
+#include <variant>
+#include <vector>
 
+#include "host/scene/keys.h"
+#include "host/scene/track.h"
 #include "host/scene/value.h"
 
 namespace spindrift {
@@ -15,9 +24,9 @@ std::string tracks_text(const KeySpec& key, const std::vector<Track>& tracks) {
   const auto values_at = [&](std::size_t index) {
     std::vector<double> values(tracks.size());
     std::ranges::transform(tracks, values.begin(), [&](const Track& track) { return track.keys()[index].value; });
-    const bool is_one =
+    const bool is_scalar =
         values.size() == 1 || (key.kind == KeyKind::kScale && std::ranges::count(values, values[0]) == 3);
-    return is_one ? fmt::format("{}", values[0]) : fmt::format("{}", values);
+    return is_scalar ? fmt::format("{}", values[0]) : fmt::format("{}", values);
   };
   const Track& first = tracks.front();
   if (first.is_constant()) return values_at(0);

@@ -1,13 +1,27 @@
 #include "host/scene/wave_systems.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <ctime>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/base/errors.h"
+#include "host/io/input_cache.h"
+#include "host/io/ndbc.h"
+#include "host/scene/scene.h"
+#include "host/scene/settings.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
 
-constexpr int kMostGerstnerWaves = 1024;
+constexpr int kMaxSceneGerstnerWaves = 1024;
 
-BuoyRecord buoy_record(const std::string& name, const Section& keys, InputCache& files, Scene& scene) {
+BuoyRecord buoy_record(const std::string& name, const Section& keys, InputCache& files, SceneDescription& scene) {
   if (!keys.is_set("file")) throw InputError("{} is \"buoy\", which needs waves.{}.file", keys.locate("type"), name);
   const std::optional<double> at = keys.find<double>("at");
   BuoyRecord record = keys.read_file_of("file", [&](const auto& path) {
@@ -17,21 +31,21 @@ BuoyRecord buoy_record(const std::string& name, const Section& keys, InputCache&
     scene.fingerprint.add(band.frequency).add(band.density);
     if (band.direction) scene.fingerprint.add(std::vector{*band.direction});
   }
-  scene.remarks.push_back(
+  scene.diagnostics.push_back(
       fmt::format("waves.{} is the record of {} in \"{}\"", name, utc_text(record.time), keys.text("file")));
   for (const std::string& warning : record.warnings)
-    scene.remarks.push_back(fmt::format("warning: waves.{}: {}", name, warning));
+    scene.diagnostics.push_back(fmt::format("warning: waves.{}: {}", name, warning));
   return record;
 }
 
-SpectralWaves spectral_waves(const std::string& name, const Section& keys, InputCache& files, Scene& scene) {
+SpectralWaves spectral_waves(const std::string& name, const Section& keys, InputCache& files, SceneDescription& scene) {
   const std::map<std::string, Spreading> spreadings{{"donelan-banner", Spreading::kDonelanBanner},
                                                     {"cos2", Spreading::kCos2},
                                                     {"mitsuyasu", Spreading::kMitsuyasu},
                                                     {"hasselmann", Spreading::kHasselmann}};
   SpectralWaves waves{PiersonMoskowitzWaves{}, keys.find<double>("height"), keys.find<double>("period"),
                       keys.find<double>("spread"),
-                      keys.is_set("spreading") ? spreadings.at(keys.text("spreading")) : Spreading::kOwn};
+                      keys.is_set("spreading") ? spreadings.at(keys.text("spreading")) : Spreading::kDefault};
   const std::string type = keys.text("type");
   if (type == "jonswap" || type == "tma")
     waves.shape = JonswapWaves{keys.number("fetch"), keys.number("gamma"), type == "tma"};
@@ -43,7 +57,7 @@ SpectralWaves spectral_waves(const std::string& name, const Section& keys, Input
 }
 
 // Returns how many Gerstner waves it has.
-int add_wave_system(const std::string& name, const Section& keys, InputCache& files, Scene& scene) {
+int add_wave_system(const std::string& name, const Section& keys, InputCache& files, SceneDescription& scene) {
   keys.add_to(scene.fingerprint);
   const double from = keys.find<double>("from").value_or(scene.wind.from);
   if (keys.text("type") == "gerstner") {
@@ -67,13 +81,14 @@ int add_wave_system(const std::string& name, const Section& keys, InputCache& fi
 
 }  // namespace
 
-void add_wave_systems(const Settings& settings, InputCache& files, Scene& scene) {
+void add_wave_systems(const Settings& settings, InputCache& files, SceneDescription& scene) {
   if (settings.named("waves").empty()) add_wave_system("local", Section("waves.*", "waves.local"), files, scene);
   int gerstner_waves = 0;
   for (const auto& [name, keys] : settings.named("waves")) {
     if (keys.get<bool>("enabled")) gerstner_waves += add_wave_system(name, keys, files, scene);
-    if (gerstner_waves > kMostGerstnerWaves)
-      throw InputError("{}: past the limit of {} Gerstner waves in a scene", keys.locate("type"), kMostGerstnerWaves);
+    if (gerstner_waves > kMaxSceneGerstnerWaves)
+      throw InputError("{}: past the limit of {} Gerstner waves in a scene", keys.locate("type"),
+                       kMaxSceneGerstnerWaves);
   }
 }
 

@@ -1,12 +1,13 @@
 // From the tables under [waves] to wave systems, with the buoy records that they name.
 #pragma once
 
+#include "host/io/input_cache.h"
 #include "host/scene/scene.h"
 #include "host/scene/settings.h"
 
 namespace spindrift {
 
-// Fills the scene's waves, and adds to its remarks and its fingerprint. Throws InputError.
-void add_wave_systems(const Settings& settings, InputCache& files, Scene& scene);
+// Fills the scene's waves, and adds to its diagnostics and its fingerprint. Throws InputError.
+void add_wave_systems(const Settings& settings, InputCache& files, SceneDescription& scene);
 
 }  // namespace spindrift

@@ -1,9 +1,10 @@
-// How wave numbers are shared out among the cascades.
+// The partition of wave numbers into one band for each cascade.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "host/sea/dispersion.h"
 #include "host/sea/spectrum.h"
 
 namespace spindrift {
@@ -15,9 +16,9 @@ struct Band {
   double highest;
 };
 
-// Descending. They come from one ladder, so that a change of wind never reshuffles the sea.
+// Tile sizes in metres, descending. They come from a fixed list, so a change of wind keeps the sea's random phases.
 std::vector<double> choose_tiles(std::span<const Spectrum> spectra, const Dispersion& dispersion);
 
-std::vector<Band> share_wave_numbers(std::span<const double> tiles, int resolution);
+std::vector<Band> partition_wave_numbers(std::span<const double> tiles, int resolution);
 
 }  // namespace spindrift

@@ -1,12 +1,13 @@
 // A buoy's bands as a continuous spectrum: linear between them, then a w^-5 tail.
 #pragma once
 
+#include "host/io/ndbc.h"
 #include "host/sea/spectrum.h"
 
 namespace spindrift {
 
-Density buoy_density(const BuoyRecord& record, double gravity);
+FrequencySpectrum buoy_density(const BuoyRecord& record, double gravity);
 // `fallback` serves bands that have no direction.
-Directions buoy_directions(const BuoyRecord& record, const Directions& fallback);
+SpreadingFunction buoy_spreading(const BuoyRecord& record, const SpreadingFunction& fallback);
 
 }  // namespace spindrift

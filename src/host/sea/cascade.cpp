@@ -3,14 +3,28 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <utility>
+#include <vector>
 
-#include "host/angles.h"
+#include "host/base/angles.h"
+#include "host/sea/bands.h"
+#include "host/sea/modes.h"
+#include "kernels/math/fft_layout.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/vector.h"
+#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 namespace {
 
-// The share of a wave's variance, along one axis, that is left when a mip level is interpolated linearly.
+// Power gain, along one axis, of a mip level's box filter followed by linear interpolation.
 double filter_gain(int waves_per_tile, int resolution, int level) {
   const double angle = kTurn * waves_per_tile / resolution;
   const double texels = 1 << level;
@@ -53,25 +67,26 @@ class CascadeBuilder {
   }
 
   Cascade build() && {
-    const Statistics none{{}, {}, std::vector<Moments>(level_count_)};
-    // A sum for each row, added in order: the same on any number of threads.
-    std::vector<Statistics> rows(size_, none);
+    const Statistics zero{{}, {}, std::vector<Moments>(level_count_)};
+    // Per-row partial sums, added in order, give the same result on any number of threads.
+    std::vector<Statistics> rows(size_, zero);
     tbb::parallel_for(0, size_, [&](int row) {
       for (int i = 0; i <= size_ / 2; ++i)
         add_mode(row * (size_ / 2 + 1) + i, i, row < size_ / 2 ? row : row - size_, rows[row]);
     });
-    Statistics total = none;
+    Statistics total = zero;
     for (const Statistics& row : rows) total.add(row);
 
     cascade_.variances = total.variances;
     cascade_.rate_variances = total.rate_variances;
-    const Moments& whole = total.levels.front();
-    cascade_.height_variance = whole[0];
-    constexpr double kLeastUsefulShare = 0.03;
-    for (const Moments& kept : total.levels) {
-      if (kept[0] < kLeastUsefulShare * whole[0] && kept[1] + kept[2] < kLeastUsefulShare * (whole[1] + whole[2]))
+    const Moments& base = total.levels.front();
+    cascade_.height_variance = base[0];
+    constexpr double kMinVarianceFraction = 0.03;  // of the variance, below which a mip level is dropped; taste
+    for (const Moments& filtered : total.levels) {
+      if (filtered[0] < kMinVarianceFraction * base[0] &&
+          filtered[1] + filtered[2] < kMinVarianceFraction * (base[1] + base[2]))
         break;
-      cascade_.kept_slopes.push_back({kept[1], kept[2], kept[3]});
+      cascade_.mip_slope_covariances.push_back({filtered[1], filtered[2], filtered[3]});
     }
     return std::move(cascade_);
   }
@@ -82,29 +97,29 @@ class CascadeBuilder {
   }
 
   void add_mode(int index, int i, int j, Statistics& sums) {
-    // Interpolation between texels flattens short waves. Make up for it, so that the surface drawn has the true height.
-    const double boost = 1 / std::sqrt(gain(i, j, 0));
-    const std::complex<double> along = source_.amplitude(cascade_.band, i, j) * boost;
-    const std::complex<double> against = std::conj(source_.amplitude(cascade_.band, -i, -j)) * boost;
-    // A mode off column 0 also stands for its mirror image, which is not stored.
-    const double power = (std::norm(along) + std::norm(against)) * (i == 0 ? 1 : 2);
-    if (power < 1e-30) return;  // m^2: nothing, and slow as subnormal floats
+    // Pre-emphasis: interpolation between texels attenuates short waves, and the rendered height must be the true one.
+    const double pre_emphasis = 1 / std::sqrt(gain(i, j, 0));
+    const std::complex<double> forward = source_.amplitude(cascade_.band, i, j) * pre_emphasis;
+    const std::complex<double> backward = std::conj(source_.amplitude(cascade_.band, -i, -j)) * pre_emphasis;
+    // A mode outside column 0 also counts for its Hermitian conjugate, which is not stored.
+    const double power = (std::norm(forward) + std::norm(backward)) * (i == 0 ? 1 : 2);
+    if (power < 1e-30) return;  // m^2: negligible, and slow as subnormal floats
 
     const Vec2d k = Vec2d{static_cast<double>(i), static_cast<double>(j)} * (kTurn / cascade_.band.tile);
     const double wave_number = std::sqrt(dot(k, k));
     const auto cycles =
-        static_cast<int>(std::lround(options_.dispersion.frequency(wave_number) * options_.repeat / kTurn));
-    cascade_.amplitudes[index] = {static_cast<float>(along.real()), static_cast<float>(along.imag()),
-                                  static_cast<float>(against.real()), static_cast<float>(against.imag())};
+        static_cast<int>(std::lround(options_.dispersion.frequency(wave_number) * options_.repeat_period / kTurn));
+    cascade_.amplitudes[index] = {static_cast<float>(forward.real()), static_cast<float>(forward.imag()),
+                                  static_cast<float>(backward.real()), static_cast<float>(backward.imag())};
     cascade_.numbers[index] = {i + j * 65536, std::max(cycles, 1)};
 
-    const Vec2d shift = k * (options_.choppiness * options_.dispersion.orbit_ratio(wave_number) / wave_number);
-    const std::array<double, kFieldCount> factors{shift.x,       shift.y,      1, k.x, k.y, shift.x * k.x,
-                                                  shift.y * k.y, shift.x * k.y};
-    const double frequency = cascade_.numbers[index].y * kTurn / options_.repeat;
+    const Vec2d displacement = k * (options_.choppiness * options_.dispersion.orbit_ratio(wave_number) / wave_number);
+    const std::array<double, kFieldCount> transfer{
+        displacement.x, displacement.y, 1, k.x, k.y, displacement.x * k.x, displacement.y * k.y, displacement.x * k.y};
+    const double frequency = cascade_.numbers[index].y * kTurn / options_.repeat_period;
     for (int field = 0; field < kFieldCount; ++field) {
-      sums.variances[field] += power * square(factors[field]);
-      sums.rate_variances[field] += power * square(factors[field] * frequency);
+      sums.variances[field] += power * square(transfer[field]);
+      sums.rate_variances[field] += power * square(transfer[field] * frequency);
     }
     const Moments moments{power, power * k.x * k.x, power * k.y * k.y, power * k.x * k.y};
     for (int level = 0; level < level_count_; ++level) {
@@ -126,8 +141,8 @@ Cascade make_cascade(const ModeSource& source, const Band& band, const CascadeOp
   return CascadeBuilder(source, band, options).build();
 }
 
-CyclePosition cycle_position(double time, double repeat) {
-  const double cycles = std::fmod(time, repeat) / repeat;
+CyclePosition cycle_position(double time, double repeat_period) {
+  const double cycles = std::fmod(time, repeat_period) / repeat_period;
   const double steps = std::floor(cycles * 0x1p32);
   return {static_cast<int>(static_cast<std::int64_t>(steps)), static_cast<float>(cycles * 0x1p32 - steps)};
 }

@@ -1,38 +1,41 @@
 // One cascade as kernels need it: its modes, and the statistics that size its texels and filters.
 #pragma once
 
+#include <array>
 #include <vector>
 
+#include "host/sea/bands.h"
+#include "host/sea/dispersion.h"
 #include "host/sea/modes.h"
+#include "kernels/waves/evolve_spectrum.h"
 #include "kernels/waves/surface_sample.h"
-#include "kernels/waves/wave_maps.h"
 
 namespace spindrift {
 
-// A field strays further than this many deviations from zero at two points in a thousand million.
-inline constexpr double kDeviationsInRange = 6;
+// A Gaussian field exceeds this many standard deviations with a probability of 2e-9.
+inline constexpr double kRangeInSigmas = 6;
 
 struct Cascade {
   Band band;
   std::vector<ModeAmplitudes> amplitudes;
   std::vector<ModeNumbers> numbers;
   std::array<double, kFieldCount> variances;       // of each field at its texels
-  std::array<double, kFieldCount> rate_variances;  // of each field's change in a second
-  double height_variance;                          // of the surface between them, m^2
-  // The slope covariance that is left in each mip level worth keeping.
-  std::vector<Covariance<double>> kept_slopes;
+  std::array<double, kFieldCount> rate_variances;  // of each field's time derivative
+  double height_variance;                          // of the interpolated surface, m^2
+  // The slope covariance that remains in each mip level in use.
+  std::vector<Covariance<double>> mip_slope_covariances;
 };
 
 struct CascadeOptions {
   int resolution;
   double choppiness;
   Dispersion dispersion;
-  double repeat;  // s
+  double repeat_period;  // s
 };
 
 Cascade make_cascade(const ModeSource& source, const Band& band, const CascadeOptions& options);
 
 // Every frequency is a whole number of cycles in `repeat` seconds.
-CyclePosition cycle_position(double time, double repeat);
+CyclePosition cycle_position(double time, double repeat_period);
 
 }  // namespace spindrift

@@ -1,4 +1,4 @@
-// Linear waves over a flat bottom: w^2 = g k tanh(k d).
+// The linear dispersion relation over a flat bottom: w^2 = g k tanh(k d).
 #pragma once
 
 #include <algorithm>
@@ -15,7 +15,7 @@ struct Dispersion {
 
   // Horizontal over vertical motion at the surface.
   [[nodiscard]] double orbit_ratio(double wave_number) const {
-    return depth ? 1 / std::tanh(std::max<double>(wave_number * *depth, kShallowest)) : 1;
+    return depth ? 1 / std::tanh(std::max<double>(wave_number * *depth, kMinRelativeDepth)) : 1;
   }
 
   // rad/s, from rad/m.
@@ -24,8 +24,8 @@ struct Dispersion {
   }
 
   [[nodiscard]] double group_speed(double wave_number) const {
-    const double twice = depth ? std::min(2 * wave_number * *depth, 100.0) : 100;
-    return 0.5 * frequency(wave_number) / wave_number * (depth ? 1 + twice / std::sinh(twice) : 1);
+    const double two_kd = depth ? std::min(2 * wave_number * *depth, 100.0) : 100;
+    return 0.5 * frequency(wave_number) / wave_number * (depth ? 1 + two_kd / std::sinh(two_kd) : 1);
   }
 
   // By Newton's method, from the estimate of Eckart 1952, which is within 5%.

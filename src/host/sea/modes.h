@@ -1,10 +1,14 @@
-// One random sea from its spectra: the complex amplitude h0 of every mode of every cascade.
+// One realisation of a sea's spectra: the complex amplitude h0 of every mode of every cascade.
 #pragma once
 
 #include <complex>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "host/sea/bands.h"
+#include "host/sea/dispersion.h"
+#include "host/sea/spectrum.h"
 
 namespace spindrift {
 
@@ -23,8 +27,8 @@ class ModeSource {
     double gain;
   };
 
-  [[nodiscard]] std::complex<double> draw(const System& system, const Band& band, int i, int j) const;
-  [[nodiscard]] double gain_to_true_height(const System& system, std::span<const Band> bands) const;
+  [[nodiscard]] std::complex<double> sample_amplitude(const System& system, const Band& band, int i, int j) const;
+  [[nodiscard]] double height_normalisation(const System& system, std::span<const Band> bands) const;
 
   Dispersion dispersion_;
   std::vector<System> systems_;

@@ -1,30 +1,53 @@
 #include "host/sea/sea.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdlib>
+#include <functional>
+#include <utility>
+#include <vector>
 
-#include "host/angles.h"
-#include "kernels/waves/wave_field.h"
+#include "host/base/angles.h"
+#include "host/scene/scene.h"
+#include "host/sea/bands.h"
+#include "host/sea/cascade.h"
+#include "host/sea/dispersion.h"
+#include "host/sea/modes.h"
+#include "host/sea/spectrum.h"
+#include "host/sea/trochoids.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 namespace {
 
 // 97 days. The highest frequency that a scene can hold then still fits 31 bits.
-constexpr double kLongestRepeat = 0x1p23;
+constexpr double kMaxRepeatPeriod = 0x1p23;
 
-// The mean square slope of a clean sea (Cox and Munk 1954).
-double cox_munk_variance(double wind) { return 0.003 + 0.00512 * wind; }
+// The mean square slope of a clean sea.
+double cox_munk_variance(double wind) {
+  constexpr double kInCalm = 0.003;          // measured: Cox and Munk 1954
+  constexpr double kPerWindSpeed = 0.00512;  // s/m; measured: likewise
+  return kInCalm + kPerWindSpeed * wind;
+}
 
-std::vector<Cascade> make_cascades(const Scene& scene, double repeat) {
+std::vector<Cascade> make_cascades(const SceneDescription& scene, double repeat_period) {
   const std::vector<Band> bands = plan_bands(scene);
   if (bands.empty()) return {};
   std::vector<double> tiles(bands.size());
   std::ranges::transform(bands, tiles.begin(), &Band::tile);
   const Dispersion dispersion = dispersion_of(scene);
-  const ModeSource source(spectra_of(scene), tiles, scene.sea.resolution, dispersion, scene.sea.seed);
+  const ModeSource source(make_spectra(scene), tiles, scene.sea.resolution, dispersion, scene.sea.seed);
 
   std::vector<Cascade> cascades;
   for (const Band& band : bands) {
-    Cascade cascade = make_cascade(source, band, {scene.sea.resolution, scene.sea.choppiness, dispersion, repeat});
+    Cascade cascade =
+        make_cascade(source, band, {scene.sea.resolution, scene.sea.choppiness, dispersion, repeat_period});
     constexpr double kFlat = 1e-14;  // m^2
     if (cascade.height_variance > kFlat) cascades.push_back(std::move(cascade));
   }
@@ -34,8 +57,9 @@ std::vector<Cascade> make_cascades(const Scene& scene, double repeat) {
 // What a filter 2^octave metres wide removes from a cascade. It follows mip_blend: the level past the last is empty.
 Vec3d removed_slopes(const Cascade& cascade, int resolution, double octave) {
   const auto kept = [&](std::size_t level) {
-    if (level >= cascade.kept_slopes.size()) return Vec3d{};
-    return Vec3d{cascade.kept_slopes[level].xx, cascade.kept_slopes[level].zz, cascade.kept_slopes[level].xz};
+    if (level >= cascade.mip_slope_covariances.size()) return Vec3d{};
+    return Vec3d{cascade.mip_slope_covariances[level].xx, cascade.mip_slope_covariances[level].zz,
+                 cascade.mip_slope_covariances[level].xz};
   };
   const double lod = std::max(octave - std::log2(cascade.band.tile / resolution), 0.0);
   const auto fine = static_cast<std::size_t>(lod);
@@ -53,7 +77,7 @@ std::vector<Quad<float>> roughness_table(const Sea& sea, double ripples) {
       const Vec3d removed = removed_slopes(cascade, sea.resolution, octave);
       sum = sum + removed;
       // The lesser axis, so that a lull can't make the covariance negative.
-      if (holds_only_ripples(cascade)) gusted += std::max(std::min(removed.x, removed.y) - std::abs(removed.z), 0.0);
+      if (is_ripple_cascade(cascade)) gusted += std::max(std::min(removed.x, removed.y) - std::abs(removed.z), 0.0);
     }
     const Vec3f entry_value = convert<float>(sum);
     table.push_back({entry_value.x, entry_value.y, entry_value.z, static_cast<float>(gusted)});
@@ -67,16 +91,17 @@ void add_statistics(Sea& sea, double wind) {
   std::array<double, kFieldCount> at_texels{};
   for (const Cascade& cascade : sea.cascades) {
     height_variance += cascade.height_variance;
-    resolved_slopes += cascade.kept_slopes.front().xx + cascade.kept_slopes.front().zz;
+    resolved_slopes += cascade.mip_slope_covariances.front().xx + cascade.mip_slope_covariances.front().zz;
     for (int field = 0; field < kFieldCount; ++field) at_texels[field] += cascade.variances[field];
   }
-  sea.highest = kDeviationsInRange * std::sqrt(at_texels[kHeight]);
-  sea.farthest = kDeviationsInRange * std::sqrt(std::max(at_texels[kShiftX], at_texels[kShiftZ]));
+  sea.highest = kRangeInSigmas * std::sqrt(at_texels[kHeight]);
+  sea.max_horizontal_displacement =
+      kRangeInSigmas * std::sqrt(std::max(at_texels[kDisplacementX], at_texels[kDisplacementZ]));
   for (const Trochoid& wave : sea.trochoids) {
     height_variance += 0.5 * square(wave.amplitude);
     resolved_slopes += 0.5 * square(wave.amplitude * kTurn / wave.wavelength);
     sea.highest += wave.amplitude;
-    sea.farthest += wave.sway;
+    sea.max_horizontal_displacement += wave.horizontal_amplitude;
   }
   const double ripples = ripple_variance(wind, resolved_slopes);
   sea.height_deviation = std::sqrt(height_variance);
@@ -90,45 +115,41 @@ void add_statistics(Sea& sea, double wind) {
 // A share of what Cox and Munk 1954 measured beyond the cascades. All of it, as smooth roughness, would wash out the
 // mirrored sky.
 double ripple_variance(double wind, double resolved) {
-  constexpr double kShare = 0.25;
-  constexpr double kLeast = 0.0005;
+  constexpr double kShare = 0.25;    // taste
+  constexpr double kLeast = 0.0005;  // taste
   return std::max(kLeast, kShare * (cox_munk_variance(wind) - resolved));
 }
 
 double Sea::clock(double time) const {
   if (!loops) return time;
-  const double within = std::round((time - repeat * std::floor(time / repeat)) * 0x1p24) * 0x1p-24;
-  return within > repeat - 0x1p-24 ? 0 : within;
+  const double within = std::round((time - repeat_period * std::floor(time / repeat_period)) * 0x1p24) * 0x1p-24;
+  return within > repeat_period - 0x1p-24 ? 0 : within;
 }
 
-std::vector<Band> plan_bands(const Scene& scene) {
-  const std::vector<Spectrum> spectra = spectra_of(scene);
+std::vector<Band> plan_bands(const SceneDescription& scene) {
+  const std::vector<Spectrum> spectra = make_spectra(scene);
   if (spectra.empty()) return {};
-  return share_wave_numbers(scene.sea.tiles.empty() ? choose_tiles(spectra, dispersion_of(scene)) : scene.sea.tiles,
-                            scene.sea.resolution);
+  return partition_wave_numbers(scene.sea.tiles.empty() ? choose_tiles(spectra, dispersion_of(scene)) : scene.sea.tiles,
+                                scene.sea.resolution);
 }
 
-Sea make_sea(const Scene& scene) {
+Sea make_sea(const SceneDescription& scene) {
   Sea sea{};
   sea.resolution = scene.sea.resolution;
   sea.choppiness = scene.sea.choppiness;
-  sea.repeat = scene.time.loop.value_or(kLongestRepeat);
+  sea.repeat_period = scene.time.loop.value_or(kMaxRepeatPeriod);
   sea.loops = scene.time.loop.has_value();
   sea.depth = scene.sea.depth;
   sea.mask = scene.sea.mask;
-  sea.cascades = make_cascades(scene, sea.repeat);
+  sea.cascades = make_cascades(scene, sea.repeat_period);
   sea.trochoids = make_trochoids(scene);
   sea.seed = scene.sea.seed;
   sea.wind = scene.wind;
   sea.hides_tiles = !scene.sea.repeat && !sea.cascades.empty();
   sea.has_gusts = sea.hides_tiles && scene.wind.speed > 0;
-  sea.whitecaps = make_whitecaps(scene, sea.cascades, sea.repeat);
-  sea.foam_amount = scene.foam.amount;
   add_statistics(sea, scene.wind.speed);
-  sea.wakes = Wakes(scene);
-  sea.has_objects = !scene.objects.empty();
-  sea.highest += sea.wakes.highest();
-  if (scene.seabed) sea.coast = make_coast(scene, sea);
+  // Only the first few are refracted toward the shore.
+  if (scene.has_slopes()) std::ranges::stable_sort(sea.trochoids, std::greater<>(), &Trochoid::amplitude);
   return sea;
 }
 

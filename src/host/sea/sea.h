@@ -1,56 +1,61 @@
-// A scene's sea, worked out once: all that a frame needs to evaluate it at any time.
+// A scene's waves in open water, prepared once: all that a frame needs to evaluate them at any time.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <tuple>
 #include <vector>
 
-#include "host/coast/coast.h"
-#include "host/objects/wakes.h"
+#include "host/scene/scene.h"
+#include "host/sea/bands.h"
 #include "host/sea/cascade.h"
 #include "host/sea/trochoids.h"
-#include "host/sea/whitecaps.h"
-#include "kernels/waves/gerstner.h"
+#include "kernels/math/lanes.h"
 
 namespace spindrift {
 
 struct Sea {
   int resolution;
   double choppiness;
-  double repeat;  // s, after which the cascades are as they were
+  double repeat_period;  // s, after which the cascades are as they were
   bool loops;
   std::int64_t seed;
-  Scene::Wind wind;
+  SceneDescription::Wind wind;
   bool hides_tiles;
   bool has_gusts;
-  double foam_amount;
   std::optional<double> depth;
   std::optional<HeightMask> mask;
   std::vector<Cascade> cascades;
-  std::vector<Trochoid> trochoids;
-  Whitecaps whitecaps;
-  std::optional<Coast> coast;
-  Wakes wakes;
-  bool has_objects;
-  std::vector<Quad<float>> roughness;  // see kernels/waves/wave_field.h
+  std::vector<Trochoid> trochoids;     // highest first, over a sloping seabed
+  std::vector<Quad<float>> roughness;  // see kernels/sea/wave_field.h
 
-  double height_deviation;   // m
-  double mean_square_slope;  // ripples included
-  double glitter_variance;   // of further slopes, which only the sun is bright enough to show
-  double highest;            // m above and below mean sea level that the water may reach
-  double farthest;           // m that it may move along x or z
+  double height_deviation;             // m
+  double mean_square_slope;            // ripples included
+  double glitter_variance;             // of further slopes, which only the sun is bright enough to show
+  double highest;                      // m above and below mean sea level that the water may reach
+  double max_horizontal_displacement;  // m that it may move along x or z
 
   // The time that waves see. In a loop it is rounded to 60 ns, so that each lap has the very same times.
   [[nodiscard]] double clock(double time) const;
 };
 
 // Gusts raise and calm such a cascade, whose waves are too low to add to the sea's height.
-inline bool holds_only_ripples(const Cascade& cascade) { return cascade.band.lowest > 6; }
+inline bool is_ripple_cascade(const Cascade& cascade) {
+  constexpr double kLeastWaveNumber = 6;  // rad/m; taste
+  return cascade.band.lowest > kLeastWaveNumber;
+}
 
 // The slope variance of waves too short for the cascades, which hold `resolved`.
 double ripple_variance(double wind, double resolved);
 
 // The cascades' bands, which cost little to find. Empty if the scene has no spectrum.
-std::vector<Band> plan_bands(const Scene& scene);
+std::vector<Band> plan_bands(const SceneDescription& scene);
 
-Sea make_sea(const Scene& scene);
+Sea make_sea(const SceneDescription& scene);
+
+// All of a scene that make_sea reads.
+inline auto sea_inputs(const SceneDescription& scene) {
+  return std::tuple_cat(std::tie(scene.sea, scene.wind, scene.waves, scene.time.loop), std::tuple(scene.has_slopes()));
+}
 
 }  // namespace spindrift

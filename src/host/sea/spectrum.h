@@ -2,24 +2,25 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "host/scene/scene.h"
 #include "host/sea/dispersion.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
 // S(w), in m^2 s/rad.
-using Density = std::function<double(double frequency)>;
+using FrequencySpectrum = std::function<double(double frequency)>;
 // D(w, bearing), which integrates to 1 over the bearing that waves come from, in radians.
-using Directions = std::function<double(double frequency, double from)>;
+using SpreadingFunction = std::function<double(double frequency, double from)>;
 
 struct Spectrum {
   std::string name;
   double peak_frequency;  // rad/s
-  Density density;
-  Directions spreading;
+  FrequencySpectrum density;
+  SpreadingFunction spreading;
 
   // The variance between two frequencies, in m^2.
   [[nodiscard]] double variance(double lowest, double highest) const;
@@ -29,13 +30,13 @@ struct Spectrum {
 };
 
 // By the midpoint rule over log frequency, with several steps across the sharpest peak.
-double integrate(const Density& density, double lowest, double highest);
-// The frequency at which a density is greatest, of those that a scene can hold.
-double find_peak(const Density& density);
+double integrate(const FrequencySpectrum& density, double lowest, double highest);
+// The frequency at which a density is greatest, from 2^-10 to 2^10 rad/s.
+double find_peak(const FrequencySpectrum& density);
 
-inline Dispersion dispersion_of(const Scene& scene) { return {scene.sea.gravity, scene.sea.depth}; }
+inline Dispersion dispersion_of(const SceneDescription& scene) { return {scene.sea.gravity, scene.sea.depth}; }
 
-// Of the systems that have a spectrum, and any waves in it.
-std::vector<Spectrum> spectra_of(const Scene& scene);
+// One for each spectral wave system with nonzero variance.
+std::vector<Spectrum> make_spectra(const SceneDescription& scene);
 
 }  // namespace spindrift

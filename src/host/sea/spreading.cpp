@@ -1,11 +1,19 @@
 #include "host/sea/spreading.h"
 
-#include "host/angles.h"
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <variant>
+
+#include "host/base/angles.h"
+#include "host/scene/scene.h"
+#include "host/sea/spectrum.h"
+#include "kernels/math/functions.h"
 
 namespace spindrift {
 namespace {
 
-using Fan = std::function<double(double peak_ratio, double angle)>;
+using SpreadingModel = std::function<double(double peak_ratio, double angle)>;
 
 // cos^2s(angle / 2), after Longuet-Higgins, Cartwright and Smith 1963.
 double cosine_power(double s, double angle) {
@@ -14,43 +22,44 @@ double cosine_power(double s, double angle) {
   return scale * std::pow(square(std::cos(angle / 2)), s);
 }
 
-Fan even_spread(double deviation_degrees) {
+SpreadingModel constant_spread(double deviation_degrees) {
   return [s = 2 / square(radians(deviation_degrees)) - 1](double /*ratio*/, double angle) {
     return cosine_power(s, angle);
   };
 }
 
-Fan cosine_squared(double upwind) {
+SpreadingModel cosine_squared(double upwind) {
   return [=](double /*ratio*/, double angle) {
     return square(std::cos(angle)) * (std::cos(angle) < 0 ? upwind : 1) / (kTurn / 4 * (1 + upwind));
   };
 }
 
 // Mitsuyasu et al. 1975.
-Fan mitsuyasu(double inverse_age) {
-  return [at_peak = 11.5 * std::pow(inverse_age, -2.5)](double ratio, double angle) {
-    return cosine_power(at_peak * std::pow(ratio, ratio < 1 ? 5 : -2.5), angle);
+SpreadingModel mitsuyasu(double inverse_age) {
+  return [peak_s = 11.5 * std::pow(inverse_age, -2.5)](double ratio, double angle) {
+    return cosine_power(peak_s * std::pow(ratio, ratio < 1 ? 5 : -2.5), angle);
   };
 }
 
 // Hasselmann, Dunckel and Ewing 1980.
-Fan hasselmann(double inverse_age) {
-  return [fall = -2.33 - 1.45 * (inverse_age - 1.17)](double ratio, double angle) {
-    return cosine_power(ratio < 1.05 ? 6.97 * std::pow(ratio, 4.06) : 9.77 * std::pow(ratio, fall), angle);
+SpreadingModel hasselmann(double inverse_age) {
+  return [exponent = -2.33 - 1.45 * (inverse_age - 1.17)](double ratio, double angle) {
+    return cosine_power(ratio < 1.05 ? 6.97 * std::pow(ratio, 4.06) : 9.77 * std::pow(ratio, exponent), angle);
   };
 }
 
-Fan fan_of(const SpectralWaves& waves, double inverse_age) {
-  if (waves.spread) return even_spread(*waves.spread);
+SpreadingModel choose_spreading_model(const SpectralWaves& waves, double inverse_age) {
+  constexpr int kSwellSpread = 12;  // degrees; taste
+  if (waves.spread) return constant_spread(*waves.spread);
   switch (waves.spreading) {
     case Spreading::kDonelanBanner: return donelan_banner;
     case Spreading::kCos2: return cosine_squared(0);
     case Spreading::kMitsuyasu: return mitsuyasu(inverse_age);
     case Spreading::kHasselmann: return hasselmann(inverse_age);
-    case Spreading::kOwn: break;
+    case Spreading::kDefault: break;
   }
   if (const auto* phillips = std::get_if<PhillipsWaves>(&waves.shape)) return cosine_squared(phillips->upwind);
-  return std::holds_alternative<SwellWaves>(waves.shape) ? even_spread(12) : donelan_banner;
+  return std::holds_alternative<SwellWaves>(waves.shape) ? constant_spread(kSwellSpread) : donelan_banner;
 }
 
 }  // namespace
@@ -63,9 +72,9 @@ double donelan_banner(double peak_ratio, double angle) {
   return beta / (2 * std::tanh(beta * kTurn / 2) * square(std::cosh(beta * angle)));
 }
 
-Directions directions_of(const SpectralWaves& waves, const SpreadingOptions& options) {
-  return [fan = fan_of(waves, options.inverse_age), options](double frequency, double from) {
-    return fan(frequency / options.peak_frequency, std::remainder(from - radians(options.mean_from), kTurn));
+SpreadingFunction make_spreading(const SpectralWaves& waves, const SpreadingOptions& options) {
+  return [model = choose_spreading_model(waves, options.inverse_age), options](double frequency, double from) {
+    return model(frequency / options.peak_frequency, std::remainder(from - radians(options.mean_from), kTurn));
   };
 }
 

@@ -1,6 +1,7 @@
-// How a spectrum's energy fans out about its mean direction.
+// Directional spreading functions.
 #pragma once
 
+#include "host/scene/scene.h"
 #include "host/sea/spectrum.h"
 
 namespace spindrift {
@@ -8,10 +9,10 @@ namespace spindrift {
 struct SpreadingOptions {
   double mean_from;       // degrees
   double peak_frequency;  // rad/s
-  double inverse_age;     // the wind's speed over that of the peak's waves
+  double inverse_age;     // wind speed over the phase speed at the peak
 };
 
-Directions directions_of(const SpectralWaves& waves, const SpreadingOptions& options);
+SpreadingFunction make_spreading(const SpectralWaves& waves, const SpreadingOptions& options);
 
 // Donelan, Hamilton and Hui 1985, with the tail of Banner 1990. `angle` is in radians from the mean.
 double donelan_banner(double peak_ratio, double angle);

@@ -1,12 +1,29 @@
 #include "host/sea/whitecaps.h"
 
-#include <oneapi/tbb/parallel_for.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <functional>
 #include <map>
+#include <utility>
+#include <vector>
 
-#include "host/angles.h"
-#include "host/sea/random.h"
+#include "host/base/angles.h"
+#include "host/noise/random.h"
+#include "host/scene/scene.h"
+#include "host/sea/cascade.h"
+#include "kernels/foam/breaking_maps.h"
+#include "kernels/foam/foam_field.h"
+#include "kernels/math/fft_layout.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/noise.h"
+#include "kernels/waves/evolve_spectrum.h"
+#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 namespace {
@@ -14,91 +31,106 @@ namespace {
 // Variance by frequency in rad/s, in bins an eighth of an octave wide.
 using Histogram = std::map<double, double>;
 
-struct Candidate {
+struct FoamCandidate {
   FoamLayer layer;
   Histogram histogram;
   double variance = 0;
 };
 
-// Waves much shorter than this ride on the breakers, and make no whitecaps of their own.
-double shortest_breaker(double wind) { return std::max(0.018 * square(wind), 2.0); }
+// In metres. Much shorter waves ride on the breakers, and make no whitecaps of their own.
+double min_breaking_wavelength(double wind) {
+  constexpr double kLengthPerWindSquared = 0.018;  // s^2/m; taste
+  constexpr double kMinLength = 2.0;               // m; taste
+  return std::max(kLengthPerWindSquared * square(wind), kMinLength);
+}
 
-Candidate squeeze_of(const Cascade& cascade, int index, const Scene& scene, int size, double repeat) {
+// A cascade's surface compression, with each mode weighted by how likely it is to break.
+FoamCandidate weighted_compression(const Cascade& cascade, int index, const SceneDescription& scene, int size,
+                                   double repeat_period) {
+  constexpr double kShortWaveBias = 0.35;    // exponent of the wave number; taste
+  constexpr double kIsotropicWeight = 0.12;  // taste
+  constexpr int kMaxRolloff = 9;             // e-folds, past which a mode is left out; taste
   const int resolution = scene.sea.resolution;
-  const double shortest = shortest_breaker(scene.wind.speed);
-  // The waves that run with the rest break most, so whitecaps lie along the crests.
-  const Covariance<double>& slopes = cascade.kept_slopes.front();
+  const double cutoff_wavelength = min_breaking_wavelength(scene.wind.speed);
+  // Waves along the principal axis of slope break most, so whitecaps lie along the crests.
+  const Covariance<double>& slopes = cascade.mip_slope_covariances.front();
   const double angle = 0.5 * std::atan2(2 * slopes.xz, slopes.xx - slopes.zz);
-  const Vec2d main_axis{std::cos(angle), std::sin(angle)};
-  Candidate found{{index,
-                   0,
-                   {},
-                   std::vector<ModeAmplitudes>(modes_per_field(size)),
-                   std::vector<ModeNumbers>(modes_per_field(size))},
-                  {}};
+  const Vec2d principal_axis{std::cos(angle), std::sin(angle)};
+  FoamCandidate result{{index,
+                        0,
+                        {},
+                        std::vector<ModeAmplitudes>(modes_per_field(size)),
+                        std::vector<ModeNumbers>(modes_per_field(size))},
+                       {}};
   for (int j = 1 - size / 2; j < size / 2; ++j) {
     for (int i = 0; i < size / 2; ++i) {
       const int source = (j + resolution) % resolution * (resolution / 2 + 1) + i;
       const double waves_per_metre = std::hypot(i, j) / cascade.band.tile;
-      const double fall = square(waves_per_metre * shortest);
-      if (cascade.numbers[source].y == 0 || fall > 9) continue;
-      const double aim = square(dot(Vec2{i, j}, main_axis)) / (i * i + j * j);
+      const double rolloff = square(waves_per_metre * cutoff_wavelength);
+      if (cascade.numbers[source].y == 0 || rolloff > kMaxRolloff) continue;
+      const double alignment = square(dot(Vec2{i, j}, principal_axis)) / (i * i + j * j);
       // Short waves break more often than long ones as steep, so most whitecaps are small.
-      const double readiness = std::pow(waves_per_metre, 0.35) * std::exp(-fall) * (0.12 + square(aim) * aim);
-      const auto gain = static_cast<float>(kTurn * waves_per_metre * readiness);
+      const double breaking_weight = std::pow(waves_per_metre, kShortWaveBias) * std::exp(-rolloff) *
+                                     (kIsotropicWeight + square(alignment) * alignment);
+      const auto gain = static_cast<float>(kTurn * waves_per_metre * breaking_weight);
       const ModeAmplitudes& h0 = cascade.amplitudes[source];
       const int target = (j + size) % size * (size / 2 + 1) + i;
-      found.layer.amplitudes[target] = {h0.x * gain, h0.y * gain, h0.z * gain, h0.w * gain};
-      found.layer.numbers[target] = cascade.numbers[source];
+      result.layer.amplitudes[target] = {h0.x * gain, h0.y * gain, h0.z * gain, h0.w * gain};
+      result.layer.numbers[target] = cascade.numbers[source];
       const double power =
           square<double>(gain) * (square(h0.x) + square(h0.y) + square(h0.z) + square(h0.w)) * (i == 0 ? 1 : 2);
-      found.histogram[std::exp2(std::round(8 * std::log2(cascade.numbers[source].y * kTurn / repeat)) / 8)] += power;
-      found.variance += power;
+      result.histogram[std::exp2(std::round(8 * std::log2(cascade.numbers[source].y * kTurn / repeat_period)) / 8)] +=
+          power;
+      result.variance += power;
     }
   }
-  return found;
+  return result;
 }
 
-// The strongest recent squeeze at many independent points, sorted: sums of waves with this spectrum.
-std::vector<float> simulate_breaking(const Candidate& candidate, const Whitecaps& whitecaps) {
-  constexpr int kPoints = 4096;  // in pairs of opposite sign
+// Monte Carlo samples, sorted, of the maximum of compression less its age penalty, for a Gaussian process with this
+// spectrum.
+std::vector<float> simulate_breaking(const FoamCandidate& candidate, const Whitecaps& whitecaps) {
+  constexpr int kPoints = 4096;  // antithetic pairs
   const int slots = whitecaps.lattice_slots + 1;
   const auto age = [&](int slot) { return std::max(slot - 0.5, 0.0) * whitecaps.step; };
   std::vector<float> penalties(slots);
-  for (int slot = 0; slot < slots; ++slot) penalties[slot] = whitecaps.penalty(age(slot));
-  std::vector<Vec2f> turns;
+  for (int slot = 0; slot < slots; ++slot) penalties[slot] = whitecaps.age_penalty(age(slot));
+  std::vector<Vec2f> phasors;
   for (const auto& [frequency, power] : candidate.histogram) {
     for (int slot = 0; slot < slots; ++slot)
-      turns.push_back(convert<float>(Vec2d{std::cos(frequency * age(slot)), std::sin(frequency * age(slot))} *
-                                     std::sqrt(power / candidate.variance)));
+      phasors.push_back(convert<float>(Vec2d{std::cos(frequency * age(slot)), std::sin(frequency * age(slot))} *
+                                       std::sqrt(power / candidate.variance)));
   }
-  std::vector<float> strongest(std::size_t{2} * kPoints, -kNoiseRange);
+  std::vector<float> maxima(std::size_t{2} * kPoints, -kNoiseRange);
   tbb::parallel_for(0, kPoints, [&](int point) {
-    std::array<float, kMaxFoamSlots> squeeze{};
+    std::array<float, kMaxFoamSlots> compression{};
     for (int bin = 0; bin < std::ssize(candidate.histogram); ++bin) {
-      const Vec2f draw = normal_pair(mix_in(mix_in(0, point), bin));
-      for (int slot = 0; slot < slots; ++slot) squeeze[slot] += dot(draw, turns[bin * slots + slot]);
+      const Vec2f variates = normal_pair(hash_combine(hash_combine(0, point), bin));
+      for (int slot = 0; slot < slots; ++slot) compression[slot] += dot(variates, phasors[bin * slots + slot]);
     }
     for (int slot = 0; slot < slots; ++slot) {
-      strongest[point] = max(strongest[point], squeeze[slot] - penalties[slot]);
-      strongest[kPoints + point] = max(strongest[kPoints + point], -squeeze[slot] - penalties[slot]);
+      maxima[point] = max(maxima[point], compression[slot] - penalties[slot]);
+      maxima[kPoints + point] = max(maxima[kPoints + point], -compression[slot] - penalties[slot]);
     }
   });
-  std::ranges::sort(strongest);
-  return strongest;
+  std::ranges::sort(maxima);
+  return maxima;
 }
 
-Quantiles quantiles_of(const std::vector<float>& sorted) {
+Quantiles sample_quantiles(const std::vector<float>& sorted) {
   Quantiles quantiles{};
   for (int i = 0; i < std::ssize(quantiles); ++i)
     quantiles[i] = sorted[static_cast<std::size_t>(normal_cdf(to_float(i) - 2.5f) * static_cast<float>(sorted.size()))];
   return quantiles;
 }
 
-void set_thresholds(Whitecaps& whitecaps, const Scene& scene) {
+void set_thresholds(Whitecaps& whitecaps, const SceneDescription& scene) {
+  constexpr double kMaxStreakFraction = 0.33;  // of the coverage; taste
+  constexpr float kStreakOnsetWind = 13.0f;    // m/s; fitted: to Beaufort force 7, at which streaks begin
+  constexpr float kFullStreakWind = 23.0f;     // m/s; taste
   const double cover = whitecap_cover(scene);
-  // Streaks begin at Beaufort force 7.
-  const double streaks = 0.33 * cover * smoothstep(13.0f, 23.0f, static_cast<float>(scene.wind.speed));
+  const double streaks =
+      kMaxStreakFraction * cover * smoothstep(kStreakOnsetWind, kFullStreakWind, static_cast<float>(scene.wind.speed));
   whitecaps.threshold = -normal_quantile((cover - streaks) / (1 - streaks)) * std::sqrt(1 + square(kLaceRange));
   whitecaps.streak_threshold =
       streaks > 1e-4 ? -normal_quantile(streaks) * std::sqrt(1 + square(kStreakRange)) : INFINITY;
@@ -106,45 +138,74 @@ void set_thresholds(Whitecaps& whitecaps, const Scene& scene) {
 
 }  // namespace
 
-float Whitecaps::penalty(double age) const {
+float Whitecaps::age_penalty(double age) const {
+  // Taste: a fast exponential decay, then a slow linear one.
+  constexpr double kFastDecay = 0.75;     // standard deviations
+  constexpr double kFastDecayTime = 0.4;  // lifetimes
+  constexpr double kSlowDecay = 0.3;      // standard deviations per lifetime
   const double window = (lattice_slots - 1) * step;
-  return static_cast<float>(-0.75 * std::expm1(-age / (0.4 * lifetime)) + 0.3 * age / lifetime) +
+  return static_cast<float>(-kFastDecay * std::expm1(-age / (kFastDecayTime * lifetime)) +
+                            kSlowDecay * age / lifetime) +
          2 * kNoiseRange * square(square(square(saturate(static_cast<float>(age / window))))) *
              square(static_cast<float>(age / window));
 }
 
-// Monahan and O'Muircheartaigh 1980. Nothing breaks in light air, and their law runs away in storms.
-double whitecap_cover(const Scene& scene) {
-  const double observed = std::min(3.84e-6 * std::pow(scene.wind.speed, 3.41), 0.3);
-  return std::min(observed * smoothstep(3.2f, 5.0f, static_cast<float>(scene.wind.speed)) * scene.foam.amount, 0.9);
+double whitecap_cover(const SceneDescription& scene) {
+  constexpr double kCoefficient = 3.84e-6;  // for a wind in m/s; measured: Monahan and O'Muircheartaigh 1980
+  constexpr double kExponent = 3.41;        // measured: Monahan and O'Muircheartaigh 1980
+  // Taste: nothing breaks in light air, and the power law diverges in storms.
+  constexpr float kOnsetWind = 3.2f;  // m/s
+  constexpr float kFullWind = 5.0f;   // m/s
+  constexpr double kMaxObservedCover = 0.3;
+  constexpr double kMaxCover = 0.9;
+  const double observed = std::min(kCoefficient * std::pow(scene.wind.speed, kExponent), kMaxObservedCover);
+  return std::min(
+      observed * smoothstep(kOnsetWind, kFullWind, static_cast<float>(scene.wind.speed)) * scene.foam.amount,
+      kMaxCover);
 }
 
-Whitecaps make_whitecaps(const Scene& scene, const std::vector<Cascade>& cascades, double repeat) {
+Whitecaps plan_whitecaps(const SceneDescription& scene) {
+  // Taste: how finely foam is resolved in space and time.
+  constexpr int kMaxFftSize = 256;
+  constexpr double kHistoryWindow = 1.75;  // lifetimes
+  constexpr double kPreferredStep = 0.25;  // s
+  constexpr int kMinSteps = 6;             // in the window
+
   Whitecaps whitecaps;
   if (whitecap_cover(scene) < 1e-6) return whitecaps;
-  whitecaps.size = std::min(scene.sea.resolution, 256);
+  whitecaps.size = std::min(scene.sea.resolution, kMaxFftSize);
   whitecaps.lifetime = scene.foam.lifetime;
-  const double window = 1.75 * scene.foam.lifetime;
-  whitecaps.step = std::clamp(0.25, window / (kMaxFoamSlots - 2), window / 6);
+  const double window = kHistoryWindow * scene.foam.lifetime;
+  whitecaps.step = std::clamp(kPreferredStep, window / (kMaxFoamSlots - 2), window / kMinSteps);
   whitecaps.lattice_slots = static_cast<int>(std::lround(window / whitecaps.step)) + 1;
-  if (scene.time.loop) whitecaps.step = repeat / std::max(std::round(repeat / whitecaps.step), 1.0);
+  return whitecaps;
+}
 
-  std::vector<Candidate> candidates;
+Whitecaps make_whitecaps(const SceneDescription& scene, const std::vector<Cascade>& cascades, double repeat_period) {
+  constexpr double kMinLayerVariance = 0.06;  // of the strongest layer's; taste
+  constexpr float kGustWeight = 0.2f;         // in the sum of layers, whose variance is 1; taste
+
+  Whitecaps whitecaps = plan_whitecaps(scene);
+  if (whitecaps.size == 0) return whitecaps;
+  if (scene.time.loop) whitecaps.step = repeat_period / std::max(std::round(repeat_period / whitecaps.step), 1.0);
+
+  std::vector<FoamCandidate> candidates;
   candidates.reserve(cascades.size());
   for (int c = 0; c < std::ssize(cascades); ++c)
-    candidates.push_back(squeeze_of(cascades[c], c, scene, whitecaps.size, repeat));
-  std::ranges::sort(candidates, std::greater<>(), &Candidate::variance);
-  while (!candidates.empty() && (candidates.size() > kMaxFoamLayers ||
-                                 candidates.back().variance <= std::max(0.06 * candidates.front().variance, 1e-12)))
+    candidates.push_back(weighted_compression(cascades[c], c, scene, whitecaps.size, repeat_period));
+  std::ranges::sort(candidates, std::greater<>(), &FoamCandidate::variance);
+  while (!candidates.empty() &&
+         (candidates.size() > kMaxFoamLayers ||
+          candidates.back().variance <= std::max(kMinLayerVariance * candidates.front().variance, 1e-12)))
     candidates.pop_back();
   double total = 0;
-  for (const Candidate& candidate : candidates) total += candidate.variance;
+  for (const FoamCandidate& candidate : candidates) total += candidate.variance;
 
-  whitecaps.gust_weight = scene.sea.repeat ? 0 : 0.2f;
-  for (Candidate& candidate : candidates) {
+  whitecaps.gust_weight = scene.sea.repeat ? 0 : kGustWeight;
+  for (FoamCandidate& candidate : candidates) {
     FoamLayer& layer = candidate.layer;
     layer.weight = static_cast<float>(std::sqrt((1 - square(whitecaps.gust_weight)) * candidate.variance / total));
-    layer.quantiles = quantiles_of(simulate_breaking(candidate, whitecaps));
+    layer.quantiles = sample_quantiles(simulate_breaking(candidate, whitecaps));
     const auto scale = static_cast<float>(1 / std::sqrt(candidate.variance));
     for (ModeAmplitudes& h0 : layer.amplitudes) h0 = {h0.x * scale, h0.y * scale, h0.z * scale, h0.w * scale};
     whitecaps.layers.push_back(std::move(layer));

@@ -1,10 +1,12 @@
-// Which waves break, and the thresholds that give their foam the cover observed at this wind.
+// Which waves break, and the thresholds that give their foam the whitecap coverage observed at this wind speed.
 #pragma once
 
 #include <vector>
 
+#include "host/scene/scene.h"
 #include "host/sea/cascade.h"
-#include "kernels/foam/foam_field.h"
+#include "kernels/foam/breaking_maps.h"
+#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 
@@ -26,13 +28,17 @@ struct Whitecaps {
   float threshold = 0;
   float streak_threshold = 0;
 
-  // In deviations of the squeeze. By the window's end it is past any squeeze, so a slot leaves unseen.
-  [[nodiscard]] float penalty(double age) const;
+  // Subtracted from past compression, in standard deviations. At the end of the history window it exceeds any
+  // compression, so a slot expires without popping.
+  [[nodiscard]] float age_penalty(double age) const;
 };
 
-// The share of the sea that is white.
-double whitecap_cover(const Scene& scene);
+// The fraction of the sea that foam covers.
+double whitecap_cover(const SceneDescription& scene);
 
-Whitecaps make_whitecaps(const Scene& scene, const std::vector<Cascade>& cascades, double repeat);
+// Only its size and its lattice of times, which cost nothing to find.
+Whitecaps plan_whitecaps(const SceneDescription& scene);
+
+Whitecaps make_whitecaps(const SceneDescription& scene, const std::vector<Cascade>& cascades, double repeat_period);
 
 }  // namespace spindrift

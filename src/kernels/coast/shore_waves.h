@@ -1,17 +1,23 @@
-// Long waves over a seabed. As the water shallows, the cascades hand their energy to a few dozen waves whose phase and
-// height the host has solved for (host/coast/refraction.h). Their sum is held to the depth, and leans forward to break.
+// Shoaling and breaking of long waves. As depth falls, the cascades hand their energy to a few dozen waves whose phase
+// and height the host has solved for (host/coast/refraction.h). Their sum is depth-limited, and pitches forward.
 #pragma once
 
 #include <array>
 
 #include "kernels/coast/ground.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/table.h"
 #include "kernels/waves/evolve_spectrum.h"
-#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 
-// The greatest amplitude, over the depth: a height a little past McCowan's 0.78.
-inline constexpr float kBreakingAmplitude = 0.41f;
+// The greatest amplitude over depth. As a height it is a little above McCowan's breaker index of 0.78.
+inline constexpr float kBreakingAmplitude = 0.41f;  // taste
+// Taste: the range of Surf::saturation over which the surf zone begins.
+inline constexpr float kSurfZoneStart = 0.48f;
+inline constexpr float kSurfZoneFull = 0.66f;
 
 struct ShoreWave {
   Vec2f carrier;    // waves per metre, in open water
@@ -20,38 +26,46 @@ struct ShoreWave {
   float amplitude;  // m, in open water
 };
 
-// Over a map, a lattice. Off a beach, one row, whose nodes crowd toward the land as the square of their number.
+// A 2D grid over a height map. Off a plane beach it is one row, with nodes spaced quadratically from the land.
 struct ShoreGrid {
   Vec2f u, v;    // per metre
   Vec2f anchor;  // from 0 to 1 across the grid
   int columns, rows;
 };
 
-// The shore waves at a point, as vertices work them out and pixels interpolate them.
+// The state of the shore waves at a point, computed per vertex and interpolated.
 template <class F>
 struct Surf {
   Vec2<F> wave;  // their complex sum, over the amplitude at which they break; y is the height
   F depth;       // m of still water; below zero on land
-  F fullness;    // their usual size, in the same measure: 0.67 in a surf zone
+  F saturation;  // their typical amplitude, in the same unit: 0.67 in a surf zone
 
-  [[nodiscard]] KERNEL_FN Quad<F> packed() const { return {wave.x, wave.y, depth, fullness}; }
+  [[nodiscard]] KERNEL_FN Quad<F> packed() const { return {wave.x, wave.y, depth, saturation}; }
   static KERNEL_FN Surf unpack(const Quad<F>& q) { return {{q.x, q.y}, q.z, q.w}; }
 
   // Outside the surf zone only the highest waves break; within it, a bore keeps going.
   [[nodiscard]] KERNEL_FN F breaking() const {
-    return smoothstep(-0.13f, 0.13f, sqrt(dot(wave, wave)) - mix(0.95f, 0.4f, smoothstep(0.48f, 0.66f, fullness)));
+    // Taste: thresholds in breaking amplitudes.
+    constexpr float kOffshoreThreshold = 0.95f, kBoreThreshold = 0.4f, kSoftness = 0.13f;
+    return smoothstep(-kSoftness, kSoftness,
+                      sqrt(dot(wave, wave)) - mix(kOffshoreThreshold, kBoreThreshold,
+                                                  smoothstep(kSurfZoneStart, kSurfZoneFull, saturation)));
   }
-  // Periods since the foot of the wave's front went by. The crest is at 0.24.
-  [[nodiscard]] KERNEL_FN F age() const { return fraction(0.49f - atan2_turns(wave.y, wave.x)); }
-  // 0 to 1: the white water that tumbles down that front.
+  // Periods since the toe of the wave's front passed. The crest is at 0.24.
+  [[nodiscard]] KERNEL_FN F age() const {
+    constexpr float kToePhase = 0.49f;  // turns; taste
+    return fraction(kToePhase - atan2_turns(wave.y, wave.x));
+  }
+  // 0 to 1: the surface roller, the whitewater on that front.
   [[nodiscard]] KERNEL_FN F roller() const {
+    constexpr float kFullAge = 0.08f, kCrestAge = 0.24f, kEndAge = 0.42f;  // periods; taste
     const F since = age();
-    return breaking() * smoothstep(0.0f, 0.08f, since) * smoothstep(0.42f, 0.24f, since);
+    return breaking() * smoothstep(0.0f, kFullAge, since) * smoothstep(kEndAge, kCrestAge, since);
   }
 };
 
 template <class F>
-struct Shore {
+struct ShoreSample {
   Vec3<F> offset;  // m
   Vec2<F> slope;   // of the displaced surface
   Surf<F> surf;
@@ -64,70 +78,85 @@ struct CoastField {
   const ShoreWave* waves;
   int wave_count;
   ShoreGrid grid;
-  // [row][column][wave]: turns ahead of the carrier, the gain in height, and waves per metre in x and z.
+  // [row][column][wave]: phase lead over the carrier in turns, amplitude gain, and waves per metre in x and z.
   const Quad<float>* nodes;
   float open_depth, shore_depth;  // m: the hand-over begins and ends
-  float swash, largest;           // m: the bounds of the amplitude at which waves break
-  float stride;                   // the farthest that water moves, over the root of that amplitude
+  float swash, max_amplitude;     // m: the bounds of the amplitude at which waves break
+  float excursion_scale;          // the greatest horizontal excursion, over the root of that amplitude
   float choppiness;
   float irregularity;  // 1 for many waves; less for one, which breaks at its own height and not a significant one
 
   // The first of these are handed over, and the first shore waves are those same Gerstner waves.
   int long_cascades, long_gerstner_waves;
-  // The rest keep their shape, and are only held to the depth.
+  // The rest keep their shape, and are only depth-limited.
   std::array<float, kMaxCascades> gain_per_depth;
   float gerstner_gain_per_depth;
-  int lumpy_cascade;  // whose waves are the size of a roller's lumps
+  int roller_cascade;  // the cascade that is amplified to roughen a roller
 
   template <class F>
-  [[nodiscard]] KERNEL_FN F shore_share(F depth) const {
+  [[nodiscard]] KERNEL_FN F handover(F depth) const {
     return wave_count > 0 ? smoothstep(open_depth, shore_depth, depth) : F(0.0f);
   }
 
   // A cascade is independent of the shore waves, so the squares of their weights add to 1.
   template <class F>
   [[nodiscard]] KERNEL_FN F cascade_gain(int cascade, const Surf<F>& surf) const {
-    if (cascade < long_cascades) return sqrt(1.0f - square(shore_share(surf.depth)));
-    const F gain = held_to_depth(surf.depth, gain_per_depth[cascade]);
-    return cascade == lumpy_cascade ? gain * (1.0f + 6.0f * surf.roller() * saturate(surf.depth * 0.6f + 0.35f)) : gain;
+    // Taste: the gain within a roller, and the part of it that applies at zero depth and is added per metre.
+    constexpr float kRollerGain = 6.0f, kAtShoreline = 0.35f, kPerDepth = 0.6f;
+    if (cascade < long_cascades) return sqrt(1.0f - square(handover(surf.depth)));
+    const F gain = depth_limited_gain(surf.depth, gain_per_depth[cascade]);
+    return cascade == roller_cascade
+               ? gain * (1.0f + kRollerGain * surf.roller() * saturate(surf.depth * kPerDepth + kAtShoreline))
+               : gain;
   }
 
   template <class F>
   [[nodiscard]] KERNEL_FN F gerstner_gain(int wave, F depth) const {
-    return wave < long_gerstner_waves ? 1.0f - shore_share(depth) : held_to_depth(depth, gerstner_gain_per_depth);
+    return wave < long_gerstner_waves ? 1.0f - handover(depth) : depth_limited_gain(depth, gerstner_gain_per_depth);
   }
 
-  // `spacing` is the mesh's, and `later` is in seconds after the frame's time.
+  // `spacing` is the mesh's, and `time_offset` is in seconds after the frame's time.
   template <class F>
-  [[nodiscard]] KERNEL_FN Shore<F> sample(const Vec2<F>& rest, F spacing, float later = 0) const {
+  [[nodiscard]] KERNEL_FN ShoreSample<F> sample(const Vec2<F>& rest, F spacing, float time_offset = 0) const {
+    // Taste: horizontal strain, as displacement times wave number. Orbits sharpen a crest, and the lean pitches it.
+    constexpr float kMaxOrbitalStrain = 0.26f, kLeanStrain = 0.72f;
+    // Taste: the lean starts at this many breaking amplitudes, and bores get a bias that ramps in with their size.
+    constexpr float kLeanStart = 0.3f, kBoreBias = 0.4f, kBoreRamp = 3.0f;
+    constexpr float kMinDepth = 0.1f;      // m; taste
+    constexpr float kMinJacobian = 0.15f;  // bounds the slope near a fold; taste
     if (!is_on) return {};
     const F depth = -ground.height(rest);
-    const F share = shore_share(depth);
-    const F limit = clamp(kBreakingAmplitude * depth, swash, largest);
-    if (!any(share > 0.0f)) return {{}, {}, {{}, depth, 0.0f}};
-    const Sum<F> sum = add_up(rest, spacing, later);
-    const F scale = share * reciprocal(limit);
+    const F shore_weight = handover(depth);
+    const F limit = clamp(kBreakingAmplitude * depth, swash, max_amplitude);
+    if (!any(shore_weight > 0.0f)) return {{}, {}, {{}, depth, 0.0f}};
+    const Sum<F> sum = sum_waves(rest, spacing, time_offset);
+    const F scale = shore_weight * reciprocal(limit);
     const Surf<F> surf{sum.wave * scale, depth, sqrt(sum.power) * scale * irregularity};
 
+    // The epsilons below guard against division by zero in still water.
     const F size = sqrt(dot(surf.wave, surf.wave)) + 1e-6f;
-    const F held = share * rsqrt(sqrt(sqrt(1.0f + square(square(square(min(size, 100.0f)))))));  // a soft minimum
+    // A soft minimum of the amplitude and its limit. The clamp keeps the eighth power finite.
+    const F gain = shore_weight * rsqrt(sqrt(sqrt(1.0f + square(square(square(min(size, 100.0f)))))));
     const F steepness =
-        sqrt(dot(sum.cos_gradient, sum.cos_gradient) + dot(sum.sin_gradient, sum.sin_gradient)) * held + 1e-6f;
+        sqrt(dot(sum.cos_gradient, sum.cos_gradient) + dot(sum.sin_gradient, sum.sin_gradient)) * gain + 1e-6f;
     // Orbits flatten in shallow water, which sharpens crests. A breaking crest also overtakes the trough ahead.
     const F amplitude = size * limit;
-    const F flatness = sqrt(1.0f + square(amplitude * reciprocal(steepness * max(depth, 0.1f))));
-    const F sway = min(choppiness * flatness, 0.26f * reciprocal(steepness));
-    const F lean =
-        0.72f * smoothstep(0.3f, 1.0f, size + 0.4f * smoothstep(0.48f, 0.66f, surf.fullness) * min(3.0f * size, 1.0f)) *
-        reciprocal(steepness);
-    const F fit = held * min(stride * sqrt(limit) * reciprocal(amplitude * (sway + lean) + 1e-9f), 1.0f);
+    const F orbit_aspect = sqrt(1.0f + square(amplitude * reciprocal(steepness * max(depth, kMinDepth))));
+    const F orbital = min(choppiness * orbit_aspect, kMaxOrbitalStrain * reciprocal(steepness));
+    const F lean = kLeanStrain *
+                   smoothstep(kLeanStart, 1.0f,
+                              size + kBoreBias * smoothstep(kSurfZoneStart, kSurfZoneFull, surf.saturation) *
+                                         min(kBoreRamp * size, 1.0f)) *
+                   reciprocal(steepness);
+    const F shift_gain =
+        gain * min(excursion_scale * sqrt(limit) * reciprocal(amplitude * (orbital + lean) + 1e-9f), 1.0f);
     const Vec2<F> heading = sum.heading * reciprocal(sum.power + 1e-20f);
-    const Vec2<F> shift = heading * ((sum.wave.x * sway + sum.wave.y * lean) * fit);
+    const Vec2<F> shift = heading * ((sum.wave.x * orbital + sum.wave.y * lean) * shift_gain);
     // The shift has one direction, so the inverse of its Jacobian has a closed form (Sherman and Morrison 1950).
-    const Vec2<F> strain = (sum.cos_gradient * sway + sum.sin_gradient * lean) * fit;
-    const Vec2<F> slope = sum.sin_gradient * held;
-    return {{shift.x, sum.wave.y * held, shift.y},
-            slope - strain * (dot(heading, slope) * reciprocal(max(1.0f + dot(heading, strain), 0.15f))),
+    const Vec2<F> strain = (sum.cos_gradient * orbital + sum.sin_gradient * lean) * shift_gain;
+    const Vec2<F> slope = sum.sin_gradient * gain;
+    return {{shift.x, sum.wave.y * gain, shift.y},
+            slope - strain * (dot(heading, slope) * reciprocal(max(1.0f + dot(heading, strain), kMinJacobian))),
             surf};
   }
 
@@ -135,18 +164,19 @@ struct CoastField {
   template <class F>
   struct Sum {
     Vec2<F> wave, cos_gradient, sin_gradient;
-    F power;          // the sum of squared amplitudes, whatever the mesh can hold
+    F power;          // the sum of squared amplitudes, before filtering to the mesh
     Vec2<F> heading;  // weighted by those
   };
 
   template <class F>
-  static KERNEL_FN F held_to_depth(F depth, float per_depth) {
-    constexpr float kThinnestSheet = 0.06f;  // m, of the swash
-    return min((max(depth, 0.0f) + kThinnestSheet) * per_depth, 1.0f);
+  static KERNEL_FN F depth_limited_gain(F depth, float per_depth) {
+    constexpr float kSwashThickness = 0.06f;  // m; taste
+    return min((max(depth, 0.0f) + kSwashThickness) * per_depth, 1.0f);
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN Sum<F> add_up(const Vec2<F>& rest, F spacing, float later) const {
+  [[nodiscard]] KERNEL_FN Sum<F> sum_waves(const Vec2<F>& rest, F spacing, float time_offset) const {
+    constexpr float kFadeStart = 0.25f, kFadeEnd = 0.5f;  // wavelengths of mesh spacing; taste
     const F across = dot(rest, grid.u) + grid.anchor.x;
     const TableCell<F> x = table_cell(grid.rows > 1 ? across : sqrt(max(across, 0.0f)), grid.columns);
     const TableCell<F> z = grid.rows > 1 ? table_cell(dot(rest, grid.v) + grid.anchor.y, grid.rows) : TableCell<F>{};
@@ -154,18 +184,19 @@ struct CoastField {
     Sum<F> sum{};
     for (int w = 0; w < wave_count; ++w) {
       const auto along = [&](const Quad<float>* row) {
-        return mix(gather(row, first), gather(row + wave_count, first), x.share);
+        return mix(gather(row, first), gather(row + wave_count, first), x.fraction);
       };
       Quad<F> node = along(nodes + w);
-      if (grid.rows > 1) node = mix(node, along(row_of(nodes, grid.columns, wave_count) + w), z.share);
+      if (grid.rows > 1) node = mix(node, along(row_of(nodes, grid.columns, wave_count) + w), z.fraction);
       const ShoreWave& wave = waves[w];
       const Vec2<F> k{node.z, node.w};
       const F waves_per_metre = sqrt(dot(k, k)) + 1e-9f;
-      const F full = node.y * wave.amplitude;
-      sum.power = sum.power + square(full);
-      sum.heading = sum.heading + k * (square(full) * reciprocal(waves_per_metre));
-      const F amplitude = full * smoothstep(0.5f, 0.25f, spacing * waves_per_metre);
-      const SinCos<F> phase = sincos_turns(dot(rest, wave.carrier) + (wave.phase - wave.frequency * later) + node.x);
+      const F shoaled = node.y * wave.amplitude;
+      sum.power = sum.power + square(shoaled);
+      sum.heading = sum.heading + k * (square(shoaled) * reciprocal(waves_per_metre));
+      const F amplitude = shoaled * smoothstep(kFadeEnd, kFadeStart, spacing * waves_per_metre);
+      const SinCos<F> phase =
+          sincos_turns(dot(rest, wave.carrier) + (wave.phase - wave.frequency * time_offset) + node.x);
       sum.wave = sum.wave + Vec2<F>{phase.cos, phase.sin} * amplitude;
       sum.cos_gradient = sum.cos_gradient + k * (-2 * kPi * amplitude * phase.sin);
       sum.sin_gradient = sum.sin_gradient + k * (2 * kPi * amplitude * phase.cos);

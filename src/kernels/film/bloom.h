@@ -1,13 +1,16 @@
-// The glow that a lens spreads round bright light: a sum of ever wider blurs, from a pyramid of halved pictures.
+// Bloom: a sum of ever wider blurs, from a pyramid of downsampled images.
 #pragma once
 
-#include "kernels/math/table.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
+#include "kernels/texture/table.h"
 
 namespace spindrift {
 
-// Three planes, one after another.
-struct Layer {
+// An RGB image as three consecutive planes.
+struct BloomLevel {
   float* planes;
   int width, height;
 
@@ -15,9 +18,9 @@ struct Layer {
     return row_of(planes, plane * height + clamp(y, 0, height - 1), width);
   }
 
-  // At a run of pixels of a picture twice the size.
+  // Bilinear upsampling, at a run of pixels of an image twice the size.
   template <class F>
-  [[nodiscard]] KERNEL_FN F enlarged(int plane, Items<F> at) const {
+  [[nodiscard]] KERNEL_FN F upsampled(int plane, Items<F> at) const {
     const IntOf<F> x = columns(at);
     const IntOf<F> near = x >> 1;
     const IntOf<F> far = clamp(near + ((x & 1) << 1) - 1, 0, width - 1);
@@ -30,11 +33,12 @@ struct Layer {
   }
 };
 
-struct HalveLayer {
-  Layer source;
-  Vec2<int> source_corner;  // in the picture that is halved
-  Layer half;
-  PixelRect rect;  // of the half; the source holds it, and any pixel that the picture has around it
+// Halves an image with the binomial filter [1 3 3 1] / 8 on each axis.
+struct DownsampleBloom {
+  BloomLevel source;
+  Vec2<int> source_corner;  // in the whole image that is downsampled
+  BloomLevel half;
+  PixelRect rect;  // of `half`; the source covers it, with a border wherever the image has one
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {rect.width, 3 * rect.height}; }
 
@@ -58,10 +62,10 @@ struct HalveLayer {
   }
 };
 
-// Mixes a layer toward the wider blur below it.
-struct SpreadLayer {
-  Layer layer, half;
-  float share;
+// Blends a level with the upsampled next level, which holds the wider blurs.
+struct UpsampleBloom {
+  BloomLevel layer, half;
+  float wide_weight;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {layer.width, 3 * layer.height}; }
 
@@ -70,7 +74,7 @@ struct SpreadLayer {
     const int plane = at.y / layer.height;
     const int y = at.y % layer.height;
     store(at, layer.row(plane, y),
-          mix(load(at, layer.row(plane, y)), half.enlarged(plane, Items<F>{at.x, y, at.count}), share));
+          mix(load(at, layer.row(plane, y)), half.upsampled(plane, Items<F>{at.x, y, at.count}), wide_weight));
   }
 };
 

@@ -2,19 +2,25 @@
 #pragma once
 
 #include "kernels/math/hash.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
 
 enum class ToneCurve : int { kFilmic, kReinhard, kNone };
 
-// A toe and a long shoulder; bright colours fade toward white, as they do on film.
+// A rational curve with a toe and a long shoulder. Highlights desaturate, as they do on film.
 template <class F>
 KERNEL_FN Vec3<F> filmic(const Vec3<F>& color) {
+  constexpr float kMaxDesaturation = 0.5f;                              // taste
+  constexpr float kDesaturationStart = 0.6f, kDesaturationFull = 6.0f;  // exposed luminance; taste
+  // Taste: the coefficients of x (a x + b) / (x (c x + d) + e).
+  constexpr float kA = 2.51f, kB = 0.2f, kC = 2.43f, kD = 1.2f, kE = 0.3f;
   const F level = luminance(color);
-  const Vec3<F> faded = mix(color, grey(level), 0.5f * smoothstep(0.6f, 6.0f, level));
-  const auto curve = [](F x) { return x * (2.51f * x + 0.2f) * reciprocal(x * (2.43f * x + 1.2f) + 0.3f); };
-  return {curve(faded.x), curve(faded.y), curve(faded.z)};
+  const Vec3<F> desaturated =
+      mix(color, grey(level), kMaxDesaturation * smoothstep(kDesaturationStart, kDesaturationFull, level));
+  const auto curve = [](F x) { return x * (kA * x + kB) * reciprocal(x * (kC * x + kD) + kE); };
+  return {curve(desaturated.x), curve(desaturated.y), curve(desaturated.z)};
 }
 
 // Reinhard, Stark, Shirley and Ferwerda 2002, in each channel.
@@ -36,13 +42,13 @@ KERNEL_FN IntOf<F> quantise(const Vec3<F>& color, Like<F> threshold) {
   return byte(color.x) | byte(color.y) << 8 | byte(color.z) << 16;
 }
 
-// The bytes of a pixel of the whole picture, from exposed light.
+// The bytes of pixel (x, y) of the whole image, from exposed radiance.
 template <class F>
 KERNEL_FN IntOf<F> display_bytes(Vec3<F> color, ToneCurve tone_curve, IntOf<F> x, int y) {
   if (tone_curve == ToneCurve::kFilmic) color = filmic(color);
   if (tone_curve == ToneCurve::kReinhard) color = reinhard(color);
   // The same noise in all three channels and in every frame: it adds no colour, and compresses better.
-  const F noise = to_float(shift_in_zeros(hash(x, y), 24)) * (1.0f / 256.0f) + 1.0f / 512.0f;
+  const F noise = to_float(logical_shift_right(hash(x, y), 24)) * (1.0f / 256.0f) + 1.0f / 512.0f;
   return quantise(Vec3<F>{srgb_encode(color.x), srgb_encode(color.y), srgb_encode(color.z)}, noise);
 }
 

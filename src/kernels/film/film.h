@@ -1,29 +1,30 @@
-// Linear light, summed over a pass's samples.
+// The accumulation buffer: linear radiance, summed over a pass's samples.
 #pragma once
 
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 
 namespace spindrift {
 
-// Planes of one float a pixel: red, green, blue, the nearness of the last sample, and alpha if it has that.
-inline constexpr int kNearnessPlane = 3;
+// Planes of one float a pixel: red, green, blue, the inverse depth of the last sample, and optionally alpha.
+inline constexpr int kInverseDepthPlane = 3;
 inline constexpr int kAlphaPlane = 4;
 constexpr int film_planes(bool has_alpha) { return has_alpha ? 5 : 4; }
 
-// A nearness that keeps a pixel and those above and below it from being smoothed.
-inline constexpr float kAlreadySmooth = -1;
+// An inverse depth that exempts a pixel, and those above and below it, from edge antialiasing.
+inline constexpr float kSkipAntialiasing = -1;
 
 template <class F>
-KERNEL_FN F nearness_of(F depth) {
-  return reciprocal(max(depth, 0.01f));
+KERNEL_FN F inverse_depth_of(F depth) {
+  return reciprocal(max(depth, 0.01f));  // an orthographic depth can be zero or negative
 }
 
 struct Film {
   float* planes;
-  PixelRect rect;
-  float weight;   // of this sample
-  bool is_blank;  // whether it is the first
+  PixelRect rect;  // where it lies in the picture: a region and its margin. Items count from its corner.
+  float weight;    // of this sample
+  bool is_first_sample;
   bool has_alpha;
 
   [[nodiscard]] KERNEL_FN float* row(int plane, int y) const {
@@ -36,8 +37,8 @@ struct Film {
   }
 
   template <class F>
-  KERNEL_FN void prepare_to_expose(Items<F> at) const {
-    for (int plane = 0; plane <= kNearnessPlane; ++plane) prefetch(row(plane, at.y) + at.x + at.count - 1);
+  KERNEL_FN void prefetch_pixels(Items<F> at) const {
+    for (int plane = 0; plane <= kInverseDepthPlane; ++plane) prefetch(row(plane, at.y) + at.x + at.count - 1);
   }
 
   // A sum of weights can fall just short of 1.
@@ -46,32 +47,32 @@ struct Film {
     return has_alpha ? min(load(at, row(kAlphaPlane, at.y)) * 1.0001f, 1.0f) : F(1.0f);
   }
 
-  // `nearness` is 0 for the sky, and otherwise the inverse of the distance.
+  // `inverse_depth` is 0 for the sky.
   template <class F>
-  KERNEL_FN void expose(Items<F> at, const Vec3<F>& radiance, F nearness) const {
-    expose(at, radiance, nearness, select(nearness > 0.0f, F(1.0f), F(0.0f)));
+  KERNEL_FN void add_sample(Items<F> at, const Vec3<F>& radiance, F inverse_depth) const {
+    add_sample(at, radiance, inverse_depth, select(inverse_depth > 0.0f, F(1.0f), F(0.0f)));
   }
 
   template <class F>
-  KERNEL_FN void expose(Items<F> at, const Vec3<F>& radiance, F nearness, F cover) const {
-    write(at, is_blank ? radiance * weight : light(at) + radiance * weight);
-    store(at, row(kNearnessPlane, at.y), nearness);
+  KERNEL_FN void add_sample(Items<F> at, const Vec3<F>& radiance, F inverse_depth, F cover) const {
+    write(at, is_first_sample ? radiance * weight : light(at) + radiance * weight);
+    store(at, row(kInverseDepthPlane, at.y), inverse_depth);
     if (!has_alpha) return;
-    const F before = is_blank ? F(0.0f) : load(at, row(kAlphaPlane, at.y));
+    const F before = is_first_sample ? F(0.0f) : load(at, row(kAlphaPlane, at.y));
     store(at, row(kAlphaPlane, at.y), before + cover * weight);
   }
 
-  // More light in the same sample.
+  // Adds radiance to the current sample.
   template <class F>
   KERNEL_FN void add(Items<F> at, const Vec3<F>& radiance) const {
     write(at, light(at) + radiance * weight);
   }
 
-  // Things in pixels that were left black.
+  // Completes the current sample in pixels that an earlier kernel left black.
   template <class F>
-  KERNEL_FN void fill(Items<F> at, MaskOf<F> shown, const Vec3<F>& radiance, F nearness) const {
+  KERNEL_FN void fill(Items<F> at, MaskOf<F> shown, const Vec3<F>& radiance, F inverse_depth) const {
     add(at, select(shown, radiance, Vec3<F>{}));
-    store(at, row(kNearnessPlane, at.y), select(shown, nearness, load(at, row(kNearnessPlane, at.y))));
+    store(at, row(kInverseDepthPlane, at.y), select(shown, inverse_depth, load(at, row(kInverseDepthPlane, at.y))));
     if (has_alpha)
       store(at, row(kAlphaPlane, at.y), load(at, row(kAlphaPlane, at.y)) + select(shown, F(weight), F(0.0f)));
   }

@@ -1,9 +1,15 @@
-// Where a cascade's waves have lately broken. Each texel keeps the strongest squeeze (-div of the displacement) of now
-// and of a window of fixed lattice times, less a penalty for age. That is a pure function of time, and near enough to
-// normal that cascades and shifted copies can be summed before the threshold.
+// Where a cascade's waves have recently broken. Each texel keeps the peak compression (-div of the displacement), minus
+// a penalty for age, over the present and a window of fixed earlier times. That is a pure function of time, and close
+// enough to normal that cascades and tile copies can be summed before the threshold.
 #pragma once
 
-#include "kernels/math/noise.h"
+#include <array>
+
+#include "kernels/math/fft_layout.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
@@ -11,9 +17,9 @@ namespace spindrift {
 inline constexpr int kMaxFoamLayers = 2;
 inline constexpr int kMaxFoamSlots = 50;
 
-// The spectrum of the squeeze at one time.
-struct EvolveSqueeze {
-  const ModeAmplitudes* amplitudes;  // [layer][mode], giving a deviation of 1
+// The spectrum of the compression at one time.
+struct EvolveCompression {
+  const ModeAmplitudes* amplitudes;  // [layer][mode], scaled to unit variance
   const ModeNumbers* numbers;
   Pair<float>* spectra;  // [layer][mode]
   int size;
@@ -25,30 +31,31 @@ struct EvolveSqueeze {
   template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
     const int modes = modes_per_field(size);
-    const SinCos<F> turn = mode_turn<F>(load(at, row_of(numbers, at.y, modes)).y, time);
-    store(at, row_of(spectra, at.y, modes), turned_mode(load(at, row_of(amplitudes, at.y, modes)), turn));
+    const SinCos<F> phasor = mode_phasor<F>(load(at, row_of(numbers, at.y, modes)).y, time);
+    store(at, row_of(spectra, at.y, modes), evolve_mode(load(at, row_of(amplitudes, at.y, modes)), phasor));
   }
 };
 
-// The values of the strongest squeeze below which a unit normal variable lies as often as below -2.5, -1.5, ... 2.5.
+// The quantiles of peak compression that match standard normal scores of -2.5, -1.5, ... 2.5.
 using Quantiles = std::array<float, 6>;
 
+// A piecewise linear normal-score transform. The end pieces extrapolate to -4.5 and 4.5, which is kNoiseRange.
 template <class F>
 KERNEL_FN F to_unit_normal(F value, const Quantiles& quantiles) {
   F sum = -2.5f;
   for (int i = 0; i < 5; ++i) {
-    const F share = (value - quantiles[i]) * (1 / (quantiles[i + 1] - quantiles[i]));
-    sum = sum + clamp(share, i == 0 ? -2.0f : 0.0f, i == 4 ? 3.0f : 1.0f);
+    const F t = (value - quantiles[i]) * (1 / (quantiles[i + 1] - quantiles[i]));
+    sum = sum + clamp(t, i == 0 ? -2.0f : 0.0f, i == 4 ? 3.0f : 1.0f);
   }
   return sum;
 }
 
-struct RememberBreaking {
-  const float* squeezes;  // [slot][layer][row][field_row_pitch]; the last slot is now
+struct AccumulateBreaking {
+  const float* compressions;  // [slot][layer][row][field_row_pitch]; the last slot is now
   int slot_count;
   std::array<float, kMaxFoamSlots> penalties;
   std::array<Quantiles, kMaxFoamLayers> quantiles;
-  NoiseMaps maps;  // channels: the breaking index, which is unit normal; its square less one; the squeeze now
+  NoiseMaps maps;  // channels: the standard normal breaking index x; x^2 - 1; the present compression
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {maps.size, maps.size * maps.layer_count}; }
 
@@ -56,13 +63,13 @@ struct RememberBreaking {
   KERNEL_FN void operator()(Items<F> stacked) const {
     const int rows = maps.size * maps.layer_count;
     F now = 0.0f;
-    F strongest = -kNoiseRange;
+    F peak = -kNoiseRange;
     for (int slot = 0; slot < slot_count; ++slot) {
-      now = load(stacked, row_of(squeezes, slot * rows + stacked.y, field_row_pitch(maps.size)));
-      strongest = max(strongest, now - penalties[slot]);
+      now = load(stacked, row_of(compressions, slot * rows + stacked.y, field_row_pitch(maps.size)));
+      peak = max(peak, now - penalties[slot]);
     }
     const int layer = stacked.y / maps.size;
-    const F index = to_unit_normal(strongest, quantiles[layer]);
+    const F index = to_unit_normal(peak, quantiles[layer]);
     const Channels<F> texel{index * (1 / kNoiseStep), (square(index) - 1.0f) * (1 / kNoiseSquareStep),
                             now * (1 / kNoiseStep), 0.0f, 0.0f};
     store_texels(Items<F>{stacked.x, stacked.y % maps.size, stacked.count}, maps.layer(layer), maps.size,

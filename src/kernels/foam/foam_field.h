@@ -1,16 +1,32 @@
-// Foam over a footprint. Everything here is a sum of normal variables against a threshold, and what a filter removes
-// from one goes into the normal distribution (Dupuy and Bruneton 2012): cover is the same from any distance.
+// Foam over a footprint. Each term is a sum of normal variables against a threshold, and the variance that filtering
+// removes widens the normal CDF (Dupuy and Bruneton 2012), so cover is the same from any distance.
 #pragma once
 
+#include <array>
+
+#include "kernels/coast/shore_waves.h"
 #include "kernels/foam/breaking_maps.h"
-#include "kernels/waves/seen_water.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/filtered_slopes.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
+#include "kernels/wakes/wake_field.h"
+#include "kernels/waves/stochastic_tiling.h"
 
 namespace spindrift {
 
-// The breaking index over which foam thins from solid, through lace, to nothing.
-inline constexpr float kLaceRange = 0.33f;
-// Streaks lie where waves have broken too, but far more loosely.
-inline constexpr float kStreakRange = 1.1f;
+// The range of breaking index over which foam thins from solid, through lace, to nothing.
+inline constexpr float kLaceRange = 0.33f;  // standard deviations; taste
+// The same for wind streaks, which follow breaking far more loosely.
+inline constexpr float kStreakRange = 1.1f;  // standard deviations; taste
+// The weight of the fine lace against the coarse, in whitecaps.
+inline constexpr float kWhitecapFineLace = 0.6f;  // taste
+// The filter for foam is this fraction of a footprint's width, at the least.
+inline constexpr float kFoamFilterWidth = 0.7f;  // taste
 
 struct FoamField {
   NoiseMaps maps;                             // no layers for no whitecaps
@@ -19,146 +35,197 @@ struct FoamField {
   float gust_weight;
   float threshold;
   float streak_threshold;  // infinite for no streaks
-  // Channels: a unit normal pattern of webs; its square less one; the slope of its lumps in u and v; a grain.
+  // Channels: a standard normal cellular pattern x; x^2 - 1; bump slopes in u and v; fine grain.
   const Texel* lace;                   // null for no foam
   std::array<PatternFrame, 4> frames;  // of the fine lace, the coarse lace, the streaks and the surf
-  std::array<float, 4> period_octaves;
+  std::array<float, 4> periods_log2;
   float amount;  // of foam from the surf and from wakes
 };
 
 template <class F>
 struct Foam {
-  F cover;      // 0 to 1
-  F thickness;  // 0 at a patch's edge, to 1 in a breaking crest
-  F bubbles;    // 0 to 1: air in the water beneath
-  Vec2<F> relief;
+  F cover;         // 0 to 1
+  F thickness;     // 0 at a patch's edge, to 1 in a breaking crest
+  F bubbles;       // 0 to 1: air in the water beneath
+  Vec2<F> relief;  // bump slopes
   F grain;
 };
 
 template <class F>
 struct Breaking {
   Filtered<F> index;
-  F squeeze;  // now
+  F compression;  // at present
 };
 
 template <class F>
-KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& waves, const SeenWater<F>& seen,
-                                      F octave) {
-  Breaking<F> sum{{seen.gust * foam.gust_weight, 0.0f}, 0.0f};
+KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& waves, const SampleContext<F>& context,
+                                      F width_log2) {
+  // Fitted: to keep cover steady with distance. The variance's scale runs from the first to the sum of both.
+  constexpr float kSparseVarianceScale = 0.82f, kVarianceScaleRise = 0.18f;
+  constexpr float kSuppression = 5.0f;   // standard deviations, in masked or shallow water; taste
+  constexpr float kShallowDepth = 4.0f;  // m, below which surf replaces whitecaps; taste
+  Breaking<F> sum{{context.gust * foam.gust_weight, 0.0f}, 0.0f};
   for (int layer = 0; layer < foam.maps.layer_count; ++layer) {
     const CascadePlacement& placement = waves.placements[foam.cascades[layer]];
-    const F texels_log2 = placement.tile_octave - octave;
+    const F texels_log2 = placement.tile_size_log2 - width_log2;
     const F lod = to_float(log2_of(foam.maps.size)) - texels_log2;
-    const Copies<F> copies = placement.copies(seen.rest, seam_strength_at(texels_log2));
-    const Vec2<F> position = placement.position_in_tile(seen.rest);
+    const TileCopies<F> copies = placement.copies(context.rest, seam_strength_at(texels_log2));
+    const Vec2<F> position = placement.position_in_tile(context.rest);
     const MipBlend<F> blend = mip_blend(foam.maps.size, foam.maps.level_count, lod);
-    copies.for_each([&](const Vec2<F>& shift, F copy_weight) {
-      const Channels<F> texel = sample_trilinear<NoiseFormat>(foam.maps.layer(layer), blend, position + shift);
+    copies.for_each([&](const Vec2<F>& tile_offset, F copy_weight) {
+      const Channels<F> texel = sample_trilinear<NoiseFormat>(foam.maps.layer(layer), blend, position + tile_offset);
       const F weight = copy_weight * foam.weights[layer];
-      sum = {add_weighted(sum.index, filtered_normal(texel), weight), sum.squeeze + texel.c * (weight * kNoiseStep)};
+      sum = {add_weighted(sum.index, filtered_normal(texel), weight),
+             sum.compression + texel.c * (weight * kNoiseStep)};
     });
   }
   // A footprint that holds only a few crests has a shorter tail than a normal distribution of its variance.
-  sum.index.variance = sum.index.variance * (0.82f + 0.18f * min(sum.index.variance, 1.0f));
-  if (waves.mask.cells != nullptr) sum.index.mean = sum.index.mean - 5.0f * (1.0f - waves.mask.at(seen.rest).value);
-  if (waves.coast.is_on) sum.index.mean = sum.index.mean - 5.0f * smoothstep(4.0f, 0.0f, seen.surf.depth);
+  sum.index.variance = sum.index.variance * (kSparseVarianceScale + kVarianceScaleRise * min(sum.index.variance, 1.0f));
+  if (waves.mask.cells != nullptr)
+    sum.index.mean = sum.index.mean - kSuppression * (1.0f - waves.mask.at(context.rest).value);
+  if (waves.coast.is_on)
+    sum.index.mean = sum.index.mean - kSuppression * smoothstep(kShallowDepth, 0.0f, context.surf.depth);
   return sum;
 }
 
-// The share of a pattern that lies above -level. Its edges are as soft as thin foam is clear.
+// The fraction of a pattern that lies above -level. `softness` blurs its edges, since thin foam is translucent.
 template <class F>
 KERNEL_FN F pattern_cover(F level, const Filtered<F>& pattern, float softness) {
   return normal_cdf((level * sqrt(1.0f + square(softness)) + pattern.mean) *
                     rsqrt(pattern.variance + square(softness)));
 }
 
-// How much foam there is, before it has a pattern.
+// The amount of foam, before a pattern is applied.
 template <class F>
-struct Churn {
+struct FoamDensity {
   F level, streak_level;  // normal_cdf of each is a cover
-  F fresh;                // 0 to 1: whether it is still being piled up
+  F fresh;                // 0 to 1: whether it is still being generated
   F bubbles;
-  F fine_weight = 0.6f;  // of the fine lace, against the coarse
+  F fine_weight = kWhitecapFineLace;  // of the fine lace, against the coarse
 };
 
 template <class F>
-KERNEL_FN Churn<F> whitecap_churn(const FoamField& foam, const WaveField& waves, const SeenWater<F>& seen) {
-  if (foam.maps.layer_count == 0) return {-9.0f, -9.0f, 0.0f, 0.0f};
-  const F octave = log2(max(0.7f * seen.footprint.width, seen.footprint.length * 0.4f));
-  const auto [index, squeeze] = sample_breaking(foam, waves, seen, octave);
+KERNEL_FN FoamDensity<F> whitecap_density(const FoamField& foam, const WaveField& waves,
+                                          const SampleContext<F>& context) {
+  constexpr float kNoFoam = -9.0f;                        // a level with no visible cover
+  constexpr float kMaxThreshold = 100.0f;                 // keeps an infinite threshold out of the arithmetic
+  constexpr float kFilterLength = 0.4f;                   // of the footprint's length; taste
+  constexpr float kFreshStart = 0.8f, kFreshFull = 2.2f;  // standard deviations of compression; taste
+  constexpr float kUnresolvedFresh = 0.8f;                // the weight of crests that the filter removed; taste
+  // Taste: bubbles spread wider than foam, and have softer edges.
+  constexpr float kBubbleMargin = 0.25f, kBubbleVariance = 0.16f;
+  if (foam.maps.layer_count == 0) return {kNoFoam, kNoFoam, 0.0f, 0.0f};
+  const F width_log2 = log2(max(kFoamFilterWidth * context.footprint.width, context.footprint.length * kFilterLength));
+  const auto [index, compression] = sample_breaking(foam, waves, context, width_log2);
   const F excess = index.mean - foam.threshold;
   return {excess * rsqrt(index.variance + square(kLaceRange)),
-          (index.mean - min(foam.streak_threshold, 100.0f)) * rsqrt(index.variance + square(kStreakRange)),
-          smoothstep(0.8f, 2.2f, squeeze + 0.8f * sqrt(index.variance)),
-          normal_cdf((excess + 0.25f) * rsqrt(index.variance + 0.16f))};
+          (index.mean - min(foam.streak_threshold, kMaxThreshold)) * rsqrt(index.variance + square(kStreakRange)),
+          smoothstep(kFreshStart, kFreshFull, compression + kUnresolvedFresh * sqrt(index.variance)),
+          normal_cdf((excess + kBubbleMargin) * rsqrt(index.variance + kBubbleVariance))};
 }
 
-// A breaker is solid down its front and thins into lace behind, over the scum that those before it left.
+// A breaker is solid down its front and thins into lace behind, over the residual foam of earlier breakers.
 template <class F>
-KERNEL_FN Churn<F> with_surf(const Churn<F>& open, const FoamField& foam, const SeenWater<F>& seen) {
-  const Surf<F>& surf = seen.surf;
+KERNEL_FN FoamDensity<F> with_surf(const FoamDensity<F>& base, const FoamField& foam, const SampleContext<F>& context) {
+  const Surf<F>& surf = context.surf;
   const float amount = foam.amount;
-  if (!any(surf.fullness > 0.0f)) return open;
+  if (!any(surf.saturation > 0.0f)) return base;
   const F age = surf.age();
-  // No crest breaks evenly: it leaves fingers of foam and gaps.
-  const F vigour = kNoiseStep * sample_noise(foam.lace, foam.frames[3].at(seen.rest),
-                                             log2(max(seen.footprint.width, 0.8f)) - foam.period_octaves[3])
-                                    .a;
-  const F zone = smoothstep(0.42f, 0.68f, surf.fullness);
-  const F trail = surf.breaking() * smoothstep(0.0f, 0.11f, age) *
-                  exp(exp(-0.45f * vigour) * -4.6f * max(age - 0.25f, 0.0f)) * smoothstep(1.0f, 0.7f, age) *
-                  mix(0.68f, 1.0f, smoothstep(-1.5f, 0.0f, vigour));
-  const F level = max(mix(-4.0f, -1.15f, zone) + 3.9f * trail, 6.6f * trail - 4.0f) +
-                  vigour * (0.3f * zone + 0.6f * trail) - 8 * square(1 - min(amount, 1.0f));
-  const F bubbles = saturate(0.5f * zone + trail) * saturate(surf.depth) * min(amount, 1.0f);
-  return {max(open.level, level), open.streak_level, max(open.fresh, surf.roller()), max(open.bubbles, bubbles),
-          mix(F(0.6f), 0.88f, zone * smoothstep(0.25f, 0.05f, seen.footprint.width))};
+
+  // No crest breaks evenly, so noise modulates the foam along it.
+  constexpr float kMinNoiseWidth = 0.8f;  // m; taste
+  const F intensity =
+      kNoiseStep * sample_noise(foam.lace, foam.frames[3].at(context.rest),
+                                log2(max(context.footprint.width, kMinNoiseWidth)) - foam.periods_log2[3])
+                       .a;
+  constexpr float kZoneStart = 0.42f, kZoneFull = 0.68f;  // of Surf::saturation; taste
+  const F zone = smoothstep(kZoneStart, kZoneFull, surf.saturation);
+
+  // Taste: the trail behind a breaker. Ages are in periods. Where the noise is low, it is weaker and decays faster.
+  constexpr float kFullAge = 0.11f, kDecayAge = 0.25f, kFadeAge = 0.7f;
+  constexpr float kDecayRate = 4.6f, kDecayVariation = 0.45f, kWeakTrail = 0.68f, kWeakIntensity = -1.5f;
+  const F trail = surf.breaking() * smoothstep(0.0f, kFullAge, age) *
+                  exp(exp(-kDecayVariation * intensity) * -kDecayRate * max(age - kDecayAge, 0.0f)) *
+                  smoothstep(1.0f, kFadeAge, age) * mix(kWeakTrail, 1.0f, smoothstep(kWeakIntensity, 0.0f, intensity));
+
+  // Taste: levels, in standard deviations. A trail adds to the residual foam, or stands alone on clear water.
+  constexpr float kClearLevel = -4.0f, kResidualLevel = -1.15f, kTrailGain = 3.9f;
+  constexpr float kLoneTrailGain = 6.6f, kLoneTrailBias = 4.0f;
+  constexpr float kZoneNoise = 0.3f, kTrailNoise = 0.6f;
+  constexpr int kAmountPenalty = 8;
+  const F level =
+      max(mix(kClearLevel, kResidualLevel, zone) + kTrailGain * trail, kLoneTrailGain * trail - kLoneTrailBias) +
+      intensity * (kZoneNoise * zone + kTrailNoise * trail) - kAmountPenalty * square(1 - min(amount, 1.0f));
+
+  constexpr float kZoneBubbles = 0.5f, kSurfFineLace = 0.88f;  // taste
+  constexpr float kCloseWidth = 0.05f, kFarWidth = 0.25f;      // m of footprint; taste
+  const F bubbles = saturate(kZoneBubbles * zone + trail) * saturate(surf.depth) * min(amount, 1.0f);
+  return {max(base.level, level), base.streak_level, max(base.fresh, surf.roller()), max(base.bubbles, bubbles),
+          mix(F(kWhitecapFineLace), kSurfFineLace, zone * smoothstep(kFarWidth, kCloseWidth, context.footprint.width))};
 }
 
-// The logistic curve stands for the normal distribution.
+// Turns a wake's cover into a level, with the logit in place of the inverse normal CDF.
 template <class F>
-KERNEL_FN Churn<F> with_stir(const Churn<F>& open, const Stir<F>& stir, float amount) {
-  const F cover = clamp(stir.foam * min(amount, 1.0f), 1e-6f, 0.97f);
-  const F level = 0.41f * log2(cover * reciprocal(1.0f - cover));
-  return {select(stir.foam > 0.0f, max(open.level, level), open.level), open.streak_level,
-          max(open.fresh, smoothstep(0.1f, 0.7f, cover)), max(open.bubbles, stir.bubbles * min(amount, 1.0f)),
-          mix(open.fine_weight, F(0.72f), smoothstep(0.0f, 0.05f, cover))};
+KERNEL_FN FoamDensity<F> with_wake(const FoamDensity<F>& base, const WakeSample<F>& wake, float amount) {
+  constexpr float kLogitToProbit = 0.41f;                 // ln(2) / 1.7, the usual logistic approximation
+  constexpr float kMinCover = 1e-6f;                      // keeps the logarithm finite
+  constexpr float kMaxCover = 0.97f;                      // taste
+  constexpr float kFreshStart = 0.1f, kFreshFull = 0.7f;  // covers; taste
+  constexpr float kWakeFineLace = 0.72f;                  // taste
+  constexpr float kFineLaceFull = 0.05f;                  // cover; taste
+  const F cover = clamp(wake.foam * min(amount, 1.0f), kMinCover, kMaxCover);
+  const F level = kLogitToProbit * log2(cover * reciprocal(1.0f - cover));
+  return {select(wake.foam > 0.0f, max(base.level, level), base.level), base.streak_level,
+          max(base.fresh, smoothstep(kFreshStart, kFreshFull, cover)),
+          max(base.bubbles, wake.bubbles * min(amount, 1.0f)),
+          mix(base.fine_weight, F(kWakeFineLace), smoothstep(0.0f, kFineLaceFull, cover))};
 }
 
 template <class F>
-KERNEL_FN Foam<F> sample_foam(const FoamField& foam, const WaveField& waves, const SeenWater<F>& seen) {
+KERNEL_FN Foam<F> sample_foam(const FoamField& foam, const WaveField& waves, const SampleContext<F>& context) {
   if (foam.lace == nullptr) return {};
-  Churn<F> churn = whitecap_churn(foam, waves, seen);
-  if (waves.coast.is_on) churn = with_surf(churn, foam, seen);
-  if (any(seen.stir.foam + seen.stir.bubbles > 0.0f)) churn = with_stir(churn, seen.stir, foam.amount);
-  const F level = churn.level;
-  Foam<F> found{};
-  found.bubbles = churn.bubbles;
+  FoamDensity<F> density = whitecap_density(foam, waves, context);
+  if (waves.coast.is_on) density = with_surf(density, foam, context);
+  if (any(context.wake.foam + context.wake.bubbles > 0.0f)) density = with_wake(density, context.wake, foam.amount);
+  const F level = density.level;
+  Foam<F> result{};
+  result.bubbles = density.bubbles;
 
-  constexpr float kFaintest = -3.6f;  // a cover of 0.02%
-  const F lace_octave = log2(max(0.7f * seen.footprint.width, 0.22f * seen.footprint.length));
+  constexpr float kMinLevel = -3.6f;      // a cover of 0.02%, below which foam is skipped; taste
+  constexpr float kFadeIn = 0.5f;         // standard deviations above that; taste
+  constexpr float kFilterLength = 0.22f;  // of the footprint's length; taste
+  const F lace_width_log2 =
+      log2(max(kFoamFilterWidth * context.footprint.width, kFilterLength * context.footprint.length));
   const auto pattern = [&](int which) {
-    return sample_noise(foam.lace, foam.frames[which].at(seen.rest), lace_octave - foam.period_octaves[which]);
+    return sample_noise(foam.lace, foam.frames[which].at(context.rest), lace_width_log2 - foam.periods_log2[which]);
   };
-  const F presence = smoothstep(kFaintest, kFaintest + 0.5f, level);
+  const F presence = smoothstep(kMinLevel, kMinLevel + kFadeIn, level);
   if (any(presence > 0.0f)) {
+    constexpr float kLaceSoftness = 0.42f, kFineRelief = 0.7f;  // taste
+    // Taste: foam piles up with its level and on the lace's walls. Fresh foam thickens sooner, and further.
+    constexpr float kMaxPileLevel = 1.3f, kPileFromLace = 1.5f, kPileFromVariance = 1.2f;
+    constexpr float kOldThickness = 0.6f, kOldStart = 0.8f, kOldFull = 4.0f;
+    constexpr float kFreshStart = -0.5f, kFreshFull = 2.6f;
     const Channels<F> fine = pattern(0);
     const Channels<F> coarse = pattern(1);
-    const Filtered<F> lace = add_weighted(add_weighted({}, filtered_normal(fine), churn.fine_weight),
-                                          filtered_normal(coarse), sqrt(1.0f - square(churn.fine_weight)));
-    found.cover = pattern_cover(level, lace, 0.42f) * presence;
-    const F heap = min(level, 1.3f) + 1.5f * lace.mean + 1.2f * lace.variance;
-    found.thickness =
-        mix(0.6f * smoothstep(0.8f, 4.0f, heap), 1.0f, churn.fresh * smoothstep(-0.5f, 2.6f, heap)) * presence;
-    found.relief = (Vec2<F>{fine.c, fine.d} * 0.7f + Vec2<F>{coarse.c, coarse.d}) * (kNoiseStep * presence);
-    found.grain = fine.e * kNoiseStep * presence;
+    const Filtered<F> lace = add_weighted(add_weighted({}, filtered_normal(fine), density.fine_weight),
+                                          filtered_normal(coarse), sqrt(1.0f - square(density.fine_weight)));
+    result.cover = pattern_cover(level, lace, kLaceSoftness) * presence;
+    const F pile = min(level, kMaxPileLevel) + kPileFromLace * lace.mean + kPileFromVariance * lace.variance;
+    result.thickness = mix(kOldThickness * smoothstep(kOldStart, kOldFull, pile), 1.0f,
+                           density.fresh * smoothstep(kFreshStart, kFreshFull, pile)) *
+                       presence;
+    result.relief = (Vec2<F>{fine.c, fine.d} * kFineRelief + Vec2<F>{coarse.c, coarse.d}) * (kNoiseStep * presence);
+    result.grain = fine.e * kNoiseStep * presence;
   }
-  if (foam.maps.layer_count > 0 && foam.streak_threshold < 100) {
-    const Filtered<F> streaks =
-        add_weighted(add_weighted({}, filtered_normal(pattern(2)), 0.8f), filtered_normal(pattern(0)), 0.6f);
-    found.cover = mix(found.cover, 1.0f, pattern_cover(churn.streak_level, streaks, 0.7f));
+  if (foam.maps.layer_count > 0 && foam.streak_threshold < 100) {  // if it is finite
+    // Taste: the two weights' squares add to 1.
+    constexpr float kStreakWeight = 0.8f, kFineWeight = 0.6f, kStreakSoftness = 0.7f;
+    const Filtered<F> streaks = add_weighted(add_weighted({}, filtered_normal(pattern(2)), kStreakWeight),
+                                             filtered_normal(pattern(0)), kFineWeight);
+    result.cover = mix(result.cover, 1.0f, pattern_cover(density.streak_level, streaks, kStreakSoftness));
   }
-  return found;
+  return result;
 }
 
 }  // namespace spindrift

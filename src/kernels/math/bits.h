@@ -1,6 +1,8 @@
 // Bits and bytes of a word, for kernels that run item by item or in blocks.
 #pragma once
 
+#include <cstdint>
+
 #include "kernels/math/lanes.h"
 
 namespace spindrift {
@@ -16,8 +18,8 @@ KERNEL_FN int byte_of(unsigned word, int byte) {
   return static_cast<int>(DEVICE_OR_HOST(__byte_perm(word, 0, 0x4440 + byte), word >> (8 * byte) & 0xFF));
 }
 
-// The word that starts `skipped` bytes, from 0 to 3, into these two.
-KERNEL_FN unsigned word_across(unsigned low, unsigned high, int skipped) {
+// The word that starts `skipped` bytes, from 0 to 3, into the 64-bit value high:low.
+KERNEL_FN unsigned funnel_shift(unsigned low, unsigned high, int skipped) {
   return DEVICE_OR_HOST(__byte_perm(low, high, 0x3210 + 0x1111 * skipped),
                         static_cast<unsigned>((std::uint64_t{high} << 32 | low) >> (8 * skipped)));
 }

@@ -34,11 +34,11 @@ KERNEL_FN IntOf<F> round_to_int(F x) {
 }
 
 template <class A, class B, class F>
-KERNEL_FN auto mix(const A& from, const B& to, F share) {
-  return from + (to - from) * share;
+KERNEL_FN auto mix(const A& from, const B& to, F t) {
+  return from + (to - from) * t;
 }
 
-// Rises from 0 at `from` to 1 at `to`, which may be the lesser.
+// Rises from 0 at `from` to 1 at `to`. With `to` below `from`, it is a falling edge.
 template <class F>
 KERNEL_FN F smoothstep(float from, float to, F x) {
   const F t = saturate((x - from) * (1.0f / (to - from)));
@@ -66,7 +66,7 @@ struct SinCos {
   F sin, cos;
 };
 
-// Of an angle in whole turns, within 1e-6: Taylor series of the half angle, then the double-angle formulas.
+// The angle is in turns. Within 1e-6: Taylor series of the half angle, then the double-angle formulas.
 template <class F>
 KERNEL_FN SinCos<F> sincos_turns(F turns) {
   const F half = (turns - floor(turns + 0.5f)) * kPi;
@@ -76,32 +76,33 @@ KERNEL_FN SinCos<F> sincos_turns(F turns) {
   return {2.0f * sine * cosine, 1.0f - 2.0f * sine * sine};
 }
 
-// For x > 0, within 3e-6: its series where the exponential form would cancel.
+// For x > 0, within 3e-6. Small x uses the series, since the exponential form would cancel.
 template <class F>
 KERNEL_FN F coth(F x) {
-  const F small = min(x, 0.6f);
+  const F small_x = min(x, 0.6f);
   const F decay = exp(-2.0f * max(x, 0.6f));
-  return select(x < 0.6f,
-                polynomial(small * small, 1.0f, 1.0f / 3, -1.0f / 45, 2.0f / 945, -1.0f / 4725) * reciprocal(small),
-                (1.0f + decay) * reciprocal(1.0f - decay));
+  return select(
+      x < 0.6f,
+      polynomial(small_x * small_x, 1.0f, 1.0f / 3, -1.0f / 45, 2.0f / 945, -1.0f / 4725) * reciprocal(small_x),
+      (1.0f + decay) * reciprocal(1.0f - decay));
 }
 
-// From -0.5 to 0.5, within 2e-6 (Abramowitz and Stegun, 4.4.47).
+// In turns, from -0.5 to 0.5, within 2e-6 (Abramowitz and Stegun, 4.4.47). The epsilon guards against 0 / 0.
 template <class F>
 KERNEL_FN F atan2_turns(F y, F x) {
   const F ratio = min(abs(x), abs(y)) * reciprocal(max(abs(x), abs(y)) + 1e-20f);
-  const F least =
+  const F octant =
       ratio * polynomial(ratio * ratio, 0.9998660f, -0.3302995f, 0.1801410f, -0.0851330f, 0.0208351f) * (0.5f / kPi);
-  const F quadrant = select(abs(y) > abs(x), 0.25f - least, least);
+  const F quadrant = select(abs(y) > abs(x), 0.25f - octant, octant);
   const F half = select(x < 0.0f, 0.5f - quadrant, quadrant);
   return select(y < 0.0f, -half, half);
 }
 
-// The share of a unit normal variable below z, within 2e-4 (Bowling et al. 2009).
+// The standard normal CDF, within 2e-4 (Bowling et al. 2009). The clamp keeps the exponential finite.
 template <class F>
 KERNEL_FN F normal_cdf(F z) {
-  const F within = clamp(z, -6.0f, 6.0f);
-  return reciprocal(1.0f + exp(within * (-1.5976f - 0.07056f * within * within)));
+  const F clamped = clamp(z, -6.0f, 6.0f);
+  return reciprocal(1.0f + exp(clamped * (-1.5976f - 0.07056f * clamped * clamped)));
 }
 
 // exp(x^2) erfc(x) for x >= 0, within 0.4% (the rational form of Ren and MacKenzie 2007).

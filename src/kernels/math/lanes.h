@@ -13,6 +13,8 @@
 // built for one could be linked into another.
 #ifdef __CUDACC__
 #define KERNEL_FN __host__ __device__ __forceinline__
+#define KERNEL_INLINE
+#define KERNEL_NO_INLINE
 #define KERNEL_UNROLL
 #define KERNEL_UNROLL_ON_GPU _Pragma("unroll")
 #define KERNEL_NO_UNROLL _Pragma("unroll 1")
@@ -20,6 +22,10 @@
 #ifndef KERNEL_FN
 #define KERNEL_FN inline __attribute__((always_inline))
 #endif
+// For a large lambda. Left to itself, GCC inlines one or not according to what else is in the file, and rounds
+// differently for it.
+#define KERNEL_INLINE __attribute__((always_inline))
+#define KERNEL_NO_INLINE __attribute__((noinline))
 #define KERNEL_UNROLL_ON_GPU
 #define KERNEL_UNROLL _Pragma("GCC unroll 4")
 #define KERNEL_NO_UNROLL _Pragma("GCC unroll 1")
@@ -124,10 +130,11 @@ KERNEL_FN int wrapping_sum(int a, int b) {
 KERNEL_FN int wrapping_product(int a, int b) {
   return static_cast<int>(static_cast<unsigned>(a) * static_cast<unsigned>(b));
 }
-KERNEL_FN int shift_in_zeros(int x, int bits) { return static_cast<int>(static_cast<unsigned>(x) >> bits); }
+KERNEL_FN int logical_shift_right(int x, int bits) { return static_cast<int>(static_cast<unsigned>(x) >> bits); }
 
 // ---- Memory. `row` points at the row's item 0.
 
+// The x of each item.
 KERNEL_FN int columns(Items<float> at) { return at.x; }
 template <class T>
 KERNEL_FN T load(Items<float> at, const T* row) {
@@ -146,7 +153,7 @@ template <class T>
 KERNEL_FN T gather(const T* records, int index) {
   return records[index];
 }
-// Part of a row, for indices from `first` on that are fewer than two batches from it.
+// A window on a row, for gathers whose indices lie within two batches after `first`.
 struct RowPart {
   const float* row;
   int row_length;
@@ -167,13 +174,13 @@ KERNEL_FN Pair<Quad<int>> gather_two_by_two(const Pair<int>* records, int index,
   return {both(records + index), both(records + index + step)};
 }
 
-// Hands the items' values to `put` as arrays of at most `Longest`, each with its first column.
+// Calls `put(first column, array)` with the items' values, in runs of at most `Longest`.
 template <int Longest, class Put>
 KERNEL_FN void for_each_run(Items<float> at, const Pair<int>& value, const Put& put) {
   put(at.x, std::array{value});
 }
 
-// Asks a CPU for memory that will soon be needed. A GPU hides the wait with other threads.
+// Does nothing on a GPU, which hides latency with other threads.
 KERNEL_FN void prefetch([[maybe_unused]] const void* address) { DEVICE_OR_HOST(void(), __builtin_prefetch(address)); }
 
 // Returns the value before the addition.

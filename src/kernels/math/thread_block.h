@@ -1,6 +1,8 @@
-// Threads that work together through shared memory, in steps with a barrier after each. A GPU runs a step on all of
-// them at once, and a CPU in a loop.
+// A block of threads that cooperate through shared memory, in steps with a barrier after each. A GPU runs a step on all
+// threads at once, and a CPU in a loop.
 #pragma once
+
+#include <array>
 
 #include "kernels/math/lanes.h"
 

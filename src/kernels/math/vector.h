@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 
 namespace spindrift {
 
@@ -115,8 +116,8 @@ KERNEL_FN Vec3<F> exp(const Vec3<F>& v) {
   return {exp(v.x), exp(v.y), exp(v.z)};
 }
 
-KERNEL_FN Vec3f least_of(const Vec3f& a, const Vec3f& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
-KERNEL_FN Vec3f most_of(const Vec3f& a, const Vec3f& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
+KERNEL_FN Vec3f component_min(const Vec3f& a, const Vec3f& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
+KERNEL_FN Vec3f component_max(const Vec3f& a, const Vec3f& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 
 // The zero vector stays zero.
 template <class F>
@@ -129,7 +130,7 @@ KERNEL_FN F luminance(const Vec3<F>& color) {
   return dot(color, Vec3f{0.2126f, 0.7152f, 0.0722f});
 }
 
-// A direction split into a bearing and the cosine of its elevation.
+// A direction split into its azimuth, as a vector, and the cosine of its elevation.
 template <class F>
 struct Bearing {
   Vec2<F> direction;  // unit; east for a vertical vector

@@ -1,7 +1,12 @@
-// CRC-32 (ISO/IEC 15948, 5.5) as a sum of what pieces of the stream give on their own, each times x to the number of
-// bits after it. Polynomials are over two elements, modulo the CRC's own, and the top bit is the constant term.
+// A parallel CRC-32 (ISO/IEC 15948, 5.5): the sum of each piece's own remainder, times x to the number of bits after
+// it. Polynomials are over GF(2), modulo the generator, and the top bit is the constant term.
 #pragma once
 
+#include <array>
+
+#include "kernels/math/bits.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/thread_block.h"
 #include "kernels/png/deflate_job.h"
 
 namespace spindrift {
@@ -20,7 +25,7 @@ struct CrcTables {
   static constexpr int kPieceBytes = 64;
   using ByByte = std::array<unsigned, 256>;
 
-  std::array<ByByte, 4> slices;  // the remainder of each byte of a word (Kounavis and Berry 2005)
+  std::array<ByByte, 4> slices;  // slicing-by-4 tables (Kounavis and Berry 2005)
   std::array<ByByte, 3> shifts;  // for each byte of a number of pieces, x to so many pieces' bits
 };
 

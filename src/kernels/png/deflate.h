@@ -1,18 +1,24 @@
 // Writes a segment's tokens in its band's code: first to shared memory, then in whole words to the stream.
 #pragma once
 
+#include <array>
+#include <cstdint>
+
+#include "kernels/math/lanes.h"
+#include "kernels/math/thread_block.h"
+#include "kernels/png/deflate_job.h"
 #include "kernels/png/huffman.h"
 
 namespace spindrift {
 
 struct WriteSegments {
   using Block = ThreadBlock<kSegmentGroups>;
-  static constexpr int kMostBits =
-      DeflateJob::kPrefixBits + BandCode::kHeaderBits + (kSegmentGroups * kGroupBytes + 1) * kLongestCode;
+  static constexpr int kMaxBits =
+      DeflateJob::kPrefixBits + BandCode::kHeaderBits + (kSegmentGroups * kGroupBytes + 1) * kMaxCodeLength;
 
   struct Shared {
     std::array<Bits, Token::kCount> codes;
-    std::array<int, kMostBits / 32 + 3> words;  // from the one in which the segment starts
+    std::array<int, kMaxBits / 32 + 3> words;  // from the one in which the segment starts
     BlockScan<kSegmentGroups> group_bits;
     int band_start;  // bits
   };
@@ -38,7 +44,7 @@ struct WriteSegments {
     const int word_count = (end + 31) / 32 - first_word;
     block.for_each_index(word_count, [&](int word) { shared.words[word] = 0; });
     block.for_each_thread(
-        [&](int group) { shared.group_bits.set(group, look_up(shared, segment, group, groups[group])); });
+        [&](int group) { shared.group_bits.set(group, encode_group(shared, segment, group, groups[group])); });
     shared.group_bits.run(block);
 
     block.for_each_thread([&](int group) {
@@ -76,26 +82,26 @@ struct WriteSegments {
     // At most 31 bits.
     KERNEL_FN void put(const Bits& bits) {
       const std::uint64_t shifted = std::uint64_t{static_cast<unsigned>(bits.value)} << used_;
-      held_ |= static_cast<unsigned>(shifted);
+      pending_ |= static_cast<unsigned>(shifted);
       used_ += bits.count;
       if (used_ < 32) return;
-      atomic_xor(word_++, static_cast<int>(held_));
-      held_ = static_cast<unsigned>(shifted >> 32);
+      atomic_xor(word_++, static_cast<int>(pending_));
+      pending_ = static_cast<unsigned>(shifted >> 32);
       used_ -= 32;
     }
 
     KERNEL_FN void flush() const {
-      if (held_ != 0) atomic_xor(word_, static_cast<int>(held_));
+      if (pending_ != 0) atomic_xor(word_, static_cast<int>(pending_));
     }
 
    private:
     int* word_;
     unsigned used_;
-    unsigned held_ = 0;
+    unsigned pending_ = 0;
   };
 
   // Returns the number of bits.
-  KERNEL_FN int look_up(const Shared& shared, int segment, int group, CodedGroup& coded) const {
+  KERNEL_FN int encode_group(const Shared& shared, int segment, int group, CodedGroup& coded) const {
     int total = 0;
     const auto code_two = [&](unsigned tokens) {
       const Bits first = shared.codes[tokens & 0xFFFF];
@@ -115,11 +121,11 @@ struct WriteSegments {
     return total;
   }
 
-  // This thread's share of a deflate block's header (RFC 1951, 3.2.7), and before the first, of the stream's.
+  // This thread's part of a deflate block's header (RFC 1951, 3.2.7), and before the first, of the stream's.
   KERNEL_FN void write_header(Shared& shared, int band, int thread, int position) const {
     for (int i = thread; i < BandCode::kLengthCount; i += kSegmentGroups) {
       BitWriter writer(shared, position + BandCode::kLengthsStart + 4 * i);
-      writer.put(first_bit_highest(i < kSymbolCount ? shared.codes[i].count : 1, 4));
+      writer.put(reverse_bits(i < kSymbolCount ? shared.codes[i].count : 1, 4));
       writer.flush();
     }
     if (thread > 0) return;

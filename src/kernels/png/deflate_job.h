@@ -4,8 +4,10 @@
 // a band of segments is one deflate block (RFC 1951) with a Huffman code of its own.
 #pragma once
 
+#include <array>
+
 #include "kernels/math/bits.h"
-#include "kernels/math/thread_block.h"
+#include "kernels/math/lanes.h"
 
 namespace spindrift {
 
@@ -15,7 +17,7 @@ inline constexpr int kBandSegments = 32;
 
 inline constexpr int kEndOfBlock = 256;
 inline constexpr int kSymbolCount = 286;
-inline constexpr int kLongestCode = 15;  // bits
+inline constexpr int kMaxCodeLength = 15;  // bits
 
 // As they go into the stream, the first bit lowest.
 struct alignas(8) Bits {
@@ -71,7 +73,7 @@ struct StreamSummary {
 struct DeflateJob {
   static constexpr int kPrefixBits = 48;  // "IDAT", and zlib's header
 
-  int row_bytes;  // of pixels; the filter's number comes before them
+  int row_bytes;  // of pixels; the filter type comes before them
   int height;
   Quad<int>* tokens = nullptr;  // [segment][quad of a group][group], so that a warp's loads and stores coalesce
   SegmentCounts* counts = nullptr;
@@ -93,7 +95,7 @@ struct DeflateJob {
     return tokens[(segment * Token::kQuadsPerGroup + quad) * kSegmentGroups + group];
   }
 
-  // Bytes that the stream can't pass. A band's code is optimal, so no worse than 9 bits for each symbol.
+  // An upper bound on the stream's bytes. A band's code is optimal, so no worse than 9 bits for each symbol.
   [[nodiscard]] KERNEL_FN int capacity() const {
     const int band_bits = BandCode::kHeaderBits + 9;
     return filtered_bytes() + filtered_bytes() / 8 + (kPrefixBits + band_count() * band_bits) / 8 + 2;

@@ -1,7 +1,12 @@
-// A picture as the bytes that PNG compresses: each row is a filter's number, then what Paeth's predictor missed
+// An image as the bytes that PNG compresses: each row is a filter type, then the residuals of Paeth's predictor
 // (ISO/IEC 15948, 9.4).
 #pragma once
 
+#include <array>
+#include <cstdint>
+
+#include "kernels/math/bits.h"
+#include "kernels/math/lanes.h"
 #include "kernels/png/deflate_job.h"
 
 namespace spindrift {
@@ -18,7 +23,7 @@ KERNEL_FN int paeth_prediction(int left, int above, int corner) {
 struct FilteredGroup {
   std::array<int, kGroupBytes> bytes;  // zero past the row's end
   unsigned in_row;                     // a bit for each byte
-  unsigned repeats;                    // likewise, if it equals the one before it in the row
+  unsigned equals_previous;            // likewise, if it equals the one before it in the row
 };
 
 // Reads pixels a word at a time, however the rows are aligned.
@@ -28,7 +33,7 @@ struct PaethFilter {
   int row_bytes;
   int height;
 
-  // Rows past the picture's last are empty.
+  // Rows past the image's last are empty.
   [[nodiscard]] KERNEL_FN FilteredGroup filter(int group, int y) const {
     const Window row = read_window(group, y);
     const Window above = read_window(group, y - 1);
@@ -44,11 +49,11 @@ struct PaethFilter {
     KERNEL_UNROLL_ON_GPU
     for (int i = 0; i < kGroupBytes; ++i) {
       const int byte = i == 0 && group == 0 ? kPaeth : filtered(i);
-      result.repeats |= byte == last ? 1U << i : 0;
+      result.equals_previous |= byte == last ? 1U << i : 0;
       result.bytes[i] = i < count ? byte : 0;
       last = byte;
     }
-    result.repeats &= result.in_row;
+    result.equals_previous &= result.in_row;
     return result;
   }
 
@@ -58,7 +63,7 @@ struct PaethFilter {
   static constexpr int kWindowWords = (kLead + kGroupBytes + 3) / 4;
   using Window = std::array<unsigned, kWindowWords>;
 
-  // Zero above the picture and left of it, and arbitrary past its other sides.
+  // Zero above the image and left of it, and arbitrary past its other sides.
   [[nodiscard]] KERNEL_FN Window read_window(int group, int y) const {
     const int start = y * row_bytes + group * kGroupBytes - 1 - kLead;
     const int last_word = (row_bytes * height - 1) >> 2;
@@ -69,7 +74,7 @@ struct PaethFilter {
     KERNEL_UNROLL_ON_GPU
     for (int i = 0; i < kWindowWords; ++i) {
       const unsigned high = word(i + 1);
-      window[i] = word_across(low, high, start & 3);
+      window[i] = funnel_shift(low, high, start & 3);
       low = high;
     }
     if (group == 0) {

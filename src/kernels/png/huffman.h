@@ -2,15 +2,20 @@
 // Package-merge (Larmore and Hirschberg 1990) gives the best code of at most 15 bits, in one parallel merge a bit.
 #pragma once
 
+#include <array>
+
+#include "kernels/math/bits.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/thread_block.h"
 #include "kernels/png/deflate_job.h"
 
 namespace spindrift {
 
 // Deflate packs a Huffman code from its highest bit.
-KERNEL_FN Bits first_bit_highest(int value, int count) {
+KERNEL_FN Bits reverse_bits(int value, int count) {
   int reversed = 0;
-  for (int bit = 0; bit < kLongestCode; ++bit) reversed = reversed << 1 | (value >> bit & 1);
-  return {reversed >> (kLongestCode - count), count};
+  for (int bit = 0; bit < kMaxCodeLength; ++bit) reversed = reversed << 1 | (value >> bit & 1);
+  return {reversed >> (kMaxCodeLength - count), count};
 }
 
 // A band has two symbols at the least: a byte or a run, and its end.
@@ -23,11 +28,11 @@ struct BuildCodes {
   struct Shared {
     alignas(Quad<int>) std::array<int, kThreads> keys;  // count, then symbol
     Weights leaves;
-    std::array<Weights, 2> packages;                                    // of one level, and the next
-    std::array<std::array<int, kThreads>, kLongestCode> leaves_before;  // [level][pair of the merged list]
+    std::array<Weights, 2> packages;                                      // of one level, and the next
+    std::array<std::array<int, kThreads>, kMaxCodeLength> leaves_before;  // [level][pair of the merged list]
     std::array<int, kThreads> lengths;
-    std::array<std::array<int, kMaskWords>, kLongestCode + 1> of_length;  // a bit for each symbol
-    std::array<int, kLongestCode + 1> length_counts;
+    std::array<std::array<int, kMaskWords>, kMaxCodeLength + 1> of_length;  // a bit for each symbol
+    std::array<int, kMaxCodeLength + 1> length_counts;
     std::array<int, kBandSegments> segment_bits;
     int used_symbols;
   };
@@ -50,7 +55,7 @@ struct BuildCodes {
     });
     block.for_each_thread([&](int symbol) { ranks[symbol] = sort_leaf(shared, symbol); });
     KERNEL_NO_UNROLL
-    for (int level = 0; level < kLongestCode; ++level)
+    for (int level = 0; level < kMaxCodeLength; ++level)
       block.for_each_thread([&](int pair) { merge_and_package(shared, level, pair); });
     block.for_each_thread([&](int symbol) {
       const int length = shared.lengths[symbol] = length_of(shared, ranks[symbol]);
@@ -80,7 +85,7 @@ struct BuildCodes {
   static KERNEL_FN void clear(Shared& shared, int thread) {
     shared.packages[0][thread] = kUnused;
     if (thread < kBandSegments) shared.segment_bits[thread] = 0;
-    if (thread <= kLongestCode) {
+    if (thread <= kMaxCodeLength) {
       shared.of_length[thread] = {};
       shared.length_counts[thread] = 0;
     }
@@ -94,7 +99,7 @@ struct BuildCodes {
     const int own = shared.keys[symbol];
     int rank = 0;
     KERNEL_UNROLL_ON_GPU
-    for (const int key : shared.keys) rank += shift_in_zeros(key - own, 31);
+    for (const int key : shared.keys) rank += logical_shift_right(key - own, 31);
     const bool is_used = own >> kSymbolBits < kNoCount;
     shared.leaves[rank] = is_used ? own >> kSymbolBits : kUnused;
     if (is_used) atomic_add(&shared.used_symbols, 1);
@@ -124,7 +129,7 @@ struct BuildCodes {
   static KERNEL_FN int length_of(const Shared& shared, int rank) {
     int length = 0;
     int pairs = shared.used_symbols - 1;
-    for (int level = kLongestCode - 1; level >= 0; --level) {
+    for (int level = kMaxCodeLength - 1; level >= 0; --level) {
       const int leaves = shared.leaves_before[level][pairs];
       length += rank < leaves ? 1 : 0;
       pairs = 2 * pairs - leaves;
@@ -136,13 +141,13 @@ struct BuildCodes {
   static KERNEL_FN Bits canonical_code(const Shared& shared, int symbol) {
     const int length = shared.lengths[symbol];
     int code = 0;
-    for (int shorter = 1; shorter < kLongestCode; ++shorter)
+    for (int shorter = 1; shorter < kMaxCodeLength; ++shorter)
       code = shorter < length ? 2 * (code + shared.length_counts[shorter]) : code;
     for (int word = 0; word < kMaskWords; ++word) {
       const unsigned earlier = word < symbol / 32 ? ~0U : word == symbol / 32 ? (1U << symbol % 32) - 1 : 0;
       code += count_ones(shared.of_length[length][word] & earlier);
     }
-    return first_bit_highest(code, length);
+    return reverse_bits(code, length);
   }
 
   static KERNEL_FN int part_of_bits(const Shared& shared, const SegmentCounts& counts, int part) {

@@ -1,6 +1,13 @@
 // Filters a segment, turns it into literals and runs of the byte before, and counts their symbols in shared memory.
 #pragma once
 
+#include <array>
+#include <cstdint>
+
+#include "kernels/math/bits.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/thread_block.h"
+#include "kernels/png/deflate_job.h"
 #include "kernels/png/filter.h"
 
 namespace spindrift {
@@ -26,7 +33,7 @@ struct FindTokens {
   using Block = ThreadBlock<kSegmentGroups>;
   struct Shared {
     SegmentCounts counts;
-    std::array<unsigned, kSegmentGroups> repeats;
+    std::array<unsigned, kSegmentGroups> equals_previous;
     AdlerSums adler;
   };
 
@@ -49,7 +56,7 @@ struct FindTokens {
       const int y = (segment * kSegmentGroups + group) / job.row_groups();
       const int x = (segment * kSegmentGroups + group) % job.row_groups();
       groups[group] = PaethFilter<Channels>{pixels, job.row_bytes, job.height}.filter(x, y);
-      shared.repeats[group] = groups[group].repeats;
+      shared.equals_previous[group] = groups[group].equals_previous;
       add_adler_sums(shared.adler, groups[group], y * (job.row_bytes + 1) + x * kGroupBytes);
     });
     block.for_each_thread([&](int group) {
@@ -84,24 +91,24 @@ struct FindTokens {
       plain += byte;
       weighted += plain;
     }
-    // The last group reaches past the end. One past the picture has no sums for this to scale.
+    // The last group reaches past the end. One past the image has no sums for this to scale.
     const auto after = static_cast<unsigned>(job.filtered_bytes() - position - kGroupBytes + AdlerSums::kModulus);
     atomic_add(&sums.plain, static_cast<int>(plain));
     atomic_add(&sums.weighted,
                static_cast<int>((weighted + after % AdlerSums::kModulus * plain) % AdlerSums::kModulus));
   }
 
-  // Runs are of five repeats or more: in dither, a shorter one takes more bits than its literals.
+  // Runs are of five bytes or more: in dither, a shorter one takes more bits than its literals.
   static KERNEL_FN Runs find_runs(const Shared& shared, int group) {
     constexpr int kReach = 4;  // bytes of each neighbour that matter
-    const std::uint64_t before = group % kRunGroups > 0 ? shared.repeats[group - 1] : 0;
-    const std::uint64_t after = (group + 1) % kRunGroups > 0 ? shared.repeats[group + 1] : 0;
-    const std::uint64_t repeats = before >> (kGroupBytes - kReach) | (after << kGroupBytes | shared.repeats[group])
-                                                                         << kReach;
-    const std::uint64_t twos = repeats & repeats >> 1;
-    const std::uint64_t fives = twos & twos >> 2 & repeats >> 4;  // each bit starts five
+    const std::uint64_t before = group % kRunGroups > 0 ? shared.equals_previous[group - 1] : 0;
+    const std::uint64_t after = (group + 1) % kRunGroups > 0 ? shared.equals_previous[group + 1] : 0;
+    const std::uint64_t equals_previous =
+        before >> (kGroupBytes - kReach) | (after << kGroupBytes | shared.equals_previous[group]) << kReach;
+    const std::uint64_t twos = equals_previous & equals_previous >> 1;
+    const std::uint64_t fives = twos & twos >> 2 & equals_previous >> 4;  // each bit starts five
     const std::uint64_t pairs = fives | fives << 1;
-    return {static_cast<unsigned>((fives & ~(repeats << 1)) >> kReach),
+    return {static_cast<unsigned>((fives & ~(equals_previous << 1)) >> kReach),
             static_cast<unsigned>((pairs | pairs << 2 | fives << 4) >> kReach)};
   }
 
@@ -121,9 +128,9 @@ struct FindTokens {
   }
 
   KERNEL_FN void write_run(Shared& shared, int segment, int group, int start) const {
-    int length = trailing_zeros(~(shared.repeats[group] >> start));
+    int length = trailing_zeros(~(shared.equals_previous[group] >> start));
     for (int next = group + 1; next % kRunGroups > 0 && start + length == (next - group) * kGroupBytes; ++next)
-      length += trailing_zeros(~shared.repeats[next]);
+      length += trailing_zeros(~shared.equals_previous[next]);
     const RunSymbol run = RunSymbol::of(length);
     atomic_add(&shared.counts.symbols[run.symbol], 1);
     atomic_add(&shared.counts.extra_bits, run.extra.count);

@@ -1,8 +1,11 @@
 // Sorts clusters into the tiles that they touch: count, scan, fill (after Laine and Karras 2011).
-// A list that overflows is counted in full and left short; the host then grows it and draws the frame again.
+// A list that overflows is counted in full but truncated; the host then grows it and draws the frame again.
 #pragma once
 
+#include "kernels/math/lanes.h"
 #include "kernels/raster/clip.h"
+#include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
 #include "kernels/raster/triangle.h"
 
 namespace spindrift {
@@ -33,20 +36,21 @@ struct TileGrid {
   }
 };
 
-// What clipping left of a triangle.
-struct Piece {
+// One triangle of the fan that clipping makes, with the original's id.
+struct ClippedTriangle {
   ScreenTriangle<int> triangle;
   int id;
 };
 
 struct BinCounters {
-  int pieces;   // needed, which may be more than fit
-  int entries;  // likewise
+  int clipped_triangles;  // needed, which may be more than fit
+  int entries;            // likewise
   int heavy_tiles;
   int light_tiles;
+  int tiles_begun;  // on the CPU
 };
 
-// An entry below the mesh's cluster count is a cluster; the rest count on through the pieces.
+// An entry below the mesh's cluster count is a cluster; the rest index the clipped triangles.
 struct Bins {
   BinCounters* counters;  // zero before CountBins
   int* counts;            // [tiles + 1], zero before CountBins and again after FillBins
@@ -55,8 +59,8 @@ struct Bins {
   PixelBox<int>* cluster_boxes;
   int* entries;
   int entry_capacity;
-  Piece* pieces;
-  int piece_capacity;
+  ClippedTriangle* clipped_triangles;
+  int clipped_capacity;
 
   [[nodiscard]] KERNEL_FN int end_of(int tile) const { return min(starts[tile + 1], entry_capacity); }
 };
@@ -106,14 +110,14 @@ struct CountBins {
   KERNEL_FN void clip_cluster(const Cluster& cluster) const {
     for (int i = 0; i < cluster.triangle_count; ++i) {
       const int triangle = job.mesh.triangles[cluster.first_triangle + i];
-      const ScreenTriangle<int> whole = screen_triangle(job.mesh, cluster, triangle);
-      if (!needs_clipping(whole) || (whole.a.w & whole.b.w & whole.c.w & kOutsideAny) != 0) continue;
-      clip_triangle(job.mesh, cluster, triangle, job.projection, [&](const ScreenTriangle<int>& piece) {
-        const PixelBox<int> box = job.pixels_of(piece);
+      const ScreenTriangle<int> unclipped = screen_triangle(job.mesh, cluster, triangle);
+      if (!needs_clipping(unclipped) || (unclipped.a.w & unclipped.b.w & unclipped.c.w & kOutsideAny) != 0) continue;
+      clip_triangle(job.mesh, cluster, triangle, job.projection, [&](const ScreenTriangle<int>& clipped) {
+        const PixelBox<int> box = job.pixels_of(clipped);
         if (!box.has_pixels()) return;
-        const int slot = atomic_add(&job.bins.counters->pieces, 1);
-        if (slot >= job.bins.piece_capacity) return;
-        job.bins.pieces[slot] = {piece, cluster.first_id + i};
+        const int slot = atomic_add(&job.bins.counters->clipped_triangles, 1);
+        if (slot >= job.bins.clipped_capacity) return;
+        job.bins.clipped_triangles[slot] = {clipped, cluster.first_id + i};
         count_box(box);
       });
     }
@@ -123,13 +127,14 @@ struct CountBins {
 struct FillBins {
   RasterJob job;
 
-  [[nodiscard]] KERNEL_FN Extent extent() const { return {job.mesh.cluster_count + job.bins.piece_capacity}; }
+  [[nodiscard]] KERNEL_FN Extent extent() const { return {job.mesh.cluster_count + job.bins.clipped_capacity}; }
 
   KERNEL_FN void operator()(int entry) const {
     const Bins& bins = job.bins;
-    const int piece = entry - job.mesh.cluster_count;
-    if (piece >= bins.counters->pieces) return;
-    const PixelBox<int> box = piece < 0 ? bins.cluster_boxes[entry] : job.pixels_of(bins.pieces[piece].triangle);
+    const int clipped = entry - job.mesh.cluster_count;
+    if (clipped >= bins.counters->clipped_triangles) return;
+    const PixelBox<int> box =
+        clipped < 0 ? bins.cluster_boxes[entry] : job.pixels_of(bins.clipped_triangles[clipped].triangle);
     job.tiles().for_each_tile(box, [&](int tile) {
       const int slot = bins.starts[tile + 1] - atomic_add(bins.counts + tile, -1);
       if (slot < bins.entry_capacity) bins.entries[slot] = entry;
@@ -140,7 +145,7 @@ struct FillBins {
 // A heavy tile has more entries than this, and over twice the mean. So fewer than half are heavy.
 inline constexpr int kLightTileEntries = 32;
 
-// Puts the heavy tiles, those on the horizon, first in line.
+// Puts the heavy tiles, those on the horizon, first in the launch order.
 struct OrderTiles {
   RasterJob job;
 
@@ -152,9 +157,9 @@ struct OrderTiles {
     const int total = bins.starts[tile_count];
     if (tile == 0) bins.counters->entries = total;
     const bool heavy = bins.starts[tile + 1] - bins.starts[tile] > max(2 * (total / tile_count + 1), kLightTileEntries);
-    const int place = heavy ? atomic_add(&bins.counters->heavy_tiles, 1)
-                            : tile_count - 1 - atomic_add(&bins.counters->light_tiles, 1);
-    bins.tile_order[place] = tile;
+    const int rank = heavy ? atomic_add(&bins.counters->heavy_tiles, 1)
+                           : tile_count - 1 - atomic_add(&bins.counters->light_tiles, 1);
+    bins.tile_order[rank] = tile;
   }
 };
 

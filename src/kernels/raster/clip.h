@@ -1,10 +1,15 @@
-// Cuts a triangle at the near plane and the guard band (Sutherland and Hodgman 1974). Few triangles come here, so it
+// Clips a triangle to the near plane and the guard band (Sutherland and Hodgman 1974). Few triangles come here, so it
 // works in double, with explicit fused operations that round alike on every back end.
 #pragma once
 
 #include <array>
+#include <cmath>
 
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 #include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 
@@ -15,7 +20,7 @@ struct ClipPolygon {
     Vec3d view;
     int vertex;  // in the mesh, or -1 for a corner that clipping made
   };
-  // Each plane adds one corner to a convex polygon. Rounding can dent a sliver, so there is room to spare.
+  // Each plane adds one corner to a convex polygon. Rounding can make a sliver concave, so there is room to spare.
   static constexpr int kCapacity = 12;
 
   std::array<Corner, kCapacity> corners;
@@ -27,7 +32,7 @@ struct ClipPolygon {
 };
 
 // Not negative inside the plane. The guard planes lie a little outside the band that `project` tests, so a vertex
-// that it let through is never cut here.
+// that it let through is never clipped here.
 KERNEL_FN double clip_distance(const Projection& projection, int plane, const Vec3d& view) {
   if (plane == 0) return view.z - projection.near;
   const double offset = plane <= 2 ? view.x : view.y;
@@ -63,10 +68,10 @@ KERNEL_FN ScreenVertex snap_corner(const Mesh& mesh, const Projection& projectio
     return static_cast<int>(::floor(fma(offset, to_subpixels, 0.5))) + round_to_int(centre * kSubpixels);
   };
   return {snap(corner.view.x, projection.centre.x), snap(corner.view.y, projection.centre.y),
-          bits_of(projection.nearness(static_cast<float>(corner.view.z))), 0};
+          bits_of(projection.inverse_depth(static_cast<float>(corner.view.z))), 0};
 }
 
-// Calls `emit(ScreenTriangle<int>)` for each piece that is left of `triangle`.
+// Calls `emit(ScreenTriangle<int>)` for each triangle of the clipped polygon's fan.
 template <class Emit>
 KERNEL_FN void clip_triangle(const Mesh& mesh, const Cluster& cluster, int triangle, const Projection& projection,
                              const Emit& emit) {

@@ -1,24 +1,24 @@
 // What the rasteriser draws: any triangles, in clusters that are small on screen.
 #pragma once
 
+#include "kernels/math/lanes.h"
 #include "kernels/raster/projection.h"
 
 namespace spindrift {
 
 inline constexpr int kClusterTriangles = 128;
 
-// A visibility id is the kind of surface in its top bits, then the triangle's number. Of equally near ones, the least
-// wins.
+// A visibility id is the kind of surface in its top bits, then the triangle's index. The lowest id wins a depth tie.
 inline constexpr int kTriangleBits = 28;
 inline constexpr int kSeaId = 0 << kTriangleBits;
 inline constexpr int kGroundBit = 1 << kTriangleBits;
 inline constexpr int kSubmergedBit = 2 << kTriangleBits;  // seen from under water
-inline constexpr int kNothingBit = 4 << kTriangleBits;
-inline constexpr int kOpenWaterId = kNothingBit | kSubmergedBit;
-// These two are followed by the number of an object, and not of a triangle.
-inline constexpr int kObjectId = kNothingBit | kGroundBit;
-inline constexpr int kSunkenObjectId = kObjectId | 1 << (kTriangleBits - 1);
-inline constexpr int kMostObjects = 1024;
+inline constexpr int kMissBit = 4 << kTriangleBits;
+inline constexpr int kOpenWaterId = kMissBit | kSubmergedBit;
+// These two are followed by the index of an object, and not of a triangle.
+inline constexpr int kObjectId = kMissBit | kGroundBit;
+inline constexpr int kSubmergedObjectId = kObjectId | 1 << (kTriangleBits - 1);
+inline constexpr int kMaxObjects = 1024;
 inline constexpr int kSkyId = 7 << kTriangleBits;
 
 struct Cluster {

@@ -1,6 +1,10 @@
-// From view space (x right, y down, z ahead, in metres) to snapped positions in the whole picture.
+// From view space (x right, y down, z ahead, in metres) to snapped positions in the whole image.
 #pragma once
 
+#include <cstdint>
+
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
@@ -14,21 +18,25 @@ struct PixelRect {
   int x, y, width, height;
 };
 
+enum class ProjectionType : std::uint8_t { kOrthographic, kPerspective };
+
 struct Projection {
-  bool perspective;
+  ProjectionType type;
   float scale;     // the focal length in pixels, or pixels per metre if orthographic
   Vec2f centre;    // the principal point, in pixels
   float near;      // m
-  PixelRect rect;  // the part of the picture that is drawn
+  PixelRect rect;  // the part of the image that is drawn
+
+  [[nodiscard]] KERNEL_FN bool is_perspective() const { return type == ProjectionType::kPerspective; }
 
   template <class T>
   [[nodiscard]] KERNEL_FN T divisor(T depth) const {
-    return perspective ? depth : T(1.0f);
+    return is_perspective() ? depth : T(1.0f);
   }
-  // Grows toward the eye, and is linear across a triangle on screen.
+  // 1 / depth, or -depth if orthographic: it grows toward the eye, and is linear across a triangle on screen.
   template <class F>
-  [[nodiscard]] KERNEL_FN F nearness(F depth) const {
-    return perspective ? exact_quotient(F(1.0f), depth) : 0.0f - depth;
+  [[nodiscard]] KERNEL_FN F inverse_depth(F depth) const {
+    return is_perspective() ? exact_quotient(F(1.0f), depth) : 0.0f - depth;
   }
 };
 
@@ -43,7 +51,7 @@ enum Outcode : int {
   kNeedsClipping = 32,  // before the near plane or past the guard band: it has no snapped position
 };
 
-// x and y in sub-pixels, the bits of the nearness, and the outcode.
+// x and y in sub-pixels, the bits of the inverse depth, and the outcode.
 using ScreenVertex = Quad<int>;
 
 template <class F>
@@ -63,11 +71,11 @@ KERNEL_FN Quad<IntOf<F>> project(const Projection& projection, const Vec3<F>& vi
                     bit(scaled.y > w * (corner.y + to_float(rect.height)), kOutsideBottom) |
                     bit(too_near, kOutsideNear) | bit(clipped, kNeedsClipping);
 
-  const F nearness = projection.nearness(select(clipped, F(1.0f), view.z));
-  const F to_subpixels = select(clipped, F(0.0f), projection.divisor(nearness) * to_float(kSubpixels));
+  const F inverse_depth = projection.inverse_depth(select(clipped, F(1.0f), view.z));
+  const F to_subpixels = select(clipped, F(0.0f), projection.divisor(inverse_depth) * to_float(kSubpixels));
   return {round_to_int(scaled.x * to_subpixels) + round_to_int(projection.centre.x * kSubpixels),
-          round_to_int(scaled.y * to_subpixels) + round_to_int(projection.centre.y * kSubpixels), bits_of(nearness),
-          outcode};
+          round_to_int(scaled.y * to_subpixels) + round_to_int(projection.centre.y * kSubpixels),
+          bits_of(inverse_depth), outcode};
 }
 
 }  // namespace spindrift

@@ -2,7 +2,9 @@
 // Every step is exact or rounded in one defined way, so all back ends agree on every pixel.
 #pragma once
 
+#include "kernels/math/lanes.h"
 #include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 
@@ -56,12 +58,12 @@ struct DepthPlane {
   F base, per_b, per_c;
 
   template <class W>
-  [[nodiscard]] KERNEL_FN F nearness(const Edges<W>& edges) const {
+  [[nodiscard]] KERNEL_FN F inverse_depth(const Edges<W>& edges) const {
     return base + exact_product(to_float(edges.b), per_b) + exact_product(to_float(edges.c), per_c);
   }
 };
 
-// W is the type of the edge functions: 32 bits for small triangles, else 64. Both give the same picture.
+// W is the type of the edge functions: 32 bits for small triangles, else 64. Both give the same image.
 template <class W, class F>
 struct TriangleSetup {
   Edges<W> first;  // at the box's top left pixel
@@ -95,34 +97,9 @@ KERNEL_FN auto set_up_triangle(const ScreenTriangle<I>& t, const PixelBox<I>& bo
   const F per_area = exact_quotient(F(1.0f), max(abs(to_float(signed_area)), 1.0f));
   DepthPlane<F> depth{float_from_bits(t.a.z), exact_product(float_from_bits(t.b.z) - float_from_bits(t.a.z), per_area),
                       exact_product(float_from_bits(t.c.z) - float_from_bits(t.a.z), per_area)};
-  depth.base = depth.nearness(Edges<W>{a.bias, b.bias, c.bias});  // takes the bias back out
+  depth.base = depth.inverse_depth(Edges<W>{a.bias, b.bias, c.bias});  // takes the bias back out
   return TriangleSetup<W, F>{
       {a.value, b.value, c.value}, {a.step_x, b.step_x, c.step_x}, {a.step_y, b.step_y, c.step_y}, depth};
-}
-
-// Calls `plot(x, y, nearness)` for each covered pixel of `box`.
-template <class W, class Plot>
-KERNEL_FN void scan_triangle(const ScreenTriangle<int>& triangle, const PixelBox<int>& box, const Plot& plot) {
-  const TriangleSetup<W, float> setup = set_up_triangle<W>(triangle, box);
-  Edges<W> row = setup.first;
-  for (int y = box.top; y <= box.bottom; ++y, row = row + setup.step_y) {
-    Edges<W> edges = row;
-    for (int x = box.left; x <= box.right; ++x, edges = edges + setup.step_x) {
-      if (edges.cover()) plot(x, y, setup.depth.nearness(edges));
-    }
-  }
-}
-
-template <class Plot>
-KERNEL_FN void draw_triangle(const ScreenTriangle<int>& triangle, const PixelBox<int>& tile, const Plot& plot) {
-  const SubpixelBounds<int> bounds = bounds_of(triangle);
-  const PixelBox<int> box = bounds.pixels(tile);
-  if (!box.has_pixels()) return;
-  if (bounds.is_small()) {
-    scan_triangle<int>(triangle, box, plot);
-  } else {
-    scan_triangle<std::int64_t>(triangle, box, plot);
-  }
 }
 
 }  // namespace spindrift

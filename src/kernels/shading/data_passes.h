@@ -1,9 +1,17 @@
-// What lies at each pixel's centre, for compositing and for training: depth, normal, position, motion, foam and id.
+// Data passes (AOVs) at each pixel's centre, for compositing and training: depth, normal, position, motion, foam, id.
 #pragma once
 
-#include "kernels/film/print.h"
-#include "kernels/objects/fleet.h"
+#include <cmath>
+
+#include "kernels/film/output_image.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/objects/instances.h"
+#include "kernels/raster/projection.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/surface/place_vertices.h"
 #include "kernels/surface/sea_point.h"
+#include "kernels/surface/view.h"
 
 namespace spindrift {
 
@@ -11,15 +19,15 @@ inline constexpr int kFirstObjectNumber = 3;  // in the id pass, after sky, sea 
 
 struct RecordDataPasses {
   VisibleSea sea;
-  PixelRect rect;  // of the picture, within the view's
+  PixelRect rect;  // of the image, within the view's
   Vec2f anchor;    // the world's x and z
   // Only for motion: the mesh's filter, and the waves and the view of the next frame, from this frame's anchor.
-  DetailRule detail;
+  LodRule detail;
   WaveField next_waves;
   View next_view;
   const Quad<float>* poses;
   const Quad<float>* next_poses;
-  Print print;
+  OutputImage image;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {rect.width, rect.height}; }
 
@@ -30,13 +38,13 @@ struct RecordDataPasses {
     const PixelRay<F> ray = pixel_ray(sea, at);
     const MaskOf<F> is_object = ray.shows_object();
     const MaskOf<F> is_solid = ray.hits() || is_object;
-    const PixelLayout& layout = print.layout;
-    const auto put = [&](DataPass pass, int channel, F on_sea, F on_sky) {
+    const PixelLayout& layout = image.layout;
+    const auto put = [&](DataPass pass, int channel, F on_surface, F on_sky) {
       if (layout.has(pass))
-        store(out, print.words(out.y, layout.first_channel(pass) + channel), select(is_solid, on_sea, on_sky));
+        store(out, image.words(out.y, layout.first_channel(pass) + channel), select(is_solid, on_surface, on_sky));
     };
     const auto put_vector = [&](DataPass pass, const Vec3<F>& v) {
-      if (layout.has(pass)) print.store_vector(out, layout.first_channel(pass), select(is_solid, v, Vec3<F>{}));
+      if (layout.has(pass)) image.store_vector(out, layout.first_channel(pass), select(is_solid, v, Vec3<F>{}));
     };
 
     SeaHit<F> hit{};
@@ -47,44 +55,45 @@ struct RecordDataPasses {
       if (layout.has(DataPass::kNormal) || layout.has(DataPass::kFoam)) {
         const SeaPoint<F> point = sea_point(sea, ray, hit);
         normal = select(ray.hits_ground(), normal_of(hit.mesh_slope), normal_of(point.slope));
-        foam = select(ray.hits_ground(), foam, sample_foam(sea.foam, sea.waves, point.seen).cover);
+        foam = select(ray.hits_ground(), foam, sample_foam(sea.foam, sea.waves, point.context).cover);
       }
     }
     const Quad<F> object = object_point(sea, ray, at);
     const F depth = select(is_object, object.w, hit.depth);
-    const Vec3<F> place = place_of(sea.view, ray, depth);
+    const Vec3<F> position = position_at_depth(sea.view, ray, depth);
     put(DataPass::kDepth, 0, depth, INFINITY);
     put_vector(DataPass::kNormal, select(is_object, xyz(object), normal));
-    put_vector(DataPass::kPosition, place + Vec3f{anchor.x, 0, anchor.y});
+    put_vector(DataPass::kPosition, position + Vec3f{anchor.x, 0, anchor.y});
     put(DataPass::kFoam, 0, select(is_object, F(0.0f), foam), 0.0f);
     put(DataPass::kId, 0,
         select(is_object, to_float(ray.object() + kFirstObjectNumber), select(ray.hits_ground(), F(2.0f), F(1.0f))),
         0.0f);
     if (!layout.has(DataPass::kMotion)) return;
-    Vec3<F> water = any(ray.hits()) ? water_motion(ray, hit, {place.x, hit.height, place.z}) : Vec3<F>{};
+    Vec3<F> water = any(ray.hits()) ? water_motion(ray, hit, {position.x, hit.height, position.z}) : Vec3<F>{};
     if (any(is_object)) {
-      const Vec3<F> next = pose_of(next_poses, ray.object()).to_world(pose_of(poses, ray.object()).to_mesh(place));
-      water = select(is_object, motion(sea.view.to_view(place - sea.view.eye), next_view.to_view(next - next_view.eye)),
-                     water);
+      const Vec3<F> next =
+          pose_of(next_poses, ray.object()).to_world(pose_of(poses, ray.object()).to_object_space(position));
+      water = select(is_object,
+                     motion(sea.view.to_view(position - sea.view.eye), next_view.to_view(next - next_view.eye)), water);
     }
-    const Vec2<F> sky = sea.view.projection.perspective ? next_view.pixel_of(next_view.to_view(ray.direction)) -
-                                                              sea.view.pixel_of(sea.view.to_view(ray.direction))
-                                                        : Vec2<F>{};
+    const Vec2<F> sky = sea.view.projection.is_perspective() ? next_view.pixel_of(next_view.to_view(ray.direction)) -
+                                                                   sea.view.pixel_of(sea.view.to_view(ray.direction))
+                                                             : Vec2<F>{};
     put(DataPass::kMotion, 0, water.x, sky.x);
     put(DataPass::kMotion, 1, water.y, sky.y);
     put(DataPass::kMotion, 2, water.z, 0.0f);
   }
 
  private:
-  // `place` is on a flat earth.
+  // `position` is on a flat earth.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> water_motion(const PixelRay<F>& ray, const SeaHit<F>& hit,
-                                               const Vec3<F>& place) const {
+                                               const Vec3<F>& position) const {
     const F filter = detail.filter_width(hit.rest);
     const Vec3<F> step = sample_displacement(next_waves, hit.rest, filter).offset -
                          sample_displacement(sea.waves, hit.rest, filter).offset;
-    return motion(sea.view.over_the_curve(place),
-                  next_view.over_the_curve(select(ray.hits_ground(), place, place + step)));
+    return motion(sea.view.to_view_curved(position),
+                  next_view.to_view_curved(select(ray.hits_ground(), position, position + step)));
   }
 
   // Each is in the space of its own view.

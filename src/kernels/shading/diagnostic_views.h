@@ -1,16 +1,17 @@
-// Pictures of the renderer's own data: no light, haze, tone curve or dither.
+// Debug views of the renderer's own data: no lighting, haze, tone curve or dither.
 #pragma once
 
 #include "kernels/film/display.h"
-#include "kernels/film/print.h"
+#include "kernels/film/output_image.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 #include "kernels/raster/binning.h"
+#include "kernels/raster/projection.h"
+#include "kernels/surface/patch.h"
 #include "kernels/surface/sea_point.h"
 
 namespace spindrift {
-
-enum class ViewMode : int { kBeauty, kNormal, kDepth, kHeight, kFoam, kJacobian, kWireframe, kLod, kTiles, kId };
-inline constexpr std::array kViewModeNames{"beauty",   "normal",    "depth", "height", "foam",
-                                           "jacobian", "wireframe", "lod",   "tiles",  "id"};
 
 // Blue at 0, through green, to red at 1.
 template <class F>
@@ -19,13 +20,13 @@ KERNEL_FN Vec3<F> heat_color(F level) {
   return {saturate(1.5f - abs(x - 3.0f)), saturate(1.5f - abs(x - 2.0f)), saturate(1.5f - abs(x - 1.0f))};
 }
 
-struct PaintDiagnosticView {
+struct ShadeDiagnosticView {
   VisibleSea sea;
   ViewMode mode;
   const Patch* patches;
   const int* bin_starts;
   float height_range;  // m above and below mean sea level that are white and black
-  Print print;
+  OutputImage image;
 
   [[nodiscard]] KERNEL_FN Extent extent() const {
     return {sea.view.projection.rect.width, sea.view.projection.rect.height};
@@ -42,7 +43,7 @@ struct PaintDiagnosticView {
     }
     if (mode != ViewMode::kTiles && any(ray.shows_object()))
       color = select(ray.shows_object(), object_color(ray, object_point(sea, ray, at)), color);
-    store_rgb(at, print.row(at.y), quantise(color, 0.5f));
+    store_rgb(at, image.row(at.y), quantise(color, 0.5f));
   }
 
  private:
@@ -53,23 +54,26 @@ struct PaintDiagnosticView {
   }
 
   template <class F>
-  static KERNEL_FN Vec3<F> hue_of(F number) {
+  static KERNEL_FN Vec3<F> hue_for_index(F number) {
     const F hue = number * 0.381966f;  // the golden angle keeps neighbours apart
     return Vec3<F>{sincos_turns(hue).cos, sincos_turns(hue + 1.0f / 3).cos, sincos_turns(hue + 2.0f / 3).cos};
   }
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> object_color(const PixelRay<F>& ray, const Quad<F>& point) const {
-    if (mode == ViewMode::kId) return hue_of(to_float(ray.object())) * 0.45f + grey(F(0.5f));
+    constexpr float kIdChroma = 0.45f;  // taste
+    if (mode == ViewMode::kId) return hue_for_index(to_float(ray.object())) * kIdChroma + grey(F(0.5f));
     if (mode == ViewMode::kNormal) return xyz(point) * 0.5f + grey(0.5f);
-    if (mode == ViewMode::kHeight) return grey(0.5f + place_of(sea.view, ray, point.w).y * (0.5f / height_range));
+    if (mode == ViewMode::kHeight)
+      return grey(0.5f + position_at_depth(sea.view, ray, point.w).y * (0.5f / height_range));
     return mode == ViewMode::kDepth ? depth_color(point.w) : Vec3<F>{};
   }
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> sea_color(const PixelRay<F>& ray) const {
+    constexpr float kFillLevel = 0.15f, kWireContrast = 0.85f;  // taste
     if (mode == ViewMode::kId) return select(ray.hits_ground(), Vec3<F>{0.8f, 0.6f, 0.2f}, grey(F(1.0f)));
-    if (mode == ViewMode::kWireframe) return grey(0.15f + 0.85f * saturate(1.0f - pixels_from_edge(ray)));
+    if (mode == ViewMode::kWireframe) return grey(kFillLevel + kWireContrast * saturate(1.0f - pixels_from_edge(ray)));
     if (mode == ViewMode::kLod) return level_color(ray);
     const SeaHit<F> hit = sea_hit(sea, ray);
     const SeaPoint<F> point = sea_point(sea, ray, hit);
@@ -78,13 +82,13 @@ struct PaintDiagnosticView {
       return select(ray.hits_ground(), normal_of(hit.mesh_slope), normal_of(point.slope)) * 0.5f + grey(0.5f);
     if (mode == ViewMode::kDepth) return depth_color(point.depth);
     if (mode == ViewMode::kHeight) return grey(0.5f + point.height * (0.5f / height_range));
-    if (mode == ViewMode::kFoam) return grey(is_sea * sample_foam(sea.foam, sea.waves, point.seen).cover);
+    if (mode == ViewMode::kFoam) return grey(is_sea * sample_foam(sea.foam, sea.waves, point.context).cover);
     return grey(0.5f * is_sea * jacobian(point.gradients));
   }
 
   template <class F>
   [[nodiscard]] KERNEL_FN F pixels_from_edge(const PixelRay<F>& ray) const {
-    const TriangleAroundRay<F> t = triangle_around(sea, ray);
+    const RayRelativeTriangle<F> t = ray_relative_triangle(sea, ray);
     const Projection& projection = sea.view.projection;
     const auto distance = [&](const Vec2<F>& from, F from_depth, const Vec2<F>& to, F to_depth) {
       const Vec2<F> edge = to * projection.divisor(from_depth) - from * projection.divisor(to_depth);
@@ -97,9 +101,10 @@ struct PaintDiagnosticView {
   // A hue for each level.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> level_color(const PixelRay<F>& ray) const {
+    constexpr float kChroma = 0.35f, kLightness = 0.55f;  // taste
     static_assert(kPatchTriangles == 1 << 9);
     const Quad<F> patch = gather(patches, ray.triangle() >> 9);
-    return hue_of(patch.w) * 0.35f + grey(F(0.55f));
+    return hue_for_index(patch.w) * kChroma + grey(F(kLightness));
   }
 
   // The entries in each tile's bin, from blue at none to red at 1,024.

@@ -1,18 +1,25 @@
-// Ground that is seen through the air: dark where waves have wetted it, and a mirror where they have only just left.
+// Ground seen through the air: darker where waves have wetted it, and glossy where they have just receded.
 #pragma once
 
+#include "kernels/coast/ground_material.h"
 #include "kernels/film/film.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/objects/instances.h"
 #include "kernels/objects/trace.h"
-#include "kernels/shading/lit_ground.h"
+#include "kernels/shading/ground_lighting.h"
 #include "kernels/shading/physical.h"
+#include "kernels/shading/rough_water.h"
+#include "kernels/surface/sea_point.h"
+#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 
 struct ShadeLand {
   VisibleSea sea;
-  PhysicalShading open;
-  LitGround lit;
-  Fleet fleet;
+  PhysicalShading physical;
+  GroundLighting lighting;
+  Instances instances;
   Film film;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
@@ -24,32 +31,53 @@ struct ShadeLand {
     if (!any(shown)) return;
     const SeaHit<F> hit = sea_hit(sea, ray);
     const Footprint<F> footprint = footprint_of(sea, ray, hit);
-    const F width = sqrt(footprint.width * min(footprint.length, 3.0f * footprint.width));
-    const Soil<F> soil = lit.cover.at(sea.waves.coast.ground, hit.rest, hit.height, width);
-    const F sunlit = open.cloud_shadow(hit.rest) * (1.0f - hit.skyline.shade) *
-                     past_objects(fleet, place_of(sea.view, ray, hit.depth), open.sky.sun_direction);
+    constexpr float kMaxAnisotropy = 3.0f;  // taste
+    const F width = sqrt(footprint.width * min(footprint.length, kMaxAnisotropy * footprint.width));
+    const GroundMaterial<F> material = lighting.cover.at(sea.waves.coast.ground, hit.rest, hit.height, width);
+    const F sun_visibility =
+        physical.cloud_shadow(hit.rest) * (1.0f - hit.horizon.shadow) *
+        object_shadow(instances, position_at_depth(sea.view, ray, hit.depth), physical.sky.sun_direction);
 
-    // Of the height that the highest waves here run up to.
-    const F reached = hit.height * reciprocal((0.05f + 1.75f * sea.waves.coast.swash * min(hit.surf.fullness, 0.8f)) *
-                                              (1.0f + 0.05f * soil.unevenness));
-    // Under a film, light is spread by refraction and trapped, just as it is under the sea beside it.
-    const F damp = 0.7f * smoothstep(1.12f, 1.04f, reached) + 0.3f * smoothstep(1.9f, 0.7f, reached);
-    // Each wave leaves a line of light grains where it turned.
-    const F mark = smoothstep(0.75f, 1.0f, fraction(3.1f * reached + 0.22f * soil.unevenness)) *
-                   smoothstep(0.1f, 0.02f, width) * smoothstep(0.3f, 0.6f, reached) * smoothstep(2.2f, 1.2f, reached);
-    Vec3<F> radiance = lit.land(soil, sunlit) * (mix(1.0f, 0.53f, damp) * (1.0f + 0.13f * mark));
-    const F gloss = smoothstep(0.95f, 0.45f, reached);
+    // Taste: the run-up of the highest waves here. `run_up` is the ground's height as a fraction of it.
+    constexpr float kMinRunUp = 0.05f;  // m
+    constexpr float kRunUpPerSwash = 1.75f, kMaxSaturation = 0.8f, kRunUpNoise = 0.05f;
+    const F run_up =
+        hit.height *
+        reciprocal((kMinRunUp + kRunUpPerSwash * sea.waves.coast.swash * min(hit.surf.saturation, kMaxSaturation)) *
+                   (1.0f + kRunUpNoise * material.unevenness));
+    // Taste: wet sand is darker, since a water film traps light. It has a sharp edge and a wide damp fringe.
+    constexpr float kWetAlbedoScale = 0.53f;
+    constexpr float kEdgeWeight = 0.7f, kEdgeWet = 1.04f, kEdgeDry = 1.12f;
+    constexpr float kFringeWeight = 0.3f, kFringeWet = 0.7f, kFringeDry = 1.9f;
+    const F wetness = kEdgeWeight * smoothstep(kEdgeDry, kEdgeWet, run_up) +
+                      kFringeWeight * smoothstep(kFringeDry, kFringeWet, run_up);
+    // Taste: swash marks, the lines of light grains that waves leave where they turn.
+    constexpr float kMarksPerRunUp = 3.1f, kMarkNoise = 0.22f, kMarkStart = 0.75f, kMarkContrast = 0.13f;
+    constexpr float kMarkSharpWidth = 0.02f, kMarkLostWidth = 0.1f;  // m of footprint
+    constexpr float kBandFoot = 0.3f, kBandLow = 0.6f, kBandHigh = 1.2f, kBandTop = 2.2f;
+    const F swash_mark =
+        smoothstep(kMarkStart, 1.0f, fraction(kMarksPerRunUp * run_up + kMarkNoise * material.unevenness)) *
+        smoothstep(kMarkLostWidth, kMarkSharpWidth, width) * smoothstep(kBandFoot, kBandLow, run_up) *
+        smoothstep(kBandTop, kBandHigh, run_up);
+    Vec3<F> radiance = lighting.land(material, sun_visibility) *
+                       (mix(1.0f, kWetAlbedoScale, wetness) * (1.0f + kMarkContrast * swash_mark));
+
+    // Taste: the glossy film low on the beach, with its slope variances and how far it follows the sand's bumps.
+    constexpr float kGlossStart = 0.95f, kGlossFull = 0.45f;
+    constexpr float kDullVariance = 0.012f, kGlossyVariance = 0.0008f, kFilmBump = 0.3f;
+    const F gloss = smoothstep(kGlossStart, kGlossFull, run_up);
     if (any(gloss > 0.0f)) {
-      const F variance = mix(0.012f, 0.0008f, gloss);
-      const RoughWater<F> sheet =
-          rough_water(ray.direction * -1.0f, mix(hit.mesh_slope, soil.slope, 0.3f), {variance, variance, 0.0f});
-      const SkyReflection<F> mirrored = reflect_sky(sheet, open.sky, radiance);
+      const F variance = mix(kDullVariance, kGlossyVariance, gloss);
+      const RoughWater<F> water_film = rough_water(
+          ray.direction * -1.0f, mix(hit.mesh_slope, material.slope, kFilmBump), {variance, variance, 0.0f});
+      const SkyReflection<F> reflection = reflect_sky(water_film, physical.sky, radiance);
       const Vec3<F> glint =
-          open.sky.sun_irradiance * (sunlit * sun_glitter(sheet, sun_mirror(sheet, open.sky.sun_direction)));
-      radiance = mix(radiance, radiance * (1.0f - mirrored.reflectance) + mirrored.radiance + glint, gloss);
+          physical.sky.sun_irradiance *
+          (sun_visibility * sun_glitter(water_film, specular_facet(water_film, physical.sky.sun_direction)));
+      radiance = mix(radiance, radiance * (1.0f - reflection.reflectance) + reflection.radiance + glint, gloss);
     }
-    film.fill(at, shown, open.through_air(radiance, ray.direction, distance_along(sea.view, ray, hit.depth)),
-              nearness_of(hit.depth));
+    film.fill(at, shown, physical.aerial_perspective(radiance, ray.direction, distance_along(sea.view, ray, hit.depth)),
+              inverse_depth_of(hit.depth));
   }
 };
 

@@ -1,60 +1,71 @@
 // Light within the water (Mobley 1994). Depths are below mean sea level.
 #pragma once
 
+#include "kernels/math/lanes.h"
 #include "kernels/math/phase_function.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
+// What is seen through water fades out from this fraction of the greatest distance that is followed.
+inline constexpr float kUnderwaterFadeStart = 0.8f;  // taste
+// A floor on the sine of a refracted view ray's descent, which bounds its path to the seabed.
+inline constexpr float kMinRefractedDescent = 0.2f;  // taste
+
 struct WaterOptics {
-  // Per metre. Most scattering is so nearly forward that it neither blurs a picture nor dims the light.
-  Vec3f extinction;  // of a picture
-  Vec3f dimming;     // of the light
-  Vec3f scattering;  // that turns a ray enough to matter
-  Vec3f sun_ray;     // unit, downward
-  // On a level plane just under the surface.
+  // Per metre. Most scattering is so nearly forward that it neither blurs an image nor dims the light.
+  Vec3f extinction;           // of an image-forming beam
+  Vec3f diffuse_attenuation;  // of irradiance
+  Vec3f scattering;           // that deflects a ray enough to matter
+  Vec3f sun_ray;              // unit, downward
+  // Downwelling irradiance just under the surface.
   Vec3f sunlight, skylight;
   Vec3f upwelling;  // radiance there, from deep water
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> sunlight_at(F depth) const {
-    return sunlight * exp(dimming * (depth * (1 / sun_ray.y)));
+    return sunlight * exp(diffuse_attenuation * (depth * (1 / sun_ray.y)));
   }
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> skylight_at(F depth) const {
-    return skylight * exp(dimming * (-kSkySecant * depth));
+    return skylight * exp(diffuse_attenuation * (-kSkySecant * depth));
   }
-  // Where the beam that reaches a point came in.
+  // Where the sunbeam that reaches a point entered the water.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec2<F> entry_above(const Vec2<F>& place, F depth) const {
-    return place + horizontal(sun_ray) * (depth * (1 / sun_ray.y));
+  [[nodiscard]] KERNEL_FN Vec2<F> sun_entry_point(const Vec2<F>& position, F depth) const {
+    return position + horizontal(sun_ray) * (depth * (1 / sun_ray.y));
   }
 
-  // The metres of a ray that scatter light into it, each weighted by the light there and by what gets back.
+  // The in-scattering integral along a ray, in metres: each point is weighted by the light there and its transmittance.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> lit_length(F depth, F rise, F length) const {
+  [[nodiscard]] KERNEL_FN Vec3<F> inscatter_length(F depth, F rise, F length) const {
     const F end_depth = max(depth - rise * length, 0.0f);
-    const auto channel = [&](float lost, float dimmed) {
-      const F near = depth * (kSkySecant * dimmed);
-      const F far = length * lost + end_depth * (kSkySecant * dimmed);
-      const F gap = max(abs(far - near), 0.01f);
+    const auto channel = [&](float beam, float diffuse) {
+      const F near = depth * (kSkySecant * diffuse);
+      const F far = length * beam + end_depth * (kSkySecant * diffuse);
+      const F gap = max(abs(far - near), 0.01f);  // (1 - e^-x) / x would cancel below this
       return length * exp(-min(near, far)) * (1.0f - exp(-gap)) * reciprocal(gap);
     };
-    return {channel(extinction.x, dimming.x), channel(extinction.y, dimming.y), channel(extinction.z, dimming.z)};
+    return {channel(extinction.x, diffuse_attenuation.x), channel(extinction.y, diffuse_attenuation.y),
+            channel(extinction.z, diffuse_attenuation.z)};
   }
 
-  // Radiance gained in a metre just under the surface, looking along `direction`: from the sun's beam, and from the
-  // rest.
+  // Radiance in-scattered per metre just under the surface, looking along `direction`: from the sun, and diffuse light.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> beam_glow(const Vec3<F>& direction) const {
-    return sunlight * scattering * (forward_lobe(-dot(direction, sun_ray), 0.72f) * (-1 / sun_ray.y));
+  [[nodiscard]] KERNEL_FN Vec3<F> sun_inscatter(const Vec3<F>& direction) const {
+    constexpr float kAsymmetry = 0.72f;  // taste
+    return sunlight * scattering * (henyey_greenstein(-dot(direction, sun_ray), kAsymmetry) * (-1 / sun_ray.y));
   }
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> diffuse_glow(const Vec3<F>& direction) const {
-    return skylight * scattering * forward_lobe(direction.y, 0.55f) + upwelling * extinction * (1.6f + direction.y);
+  [[nodiscard]] KERNEL_FN Vec3<F> diffuse_inscatter(const Vec3<F>& direction) const {
+    constexpr float kAsymmetry = 0.55f;      // taste
+    constexpr float kLevelUpwelling = 1.6f;  // the gain on upwelling radiance in a level view; taste
+    return skylight * scattering * henyey_greenstein(direction.y, kAsymmetry) +
+           upwelling * extinction * (kLevelUpwelling + direction.y);
   }
 
  private:
-  static constexpr float kSkySecant = 1.2f;  // the mean slant of refracted skylight
+  static constexpr float kSkySecant = 1.2f;  // the mean secant of refracted skylight; taste
 };
 
 }  // namespace spindrift

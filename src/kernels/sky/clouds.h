@@ -1,131 +1,165 @@
-// One layer of cloud, from scattered cumulus to overcast. A map of weather raises heaps from a flat base, and billows
-// carve them (after Schneider and Vos 2015). Positions are from the anchor, with y above the curved sea.
+// One ray-marched cloud layer, from scattered cumulus to overcast. A weather map sets the height above a flat base, and
+// 3D noise erodes it (after Schneider and Vos 2015). Positions are from the anchor, with y above the curved sea.
 #pragma once
 
-#include "kernels/math/noise.h"
-#include "kernels/sky/atmosphere.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/phase_function.h"
+#include "kernels/math/vector.h"
+#include "kernels/surface/view.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
 
 namespace spindrift {
 
-inline constexpr float kWeatherPeriod = 49152;  // m, and a whole number of the billows' periods
+inline constexpr float kWeatherPeriod = 49152;  // m; taste
+// Taste: the three octaves of 3D noise, in whole periods per kWeatherPeriod.
+inline constexpr int kCloudShapeFrequency = 16;
+inline constexpr int kCloudDetailFrequency = 56;
+inline constexpr int kCloudFineFrequency = 208;
 
 struct CloudLayer {
   const Texel* weather;  // in channel b; null for no clouds
-  const Pair<int>* billows;
+  const Pair<int>* noise_volume;
   Drift drift;
   float base;       // m
   float thickness;  // m
   float threshold;  // of the weather, above which there is cloud
 
   template <class F>
-  [[nodiscard]] KERNEL_FN F weather_at(const Vec2<F>& place) const {
-    const MipLevel<F> level = finest_level<F>(kNoiseMapSize);
-    return drift.blend([&](const Vec2f& offset) {
-      return sample_tap<NoiseFormat>(weather, bilinear_tap(level, place * (1 / kWeatherPeriod) + offset, F(kNoiseStep)))
-          .b;
-    });
+  [[nodiscard]] KERNEL_FN F sample_weather(const MipLevel<F>& level, const Vec2<F>& position,
+                                           const Vec2f& offset) const {
+    return sample_tap<NoiseFormat>(weather,
+                                   bilinear_tap(level, position * (1 / kWeatherPeriod) + offset, F(kNoiseStep)))
+        .b;
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN F billows_at(const Vec3<F>& point, float periods) const {
-    return drift.blend([&](const Vec2f& offset) {
-      return sample_billows(billows, (point * (1 / kWeatherPeriod) + Vec3f{offset.x, 0, offset.y}) * periods);
+  [[nodiscard]] KERNEL_FN F weather_at(const Vec2<F>& position) const {
+    const MipLevel<F> level = finest_level<F>(kNoiseMapSize);
+    return drift.blend([&](const Vec2f& offset) KERNEL_INLINE { return sample_weather(level, position, offset); });
+  }
+
+  // The same, for code that is itself kept out of line on the CPU.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F weather_out_of_line(const Vec2<F>& position) const {
+    const MipLevel<F> level = finest_level<F>(kNoiseMapSize);
+    return drift.blend([&](const Vec2f& offset) KERNEL_NO_INLINE { return sample_weather(level, position, offset); });
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN F noise_at(const Vec3<F>& point, float periods) const {
+    return drift.blend([&](const Vec2f& offset) KERNEL_NO_INLINE {
+      return sample_noise_volume(noise_volume, (point * (1 / kWeatherPeriod) + Vec3f{offset.x, 0, offset.y}) * periods);
     });
   }
 
   // Metres above the base. It is negative between clouds.
   template <class F>
   [[nodiscard]] KERNEL_FN F top(F weather_here) const {
+    constexpr float kFlattening = 0.55f;  // of the tallest clouds; taste
     const F excess = weather_here - threshold;
-    return excess * reciprocal(1.0f + 0.55f * max(excess, 0.0f)) * (0.5f * thickness);
+    return excess * reciprocal(1.0f + kFlattening * max(excess, 0.0f)) * (0.5f * thickness);
   }
 
-  // About how many metres a point lies inside the cloud.
+  // An approximate signed distance in metres, positive inside the cloud.
   template <class F>
   [[nodiscard]] KERNEL_FN F depth(const Vec3<F>& point, F top_here) const {
-    const F lumps = billows_at(point, 16);
+    constexpr float kTopNoise = 85.0f, kBaseNoise = 30.0f, kBaseInset = 70.0f;  // m; taste
+    constexpr float kBaseSharpness = 2.5f;                                      // taste
+    const F shape_noise = noise_at(point, kCloudShapeFrequency);
     const F height = point.y - base;
-    return min(top_here - height + 85.0f * lumps, 2.5f * height - 70.0f + 30.0f * lumps);
+    return min(top_here - height + kTopNoise * shape_noise,
+               kBaseSharpness * height - kBaseInset + kBaseNoise * shape_noise);
   }
 
-  // The share of sunlight that reaches the sea.
+  // The fraction of sunlight that reaches the sea.
   template <class F>
-  [[nodiscard]] KERNEL_FN F shadow(const Vec2<F>& place, const Vec3f& sun) const {
-    const float height = base + 150;
-    const Vec2<F> above = place + horizontal(sun) * (height / max(sun.y, 0.05f));
-    return smoothstep(60.0f, -110.0f, depth(Vec3<F>{above.x, height, above.y}, top(weather_at(above))));
+  [[nodiscard]] KERNEL_FN F shadow(const Vec2<F>& position, const Vec3f& sun) const {
+    constexpr int kSampleHeight = 150;                         // m above the base; taste
+    constexpr float kMinSunSine = 0.05f;                       // bounds the offset at sunset; taste
+    constexpr float kUmbraDepth = 60.0f, kLitDepth = -110.0f;  // m inside the cloud; taste
+    const float height = base + kSampleHeight;
+    const Vec2<F> above = position + horizontal(sun) * (height / max(sun.y, kMinSunSine));
+    return smoothstep(kUmbraDepth, kLitDepth, depth(Vec3<F>{above.x, height, above.y}, top(weather_at(above))));
   }
 };
 
-// A closed layer is brighter overhead (after Moon and Spencer 1942). Its mean, as level ground takes it, is 1.
+// An overcast sky is brighter overhead (after Moon and Spencer 1942). Its cosine-weighted mean is 1.
 template <class F>
 KERNEL_FN F overcast_gradient(F sine) {
-  return 0.55f + 0.675f * sine;
+  constexpr float kHorizon = 0.55f;  // taste
+  constexpr float kRise = 0.675f;    // follows from the mean
+  return kHorizon + kRise * sine;
 }
 
 struct CloudLight {
   Vec3f sun_direction;
-  Vec3f sun;             // its irradiance up there
+  Vec3f sun;             // its irradiance at the layer
   Vec3f skylight;        // the mean radiance of the clear sky
-  Vec3f daylight;        // that of a white sheet laid on top of the layer
-  Vec3f deck;            // the mean radiance of a closed layer from beneath
-  float overcast;        // 0 to 1: how far the clouds have closed into one sheet
+  Vec3f daylight;        // the radiance of a white Lambertian surface on top of the layer
+  Vec3f deck;            // the mean radiance of an overcast layer from beneath
+  float overcast;        // 0 to 1: how far the clouds have merged into one deck
   float air_extinction;  // per metre, between the eye and the layer
 };
 
-// What a ray has gathered.
+// The result of marching a ray.
 template <class F>
-struct CloudView {
+struct CloudSample {
   Vec3<F> radiance;
-  F veil;   // the share that shows the air in front of the clouds
-  F clear;  // the share that passes through them
+  F airlight_weight;  // of the air in front of the clouds
+  F transmittance;    // through them
 };
 
 struct Clouds {
-  static constexpr float kExtinction = 0.022f;  // per metre
+  static constexpr float kExtinction = 0.022f;  // 1/m; taste
 
   CloudLayer layer;
   CloudLight light;
   Vec3f eye;
 
-  // Samples lie on spheres about the eye, so that neighbouring rays agree and far clouds keep upright sides.
+  // Samples lie on spheres about the eye, so that neighbouring rays agree and far clouds keep vertical sides.
   template <class F>
-  [[nodiscard]] KERNEL_FN CloudView<F> march(const Vec3<F>& ray, float pixel_angle) const {
-    constexpr float kSteps = 60;
+  [[nodiscard]] KERNEL_FN CloudSample<F> march(const Vec3<F>& ray, float pixel_angle) const {
+    constexpr float kSteps = 60;             // taste
+    constexpr float kStartDepth = -70.0f;    // m, taken for the point before the first sample; taste
+    constexpr float kLightingDepth = 45.0f;  // m; taste
+    constexpr float kCutOff = 0.01f;         // the transmittance below which a ray is faded to opaque; taste
     const float bottom = layer.base - eye.y;
-    const float octaves_a_step = log2(1 + layer.thickness / bottom) / kSteps;
+    const float octaves_per_step = log2(1 + layer.thickness / bottom) / kSteps;
     const F rise = max(ray.y, 0.0f);
-    const auto reach = [&](float height) {
+    const auto distance_to_height = [&](float height) {
       return 2.0f * height * reciprocal(rise + sqrt(square(rise) + 2 * height / kEarthRadius));
     };
     const auto point_at = [&](F t) {
       return Vec3<F>{eye.x + ray.x * t, eye.y + t * (rise + t * (0.5f / kEarthRadius)), eye.z + ray.z * t};
     };
-    const F end = reach(bottom + layer.thickness);
-    const F first_shell = floor(log2(reach(bottom)) * (1 / octaves_a_step));
+    const F end = distance_to_height(bottom + layer.thickness);
+    const F first_shell = floor(log2(distance_to_height(bottom)) * (1 / octaves_per_step));
     const F sun_cosine = dot(ray, light.sun_direction);
 
-    CloudView<F> view{{}, 0.0f, 1.0f};
-    F before = exp2(first_shell * octaves_a_step);
-    F depth_before = -70.0f;
+    CloudSample<F> view{{}, 0.0f, 1.0f};
+    F before = exp2(first_shell * octaves_per_step);
+    F depth_before = kStartDepth;
     for (int step = 1; step <= static_cast<int>(kSteps) + 1; ++step) {
-      const MaskOf<F> marching = before < end && view.clear > 0.0f;
+      const MaskOf<F> marching = before < end && view.transmittance > 0.0f;
       if (!any(marching)) break;
-      const F t = exp2((first_shell + to_float(step)) * octaves_a_step);
+      const F t = exp2((first_shell + to_float(step)) * octaves_per_step);
       const F inside = detailed_depth(point_at(t), t * pixel_angle);
-      const MaskOf<F> meets = marching && max(inside, depth_before) > 0.0f;
-      if (any(meets)) {
-        // Lit where the light that we see comes from: a little way in.
-        const F entry = mix(before, t, saturate((45.0f - depth_before) * reciprocal(max(inside - depth_before, 1.0f))));
-        const F passed = view.clear * exp(mean_density(depth_before, inside) * (before - t) * kExtinction);
-        const F left =
-            min(passed, max(2.0f * passed - 0.01f, 0.0f));  // brought smoothly to zero, so that the ray can end
-        const F share = select(meets, view.clear - left, F(0.0f));
+      const MaskOf<F> is_in_cloud = marching && max(inside, depth_before) > 0.0f;
+      if (any(is_in_cloud)) {
+        // The step is lit a little way inside the cloud, where most visible light is scattered.
+        const F entry =
+            mix(before, t, saturate((kLightingDepth - depth_before) * reciprocal(max(inside - depth_before, 1.0f))));
+        const F passed = view.transmittance * exp(mean_density(depth_before, inside) * (before - t) * kExtinction);
+        // Transmittance is brought continuously to zero, so that the ray can end early.
+        const F remaining = min(passed, max(2.0f * passed - kCutOff, 0.0f));
+        const F opacity = select(is_in_cloud, view.transmittance - remaining, F(0.0f));
         // Past this the steps are longer than a cloud, and would draw streaks.
-        constexpr float kFarthest = 60e3;  // m
-        const F through_air = exp(entry * -light.air_extinction - square(square(entry * (1 / kFarthest))));
-        view = {view.radiance + glow(point_at(entry), sun_cosine, rise) * (share * through_air),
-                view.veil + share * (1.0f - through_air), view.clear - share};
+        constexpr float kMaxDistance = 60e3;  // m; taste
+        const F air_transmittance = exp(entry * -light.air_extinction - square(square(entry * (1 / kMaxDistance))));
+        view = {view.radiance + inscattered(point_at(entry), sun_cosine, rise) * (opacity * air_transmittance),
+                view.airlight_weight + opacity * (1.0f - air_transmittance), view.transmittance - opacity};
       }
       before = t;
       depth_before = inside;
@@ -136,48 +170,70 @@ struct Clouds {
  private:
   template <class F>
   [[nodiscard]] KERNEL_FN F detailed_depth(const Vec3<F>& point, F footprint) const {
-    constexpr float kFarOutside = -400;  // m, which no billow makes up
+    constexpr float kFarOutside = -400;  // m, more than the noise can add
+    // Taste: each octave's amplitude, and the footprints between which it fades out, in metres.
+    constexpr float kDetailAmplitude = 42.0f, kDetailFull = 25.0f, kDetailEnd = 90.0f;
+    constexpr float kFineAmplitude = 17.0f, kFineFull = 4.0f, kFineEnd = 16.0f;
     const F top = layer.top(layer.weather_at(horizontal(point)));
-    const F rough = top - (point.y - layer.base);
-    if (!any(rough > kFarOutside)) return kFarOutside;
-    F wisps = layer.billows_at(point, 56) * (42.0f * smoothstep(90.0f, 25.0f, footprint));
-    if (any(footprint < 16.0f))
-      wisps = wisps + layer.billows_at(point, 208) * (17.0f * smoothstep(16.0f, 4.0f, footprint));
-    return select(rough > kFarOutside, max(layer.depth(point, top) + wisps, kFarOutside), F(kFarOutside));
+    const F coarse_depth = top - (point.y - layer.base);
+    if (!any(coarse_depth > kFarOutside)) return kFarOutside;
+    F detail = layer.noise_at(point, kCloudDetailFrequency) *
+               (kDetailAmplitude * smoothstep(kDetailEnd, kDetailFull, footprint));
+    if (any(footprint < kFineEnd))
+      detail = detail + layer.noise_at(point, kCloudFineFrequency) *
+                            (kFineAmplitude * smoothstep(kFineEnd, kFineFull, footprint));
+    return select(coarse_depth > kFarOutside, max(layer.depth(point, top) + detail, kFarOutside), F(kFarOutside));
   }
 
-  // Density rises from 0 at the surface to 1 at this depth. Its mean along a step over which the depth is linear.
+  // The mean density along a step over which depth is linear. Density rises from 0 at the surface to 1 at kEdgeDepth.
   template <class F>
   static KERNEL_FN F mean_density(F from, F to) {
-    constexpr float kSkin = 150;  // m
+    constexpr float kEdgeDepth = 150;  // m; taste
     const auto integral = [](F depth) {
-      return 0.5f * square(saturate(depth * (1 / kSkin))) * kSkin + max(depth - kSkin, 0.0f);
+      return 0.5f * square(saturate(depth * (1 / kEdgeDepth))) * kEdgeDepth + max(depth - kEdgeDepth, 0.0f);
     };
-    const F low = min(from, to) - 0.5f;
+    const F low = min(from, to) - 0.5f;  // widened, so that the interval is never empty
     const F high = max(from, to) + 0.5f;
     return (integral(high) - integral(low)) * reciprocal(high - low);
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> glow(const Vec3<F>& point, F sun_cosine, F rise) const {
+  [[nodiscard]] KERNEL_FN Vec3<F> inscattered(const Vec3<F>& point, F sun_cosine, F rise) const {
+    // Taste: two shadow samples toward the sun. Each has a distance and stands for a length of path, in metres.
+    constexpr int kNearSample = 60, kFarSample = 320, kNearDetail = 42;
+    constexpr float kNearLength = 190.0f, kFarLength = 480.0f;
+    constexpr float kEmptyDepth = -50.0f, kDenseDepth = 170.0f;  // m inside the cloud
+    // Taste: the noise on the cloud above a point, in metres, and the mottling of an overcast deck.
+    constexpr float kAboveNoise = 60.0f, kWeatherMottling = 0.4f, kShapeMottling = 0.25f;
     const F weather = layer.weather_at(horizontal(point));
     const F top = layer.top(weather);
-    const auto density = [&](float sunward, float wisps) {
+    const auto density = [&](float sunward, float detail) KERNEL_NO_INLINE {
       const Vec3<F> there = point + light.sun_direction * sunward;
-      return smoothstep(
-          -50.0f, 170.0f,
-          layer.depth(there, layer.top(layer.weather_at(horizontal(there)))) + wisps * layer.billows_at(there, 56));
+      return smoothstep(kEmptyDepth, kDenseDepth,
+                        layer.depth(there, layer.top(layer.weather_out_of_line(horizontal(there)))) +
+                            detail * layer.noise_at(there, kCloudDetailFrequency));
     };
-    const F lumps = layer.billows_at(point, 16);
-    const F above = max(top - (point.y - layer.base) + 60.0f * lumps, 0.0f) * kExtinction *
-                    exp((0.4f * weather - 0.25f * lumps) * light.overcast);
-    const F sunward = (density(60, 42) * 190.0f + density(320, 0) * 480.0f) * kExtinction + above * light.overcast;
-    // Light scattered once, then light scattered many times, which goes farther and forgets its direction.
-    const F direct = exp(-sunward) * (0.55f * forward_lobe(sun_cosine, 0.8f) + 0.045f) +
-                     exp(-0.22f * sunward) * (0.25f * forward_lobe(sun_cosine, 0.25f) + 0.07f);
-    const F diffuse = reciprocal(1.0f + 0.11f * above);
-    return light.sun * direct + light.skylight * ((0.3f + 0.6f * diffuse) * (1 - light.overcast)) +
-           light.daylight * (diffuse * mix(F(0.13f), 0.9f * overcast_gradient(rise), light.overcast));
+    const F shape_noise = layer.noise_at(point, kCloudShapeFrequency);
+    const F tau_up = max(top - (point.y - layer.base) + kAboveNoise * shape_noise, 0.0f) * kExtinction *
+                     exp((kWeatherMottling * weather - kShapeMottling * shape_noise) * light.overcast);
+    const F tau_sun =
+        (density(kNearSample, kNearDetail) * kNearLength + density(kFarSample, 0) * kFarLength) * kExtinction +
+        tau_up * light.overcast;
+
+    // Taste: single scattering, then multiple scattering, which goes farther and is more isotropic.
+    constexpr float kSingleLobe = 0.55f, kSingleAsymmetry = 0.8f, kSingleIsotropic = 0.045f;
+    constexpr float kMultiLobe = 0.25f, kMultiAsymmetry = 0.25f, kMultiIsotropic = 0.07f, kMultiExtinction = 0.22f;
+    const F direct =
+        exp(-tau_sun) * (kSingleLobe * henyey_greenstein(sun_cosine, kSingleAsymmetry) + kSingleIsotropic) +
+        exp(-kMultiExtinction * tau_sun) *
+            (kMultiLobe * henyey_greenstein(sun_cosine, kMultiAsymmetry) + kMultiIsotropic);
+    // Taste: ambient light, which diffuses down through the cloud above.
+    constexpr float kDiffusion = 0.11f, kSkyFromSides = 0.3f, kSkyFromAbove = 0.6f;
+    constexpr float kCumulusDaylight = 0.13f, kOvercastDaylight = 0.9f;
+    const F diffuse = reciprocal(1.0f + kDiffusion * tau_up);
+    return light.sun * direct + light.skylight * ((kSkyFromSides + kSkyFromAbove * diffuse) * (1 - light.overcast)) +
+           light.daylight *
+               (diffuse * mix(F(kCumulusDaylight), kOvercastDaylight * overcast_gradient(rise), light.overcast));
   }
 };
 

@@ -1,17 +1,18 @@
-// A photographed sky: the upper rows of an equirectangular picture.
+// An HDRI sky: the upper half of an equirectangular image.
 #pragma once
 
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
 
 struct Panorama {
   const Quad<float>* texels;
-  int width;       // round the whole horizon
+  int width;       // around the whole horizon
   int height;      // of the rows that are kept, from the zenith to the horizon
-  float rotation;  // turns: the bearing of the picture's centre
+  float rotation;  // turns: the bearing of the image's centre
 
-  // By a cubic B-spline, since a small sky is magnified many times.
+  // Filtered by a cubic B-spline, since a small image is magnified many times.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> radiance(const Vec3<F>& direction, float /*pixel_angle*/) const {
     using I = IntOf<F>;
@@ -26,8 +27,8 @@ struct Panorama {
       const I row = clamp(to_int(floor(y)) + (j - 1), 0, height - 1) * width;
       for (int i = 0; i < 4; ++i) {
         const I column = to_int(floor(x)) + (i - 1);
-        const I within = select(column < 0, column + width, select(column >= width, column - width, column));
-        sum = sum + xyz(gather(texels, row + within)) * (weight(fraction(x), i) * weight(fraction(y), j));
+        const I wrapped_column = select(column < 0, column + width, select(column >= width, column - width, column));
+        sum = sum + xyz(gather(texels, row + wrapped_column)) * (weight(fraction(x), i) * weight(fraction(y), j));
       }
     }
     return sum;

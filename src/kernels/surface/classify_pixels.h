@@ -1,17 +1,20 @@
-// Marks the pixels that show ground, and those whose ray starts under water. A ray starts on the near plane, which so
-// stands for the glass of a housing.
+// Marks the pixels that show ground, and those whose ray starts under water. Rays start on the near plane, which acts
+// as the port of an underwater housing.
 #pragma once
 
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/mesh.h"
 #include "kernels/surface/sea_point.h"
 
 namespace spindrift {
 
 // The surface at the camera, as a plane.
 struct Waterline {
-  bool is_wet;  // whether any of the glass may be under it
+  bool is_wet;  // whether any of the near plane may be under it
   float above_eye;
   Vec2f slope;
-  float doubt;  // m that the mesh may stray from it
+  float tolerance;  // m by which the mesh may differ from it
 };
 
 struct ClassifyPixels {
@@ -36,34 +39,37 @@ struct ClassifyPixels {
   }
 
  private:
-  // Near the waterline, what the ray meets decides, so the two sides part exactly where the mesh is cut.
+  // Near the waterline, the ray's hit decides, so the two sides meet exactly where the mesh is clipped.
   template <class F>
   [[nodiscard]] KERNEL_FN MaskOf<F> starts_under_water(const PixelRay<F>& ray, MaskOf<F> is_ground) const {
     const Vec3<F> start = sea.view.to_world(Vec3<F>{ray.film.x, ray.film.y, 1.0f}) * sea.view.projection.near;
     const F under_plane = waterline.above_eye + dot(horizontal(start), waterline.slope) - start.y;
-    const MaskOf<F> is_in_doubt = abs(under_plane) < waterline.doubt;
-    if (!any(is_in_doubt)) return under_plane > 0.0f;
+    const MaskOf<F> is_near_waterline = abs(under_plane) < waterline.tolerance;
+    if (!any(is_near_waterline)) return under_plane > 0.0f;
 
-    // Above 0 for under water, and past 1 each way where there is no doubt. From a few metres up the horizon dips by
-    // kDip, and a ray as level may meet nothing in air or in water.
-    constexpr float kDip = 0.002f;
-    F evidence = ray.direction.y * (-1 / kDip);
+    // The score is positive under water, and certain past 1 either way. A ray within the horizon's dip of level may hit
+    // nothing, in air or in water.
+    constexpr float kHorizonDip = 0.002f;  // rad; taste
+    F score = ray.direction.y * (-1 / kHorizonDip);
     if (any(ray.hits())) {
       const SeaHit<F> hit = sea_hit(sea, ray);
-      // On a far crest's silhouette the back of the wave can win a pixel, so a grazing ray has little say.
+      // Taste: on a far silhouette a wave's back face can win a pixel, so a grazing hit counts little unless near.
+      constexpr float kScorePerSine = 12.0f, kCertain = 2.0f;
+      constexpr float kNearHit = 0.3f, kFarHit = 0.6f;  // m
       const F rise = ray.direction.y - dot(hit.mesh_slope, horizontal(ray.direction));
       const F side = select(hit.from_below, F(1.0f), F(-1.0f));
-      const F from_sea = side * max(12.0f * rise * side, 2.0f * smoothstep(0.6f, 0.3f, hit.depth));
-      const F from_ground = select(hit.height < sea.view.eye.y + start.y, F(2.0f), F(-2.0f));
-      evidence = select(ray.hits(), select(is_ground, from_ground, from_sea), evidence);
+      const F from_sea = side * max(kScorePerSine * rise * side, kCertain * smoothstep(kFarHit, kNearHit, hit.depth));
+      const F from_ground = select(hit.height < sea.view.eye.y + start.y, F(kCertain), F(-kCertain));
+      score = select(ray.hits(), select(is_ground, from_ground, from_sea), score);
     }
-    const MaskOf<F> is_unsure = is_in_doubt && abs(evidence) < 1.0f;
-    if (any(is_unsure)) {
-      constexpr float kMeshError = 0.001f;  // m
-      const F level = water_at(sea.waves, horizontal(start + sea.view.eye), 0.005f).offset.y;
-      evidence = evidence + select(is_unsure, (level - sea.view.eye.y - start.y) * (1 / kMeshError), F(0.0f));
+    const MaskOf<F> is_ambiguous = is_near_waterline && abs(score) < 1.0f;
+    if (any(is_ambiguous)) {
+      constexpr float kMeshError = 0.001f;    // m; taste
+      constexpr float kFilterWidth = 0.005f;  // m; taste
+      const F level = displacement_at_position(sea.waves, horizontal(start + sea.view.eye), kFilterWidth).offset.y;
+      score = score + select(is_ambiguous, (level - sea.view.eye.y - start.y) * (1 / kMeshError), F(0.0f));
     }
-    return select(is_in_doubt, evidence, under_plane) > 0.0f;
+    return select(is_near_waterline, score, under_plane) > 0.0f;
   }
 };
 

@@ -1,6 +1,8 @@
 // The one grid that is instanced over the sea: 16 by 16 cells, as four clusters of 8 by 8 with vertices of their own.
 #pragma once
 
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 #include "kernels/raster/mesh.h"
 
 namespace spindrift {
@@ -43,7 +45,7 @@ KERNEL_FN CornerIndices<I> sea_triangle(I id) {
   return {first_vertex + local.a, first_vertex + local.b, first_vertex + local.c};
 }
 
-// The place of a patch's vertex, in cells from its corner.
+// The position of a patch's vertex, in cells from its corner.
 template <class F>
 KERNEL_FN Vec2<F> grid_point(F vertex) {
   const auto quotient = [](F value, int divisor) { return floor((value + 0.5f) * (1.0f / to_float(divisor))); };

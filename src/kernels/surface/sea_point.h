@@ -1,13 +1,24 @@
-// The point of the sea that a pixel shows, rebuilt from its triangle's unsnapped vertices: near the horizon a
-// triangle is thinner than one step of the snapped ones.
+// Reconstructs a pixel's surface point from the visibility buffer. It uses unsnapped vertices, since near the horizon a
+// triangle is thinner than a sub-pixel.
 #pragma once
 
-#include "kernels/coast/skyline.h"
+#include "kernels/coast/shore_waves.h"
 #include "kernels/foam/foam_field.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
+#include "kernels/sea/filtered_slopes.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/surface/horizon_angle.h"
+#include "kernels/surface/patch.h"
+#include "kernels/surface/place_vertices.h"
+#include "kernels/surface/view.h"
+#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 
-// What the rasteriser found, and all that is needed to look closer.
+// The visibility buffer, and all that is needed to shade it.
 struct VisibleSea {
   const int* visibility;  // an id for each pixel of the view's rectangle
   SeaVertices vertices;
@@ -24,13 +35,13 @@ struct PixelRay {
   Vec2<F> film;
   Vec3<F> direction;  // unit, from the eye
 
-  [[nodiscard]] KERNEL_FN MaskOf<F> hits() const { return id < kNothingBit; }
+  [[nodiscard]] KERNEL_FN MaskOf<F> hits() const { return id < kMissBit; }
   [[nodiscard]] KERNEL_FN MaskOf<F> hits_sea_from_above() const { return id < kGroundBit; }
-  [[nodiscard]] KERNEL_FN MaskOf<F> hits_ground() const { return (id & (kNothingBit | kGroundBit)) == kGroundBit; }
+  [[nodiscard]] KERNEL_FN MaskOf<F> hits_ground() const { return (id & (kMissBit | kGroundBit)) == kGroundBit; }
   [[nodiscard]] KERNEL_FN MaskOf<F> is_submerged() const { return (id & kSubmergedBit) != 0 && id != kSkyId; }
   [[nodiscard]] KERNEL_FN MaskOf<F> shows_object() const { return id >> kTriangleBits == kObjectId >> kTriangleBits; }
   [[nodiscard]] KERNEL_FN IntOf<F> object() const {
-    return select(shows_object(), id & (kMostObjects - 1), IntOf<F>(0));
+    return select(shows_object(), id & (kMaxObjects - 1), IntOf<F>(0));
   }
   // Lanes that hit nothing get triangle 0, which exists whenever another lane hits.
   [[nodiscard]] KERNEL_FN IntOf<F> triangle() const { return select(hits(), id & (kGroundBit - 1), IntOf<F>(0)); }
@@ -43,7 +54,7 @@ KERNEL_FN PixelRay<F> pixel_ray(const VisibleSea& sea, Items<F> at) {
   return {id, film, sea.view.ray_through(film)};
 }
 
-// Ids and vertices are long gone from a CPU's cache, so each batch of pixels asks for those of the rows below it.
+// Ids and vertices have left a CPU's cache by now, so each batch of pixels prefetches those of the rows below it.
 template <class F>
 KERNEL_FN void prefetch_below(const VisibleSea& sea, Items<F> at) {
   if constexpr (!Scalar<F>) {
@@ -52,9 +63,9 @@ KERNEL_FN void prefetch_below(const VisibleSea& sea, Items<F> at) {
     const int* ids = row_of(sea.visibility, at.y + 1, rect.width) + at.x;
     prefetch(ids + rect.width);
     for (const int id : {ids[0], ids[at.count / 2]}) {
-      if (id >= kNothingBit) continue;
+      if (id >= kMissBit) continue;
       const int corner = sea_triangle(id & (kGroundBit - 1)).a;
-      for (const Quad<float>* values : {sea.vertices.positions, sea.vertices.attributes, sea.vertices.bends}) {
+      for (const Quad<float>* values : {sea.vertices.positions, sea.vertices.attributes, sea.vertices.corrections}) {
         if (values == nullptr) continue;
         prefetch(values + corner);
         prefetch(values + corner + kClusterSide + 1);
@@ -73,14 +84,14 @@ KERNEL_FN Quad<F> object_point(const VisibleSea& sea, const PixelRay<F>& ray, It
 
 // A triangle's corners as seen from a pixel: their offsets from its ray, in metres along the view's x and y.
 template <class F>
-struct TriangleAroundRay {
+struct RayRelativeTriangle {
   Quad<F> a, b, c;  // the positions
   Vec2<F> to_a, to_b, to_c;
   CornerIndices<IntOf<F>> vertices;
 };
 
 template <class F>
-KERNEL_FN TriangleAroundRay<F> triangle_around(const VisibleSea& sea, const PixelRay<F>& ray) {
+KERNEL_FN RayRelativeTriangle<F> ray_relative_triangle(const VisibleSea& sea, const PixelRay<F>& ray) {
   const CornerIndices<IntOf<F>> vertices = sea_triangle(ray.triangle());
   const Quad<F> a = gather(sea.vertices.positions, vertices.a);
   const Quad<F> b = gather(sea.vertices.positions, vertices.b);
@@ -96,15 +107,15 @@ struct SeaHit {
   F height;  // m above mean sea level
   MaskOf<F> from_below;
   Vec2<F> rest, mesh_slope;
-  Bend<F> bend;
+  GradientCorrection<F> correction;
   Surf<F> surf;
-  Skyline<F> skyline;
+  HorizonAngle<F> horizon;
 };
 
 template <class F>
 KERNEL_FN SeaHit<F> sea_hit(const VisibleSea& sea, const PixelRay<F>& ray) {
-  const TriangleAroundRay<F> t = triangle_around(sea, ray);
-  // Perspective-correct weights. Snapping can give a pixel to a triangle that its ray just misses: clamp to the edge.
+  const RayRelativeTriangle<F> t = ray_relative_triangle(sea, ray);
+  // Perspective-correct barycentrics, clamped since snapping can give a pixel to a triangle that its ray just misses.
   const Vec3<F> areas{cross(t.to_b, t.to_c), cross(t.to_c, t.to_a), cross(t.to_a, t.to_b)};
   const MaskOf<F> from_below = areas.x + areas.y + areas.z > 0.0f;
   const Vec3<F> facing = select(from_below, areas, areas * -1.0f);
@@ -124,20 +135,20 @@ KERNEL_FN SeaHit<F> sea_hit(const VisibleSea& sea, const PixelRay<F>& ray) {
   const auto if_present = [&](const Quad<float>* values) {
     return values != nullptr ? interpolate_all(values) : Quad<F>{};
   };
-  const Quad<F> skyline = if_present(sea.vertices.skylines);
+  const Quad<F> horizon = if_present(sea.vertices.horizons);
   return {max(interpolate(t.a.z, t.b.z, t.c.z), sea.view.projection.near),
           interpolate(t.a.w, t.b.w, t.c.w),
           from_below,
           {attributes.x, attributes.y},
           {attributes.z, attributes.w},
-          if_present(sea.vertices.bends),
+          if_present(sea.vertices.corrections),
           Surf<F>::unpack(if_present(sea.vertices.surf)),
-          {skyline.x, skyline.y, skyline.z}};
+          {horizon.x, horizon.y, horizon.z}};
 }
 
-// From the anchor, with the earth's curve.
+// In metres from the anchor, lowered by the earth's curvature.
 template <class F>
-KERNEL_FN Vec3<F> place_of(const View& view, const PixelRay<F>& ray, F depth) {
+KERNEL_FN Vec3<F> position_at_depth(const View& view, const PixelRay<F>& ray, F depth) {
   const F across = view.projection.divisor(depth);
   return view.to_world(Vec3<F>{ray.film.x * across, ray.film.y * across, depth}) + view.eye;
 }
@@ -148,20 +159,23 @@ KERNEL_FN F distance_along(const View& view, const PixelRay<F>& ray, F depth) {
 }
 
 template <class F>
-KERNEL_FN Vec2<F> earth_slope(const View& view, const Vec2<F>& place) {
-  return (place - horizontal(view.eye)) * (-1.0f / kEarthRadius);
+KERNEL_FN Vec2<F> earth_slope(const View& view, const Vec2<F>& position) {
+  return (position - horizontal(view.eye)) * (-1.0f / kEarthRadius);
 }
 
-// It lengthens as the mesh turns edge-on. The smooth floor stands for the slopes that the mesh lacks.
+// The footprint lengthens as the mesh turns edge-on. A smooth floor on the angle stands for the slopes that it lacks.
 template <class F>
 KERNEL_FN Footprint<F> footprint_of(const VisibleSea& sea, const PixelRay<F>& ray, const SeaHit<F>& hit) {
+  constexpr float kSoftFloor = 0.001f;    // a squared slope; taste
+  constexpr float kMinTwiceSine = 0.02f;  // limits the anisotropy to 100; taste
   const Projection& projection = sea.view.projection;
   const F width = projection.divisor(hit.depth) * (sea.filter_pixels / projection.scale);
   const F from_above =
       dot(hit.mesh_slope + earth_slope(sea.view, hit.rest), horizontal(ray.direction)) - ray.direction.y;
-  const F tilt = select(ray.id >> kTriangleBits == kSubmergedBit >> kTriangleBits, -from_above, from_above);
+  const F grazing_sine = select(ray.id >> kTriangleBits == kSubmergedBit >> kTriangleBits, -from_above, from_above);
   return {bearing_of(ray.direction).direction,
-          width * 2.0f * reciprocal(clamp(tilt + sqrt(square(tilt) + 0.001f), 0.02f, 2.0f)), width};
+          width * 2.0f * reciprocal(clamp(grazing_sine + sqrt(square(grazing_sine) + kSoftFloor), kMinTwiceSine, 2.0f)),
+          width};
 }
 
 template <class F>
@@ -169,26 +183,26 @@ struct SeaPoint {
   F depth;     // m along the view's axis
   F distance;  // m along the ray
   F height;    // m above mean sea level
-  F altitude;  // the same, less the earth's curve
-  Vec2<F> place;
-  Skyline<F> skyline;
-  SeenWater<F> seen;
+  F altitude;  // the same, lowered by the earth's curvature
+  Vec2<F> position;
+  HorizonAngle<F> horizon;
+  SampleContext<F> context;
   Gradients<F> gradients;
-  Vec2<F> slope;  // in the world, the earth's curve included
+  Vec2<F> slope;  // in the world, with the earth's curvature
 };
 
 template <class F>
 KERNEL_FN SeaPoint<F> sea_point(const VisibleSea& sea, const PixelRay<F>& ray, const SeaHit<F>& hit) {
-  const SeenWater<F> seen = look_at_water(sea.waves, hit.rest, footprint_of(sea, ray, hit), hit.surf);
-  const Gradients<F> gradients = sample_gradients(sea.waves, seen, hit.bend);
-  const Vec3<F> place = place_of(sea.view, ray, hit.depth);
+  const SampleContext<F> context = make_sample_context(sea.waves, hit.rest, footprint_of(sea, ray, hit), hit.surf);
+  const Gradients<F> gradients = sample_gradients(sea.waves, context, hit.correction);
+  const Vec3<F> position = position_at_depth(sea.view, ray, hit.depth);
   return {hit.depth,
           distance_along(sea.view, ray, hit.depth),
           hit.height,
-          place.y,
-          horizontal(place),
-          hit.skyline,
-          seen,
+          position.y,
+          horizontal(position),
+          hit.horizon,
+          context,
           gradients,
           surface_slope(gradients) + earth_slope(sea.view, hit.rest)};
 }

@@ -1,11 +1,13 @@
 // The camera as kernels see it. World positions are relative to an anchor near the camera, so floats suffice.
 #pragma once
 
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 
 namespace spindrift {
 
-inline constexpr float kEarthRadius = 6.371e6f;  // m
+inline constexpr float kEarthRadius = 6.371e6f;  // m; measured: the earth's mean radius
 
 struct View {
   Projection projection;
@@ -21,15 +23,15 @@ struct View {
     return right * v.x + down * v.y + ahead * v.z;
   }
 
-  // In view space: a place above mean sea level, lowered by the earth's curve.
+  // To view space, from a position above mean sea level, which the earth's curvature lowers.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> over_the_curve(const Vec3<F>& place) const {
-    const Vec2<F> from_nadir = horizontal(place) - horizontal(eye);
+  [[nodiscard]] KERNEL_FN Vec3<F> to_view_curved(const Vec3<F>& position) const {
+    const Vec2<F> from_nadir = horizontal(position) - horizontal(eye);
     const F drop = dot(from_nadir, from_nadir) * (0.5f / kEarthRadius);
-    return to_view(Vec3<F>{from_nadir.x, place.y - eye.y - drop, from_nadir.y});
+    return to_view(Vec3<F>{from_nadir.x, position.y - eye.y - drop, from_nadir.y});
   }
 
-  // Of the whole picture. A point behind the near plane counts as on it.
+  // In pixels of the whole image. A point behind the near plane counts as on it.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec2<F> pixel_of(const Vec3<F>& in_view) const {
     const F scale = reciprocal(projection.divisor(max(in_view.z, projection.near))) * projection.scale;
@@ -46,7 +48,7 @@ struct View {
   // Unit, in the world.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> ray_through(const Vec2<F>& film) const {
-    return projection.perspective ? normalized(to_world(Vec3<F>{film.x, film.y, 1.0f})) : convert<F>(ahead);
+    return projection.is_perspective() ? normalized(to_world(Vec3<F>{film.x, film.y, 1.0f})) : convert<F>(ahead);
   }
 };
 

@@ -3,37 +3,44 @@
 
 #include <array>
 
+#include "kernels/math/fft_layout.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 
 namespace spindrift {
 
 inline constexpr int kMaxCascades = 8;
-// Of k times the depth. Orbits flatten no further, or the longest waves would throw water for miles.
-inline constexpr float kShallowest = 0.05f;
+// A floor on k times the depth. It bounds coth(kd), or the longest waves would displace water by kilometres.
+inline constexpr float kMinRelativeDepth = 0.05f;  // taste
 
-// The fields of a cascade, in their order in memory. "Shift" is horizontal displacement.
-enum Field : int { kShiftX, kShiftZ, kHeight, kSlopeX, kSlopeZ, kStretchX, kStretchZ, kShear, kFieldCount };
-
-// A field is transformed in place, in cuFFT's layout: `size` rows of size/2 + 1 complex numbers become `size` rows of
-// `size` reals and two floats of padding.
-KERNEL_FN int modes_per_field(int size) { return size * (size / 2 + 1); }
-KERNEL_FN int field_row_pitch(int size) { return size + 2; }
+// The fields of a cascade, in their order in memory. Stretch and shear are derivatives of horizontal displacement.
+enum Field : int {
+  kDisplacementX,
+  kDisplacementZ,
+  kHeight,
+  kSlopeX,
+  kSlopeZ,
+  kStretchX,
+  kStretchZ,
+  kShear,
+  kFieldCount
+};
 
 // The two waves that share a wave vector k, in metres: h0(k), which travels along it, and conj(h0(-k)).
 using ModeAmplitudes = Quad<float>;
 
-// x: k in waves per tile, as kx + 65536 kz. y: the frequency, in cycles per repeat of the sea.
+// x: k in waves per tile, as kx + 65536 kz. y: the frequency, in cycles per repeat period of the sea.
 using ModeNumbers = Pair<int>;
 
-// The part of the sea's repeat that has passed, as a 32-bit fraction and what lies below its last bit. A whole
-// frequency times this wraps to the phase with no loss, however late the time.
+// The time as a 32-bit fraction of the sea's repeat period, and the remainder below its last bit. An integer frequency
+// times this wraps to the phase with no loss of precision, however late the time.
 struct CyclePosition {
   int fraction;
   float remainder;  // 0 to 1
 };
 
 template <class F>
-KERNEL_FN SinCos<F> mode_turn(IntOf<F> cycles, const CyclePosition& time) {
+KERNEL_FN SinCos<F> mode_phasor(IntOf<F> cycles, const CyclePosition& time) {
   const IntOf<F> phase =
       wrapping_sum(wrapping_product(cycles, IntOf<F>(time.fraction)), to_int(to_float(cycles) * time.remainder));
   return sincos_turns(to_float(phase) * 0x1p-32f);
@@ -41,8 +48,9 @@ KERNEL_FN SinCos<F> mode_turn(IntOf<F> cycles, const CyclePosition& time) {
 
 // h0(k) e^(-iwt) + conj(h0(-k)) e^(iwt)
 template <class F>
-KERNEL_FN Pair<F> turned_mode(const Quad<F>& h0, const SinCos<F>& turn) {
-  return {(h0.x + h0.z) * turn.cos + (h0.y - h0.w) * turn.sin, (h0.y + h0.w) * turn.cos - (h0.x - h0.z) * turn.sin};
+KERNEL_FN Pair<F> evolve_mode(const Quad<F>& h0, const SinCos<F>& phasor) {
+  return {(h0.x + h0.z) * phasor.cos + (h0.y - h0.w) * phasor.sin,
+          (h0.y + h0.w) * phasor.cos - (h0.x - h0.z) * phasor.sin};
 }
 
 struct EvolveSpectrum {
@@ -55,7 +63,7 @@ struct EvolveSpectrum {
   float choppiness;
   float depth;  // m; 0 for deep water
   CyclePosition time;
-  float frequency_step;  // rad/s; if not 0, the fields are made their own rates of change
+  float frequency_step;  // rad/s; if not 0, the fields are time derivatives
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {modes_per_field(size), cascade_count}; }
 
@@ -66,12 +74,12 @@ struct EvolveSpectrum {
     const Quad<F> h0 = load(at, row_of(amplitudes, at.y, mode_count));
     const Pair<I> mode = load(at, row_of(numbers, at.y, mode_count));
 
-    SinCos<F> turn = mode_turn<F>(mode.y, time);
+    SinCos<F> phasor = mode_phasor<F>(mode.y, time);
     if (frequency_step != 0) {
       const F frequency = to_float(mode.y) * frequency_step;
-      turn = {turn.cos * frequency, -turn.sin * frequency};
+      phasor = {phasor.cos * frequency, -phasor.sin * frequency};
     }
-    const Pair<F> height = turned_mode(h0, turn);
+    const Pair<F> height = evolve_mode(h0, phasor);
     const F real = height.x;
     const F imaginary = height.y;
 
@@ -79,15 +87,15 @@ struct EvolveSpectrum {
     const F kz = to_float(mode.x >> 16) * wave_number_step[at.y];
     const F k_squared = kx * kx + kz * kz + 1e-20f;  // the mean has k = 0, and no amplitude
     F chop_over_k = choppiness * rsqrt(k_squared);
-    if (depth > 0) chop_over_k = chop_over_k * coth(max(sqrt(k_squared) * depth, kShallowest));
+    if (depth > 0) chop_over_k = chop_over_k * coth(max(sqrt(k_squared) * depth, kMinRelativeDepth));
 
     const auto write = [&](Field field, F re, F im) {
       store(at, row_of(spectra, at.y * kFieldCount + field, mode_count), Pair<F>{re, im});
     };
     const auto write_times = [&](Field field, F factor) { write(field, real * factor, imaginary * factor); };
     const auto write_times_i = [&](Field field, F factor) { write(field, -imaginary * factor, real * factor); };
-    write_times_i(kShiftX, kx * chop_over_k);
-    write_times_i(kShiftZ, kz * chop_over_k);
+    write_times_i(kDisplacementX, kx * chop_over_k);
+    write_times_i(kDisplacementZ, kz * chop_over_k);
     write(kHeight, real, imaginary);
     write_times_i(kSlopeX, kx);
     write_times_i(kSlopeZ, kz);

@@ -1,17 +1,19 @@
 // What a wave system adds to the surface at a point, and the normal of the sum.
 #pragma once
 
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
 
-// What the gradients of weights on the waves add to those of height (x, y) and of stretch (z, w). It varies slowly, so
-// vertices work it out and pixels interpolate it.
+// The product-rule terms that spatially varying weights add to the gradients of height (x, y) and to stretch (z, w).
+// They vary slowly, so they are computed per vertex and interpolated.
 template <class F>
-using Bend = Quad<F>;
+using GradientCorrection = Quad<F>;
 
 template <class F>
-KERNEL_FN Bend<F> add_bend(const Bend<F>& sum, const Vec3<F>& offset, const Vec2<F>& gradient) {
+KERNEL_FN GradientCorrection<F> add_correction(const GradientCorrection<F>& sum, const Vec3<F>& offset,
+                                               const Vec2<F>& gradient) {
   return {sum.x + offset.y * gradient.x, sum.y + offset.y * gradient.y, sum.z + offset.x * gradient.x,
           sum.w + offset.z * gradient.y};
 }
@@ -20,7 +22,7 @@ template <class F>
 struct Displacement {
   Vec3<F> offset;  // m
   Vec2<F> slope;   // of the height, over rest position
-  Bend<F> bend;
+  GradientCorrection<F> correction;
 };
 
 template <class F>
@@ -46,16 +48,16 @@ KERNEL_FN F variance_along(const Covariance<F>& c, const Vec2<F>& unit) {
 template <class F>
 struct Gradients {
   Vec2<F> height;
-  Vec2<F> stretch;          // d(shift x)/dx, d(shift z)/dz
-  F shear;                  // d(shift x)/dz, which equals d(shift z)/dx
+  Vec2<F> stretch;          // dDx/dx and dDz/dz, for horizontal displacement D
+  F shear;                  // dDx/dz, which equals dDz/dx
   Covariance<F> roughness;  // of the slopes that the average removed
 };
 
 template <class F>
 KERNEL_FN Gradients<F> scaled(const Gradients<F>& g, F gain) {
-  constexpr float kLeastRoughness = 1e-4f;  // of the stillest water; the sun's image in it is finite
+  constexpr float kMinRoughness = 1e-4f;  // slope variance, which keeps the sun's highlight finite; taste
   const F power = gain * gain;
-  const F floor = (1.0f - power) * kLeastRoughness;
+  const F floor = (1.0f - power) * kMinRoughness;
   return {g.height * gain,
           g.stretch * gain,
           g.shear * gain,
@@ -65,7 +67,7 @@ KERNEL_FN Gradients<F> scaled(const Gradients<F>& g, F gain) {
 // The water that a pixel covers, in metres.
 template <class F>
 struct Footprint {
-  Vec2<F> along;  // unit, the long axis
+  Vec2<F> along;  // unit, the major axis
   F length;
   F width;
 };
@@ -80,10 +82,11 @@ KERNEL_FN F jacobian(const Gradients<F>& g) {
 template <class F>
 KERNEL_FN Vec2<F> surface_slope(const Gradients<F>& g) {
   // Near a fold the true slope is unbounded, and past it the normal would point down.
-  constexpr float kLeastStretch = 0.3f;
-  const F xx = max(1.0f + g.stretch.x, kLeastStretch);
-  const F zz = max(1.0f + g.stretch.y, kLeastStretch);
-  const F area = max(xx * zz - square(g.shear), 0.5f * xx * zz);
+  constexpr float kMinStretch = 0.3f;       // taste
+  constexpr float kMinAreaFraction = 0.5f;  // of the area without shear; taste
+  const F xx = max(1.0f + g.stretch.x, kMinStretch);
+  const F zz = max(1.0f + g.stretch.y, kMinStretch);
+  const F area = max(xx * zz - square(g.shear), kMinAreaFraction * xx * zz);
   return Vec2<F>{g.height.x * zz - g.height.y * g.shear, g.height.y * xx - g.height.x * g.shear} * reciprocal(area);
 }
 

@@ -1,12 +1,17 @@
 // A cascade's fields as two mip maps: one that vertices sample, and one that pixels sample.
 #pragma once
 
-#include "kernels/math/mip_map.h"
+#include <array>
+
+#include "kernels/math/fft_layout.h"
+#include "kernels/math/lanes.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 
-// Shift x, shift z, height, and coarse slopes x and z, which only size a pixel's footprint.
+// Displacement x and z, height, and coarse slopes x and z, which only size a pixel's footprint.
 using ShapeFormat = TexelFormat<18, 7>;
 // Slope x, slope z, stretch x, stretch z, shear.
 using DetailFormat = TexelFormat<11, 11>;
@@ -44,7 +49,7 @@ struct PackWaveMaps {
       return load(at, row_of(fields, (cascade * kFieldCount + field) * maps.size + at.y, field_row_pitch(maps.size)));
     };
     const CascadeMaps& out = maps.cascades[cascade];
-    const Channels<F> shape{read(kShiftX), read(kShiftZ), read(kHeight), read(kSlopeX), read(kSlopeZ)};
+    const Channels<F> shape{read(kDisplacementX), read(kDisplacementZ), read(kHeight), read(kSlopeX), read(kSlopeZ)};
     const Channels<F> detail{shape.d, shape.e, read(kStretchX), read(kStretchZ), read(kShear)};
     store_texels(at, out.shape, maps.size, ShapeFormat::pack(shape * inverse(out.shape_step)));
     store_texels(at, out.detail, maps.size, DetailFormat::pack(detail * inverse(out.detail_step)));

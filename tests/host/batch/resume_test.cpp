@@ -1,8 +1,19 @@
-#include <csignal>
-#include <thread>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
-#include "host/batch/pipeline.h"
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <filesystem>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "host/io/files.h"
+#include "host/io/image.h"
 #include "host/io/png.h"
+#include "support/command_line.h"
 #include "support/programs.h"
 #include "support/scenes.h"
 
@@ -85,7 +96,7 @@ TEST_F(Resume, MakesOnlyWhatIsMissingOrCutShortAndClearsOnlyItsOwnPartialFiles) 
 }
 
 TEST_F(Resume, RefusesFramesOfAnotherSceneButNotOfTheSameOneWrittenOtherwise) {
-  Picture mask(2, 2);
+  Image mask(2, 2);
   write_png("mask.png", mask.view(), Encoding::kData);
   const Words job{"--set", "sea.mask.file=mask.png", "--skip-existing"};
   render(job + Words{"-f", "1"});
@@ -106,7 +117,7 @@ TEST_F(Resume, RefusesFramesOfAnotherSceneButNotOfTheSameOneWrittenOtherwise) {
 
   write_png("mine.png", mask.view(), Encoding::kSrgb);
   EXPECT_THAT(render({"-f", "1", "-o", "mine.png", "--skip-existing"}).log, HasSubstr("has no stamp"));
-  EXPECT_TRUE(read_picture("mine.png") == mask);
+  EXPECT_TRUE(read_image("mine.png") == mask);
   write_png("old.png", mask.view(), Encoding::kSrgb, "Spindrift 0.0.1 scene 0000000000000000 frame 1;");
   EXPECT_THAT(render({"-f", "1", "-o", "old.png", "--skip-existing"}).log, HasSubstr("made by Spindrift 0.0.1"));
 }
@@ -138,25 +149,6 @@ TEST_F(Resume, ABakeIsShardedAndTakenUpAgain) {
     expect_same_files(format, "clean-" + format);
     EXPECT_EQ(run(parts + Words{"--mesh", "10,5"}).status, 2);
   }
-}
-
-TEST(Pipeline, DrawsOnlyAFewFramesAheadOfASlowSinkAndKeepsTheirOrder) {
-  const Scene scene = small_scene("classic");
-  const Backend backend = choose_backend(BackendRequest::kCpu, 3);
-  std::atomic<int> begun = 0;
-  std::vector<int> delivered;
-  int farthest_ahead = 0;
-  backend.run([&] {
-    Pipeline(std::make_shared<World>(scene), backend, {}, 40)
-        .run({std::span(scene.output.frames).first(40), true, [&](int) { return ++begun, scene; }},
-             [&](const PictureBand& band) {
-               usleep(20'000);
-               farthest_ahead = std::max(farthest_ahead, begun - static_cast<int>(delivered.size()));
-               delivered.push_back(band.frame);
-             });
-  });
-  EXPECT_LE(farthest_ahead, 6);
-  EXPECT_THAT(delivered, testing::ElementsAreArray(scene.output.frames.data(), 40));
 }
 
 }  // namespace

@@ -1,7 +1,21 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "host/compare/picture_difference.h"
+#include "host/io/files.h"
+#include "host/io/image.h"
 #include "host/io/json.h"
+#include "support/command_line.h"
 #include "support/programs.h"
-#include "support/scenes.h"
 
 namespace spindrift {
 namespace {
@@ -44,7 +58,7 @@ TEST_F(Video, EachCodecHasItsFramesInOrderAtTheirRateWithTheirColours) {
                "rgb24", "%d.png"});
     for (int frame = 1; frame <= 12; ++frame) {
       const std::string name = fmt::format("{}.png", frame);
-      EXPECT_GT(measure_difference(read_picture(name), read_picture("frames/" + name)).psnr, 36) << frame;
+      EXPECT_GT(measure_difference(read_image(name), read_image("frames/" + name)).psnr, 36) << frame;
     }
   }
 }
@@ -52,7 +66,7 @@ TEST_F(Video, EachCodecHasItsFramesInOrderAtTheirRateWithTheirColours) {
 TEST_F(Video, KeepsAlphaAndOddSizesWhereTheCodecCanAndOtherwiseSaysSo) {
   EXPECT_EQ(render({"-s", "65x37", "--set", "render.transparent=true", "-o", "a.mov"}).status, 0);
   output_of({"ffmpeg", "-v", "error", "-i", "a.mov", "-frames:v", "1", "-pix_fmt", "rgba", "a.png"});
-  const Picture picture = read_picture("a.png");
+  const Image picture = read_image("a.png");
   EXPECT_EQ(picture.pixels[3], 0);
   EXPECT_EQ(picture.pixels.back(), 255);
   EXPECT_THAT(render({"-s", "65x36", "-o", "a.mp4"}).log, HasSubstr("even width"));

@@ -1,4 +1,9 @@
-#include "host/batch/benchmark.h"
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+
+#include "host/io/files.h"
 #include "host/io/json.h"
 #include "support/command_line.h"
 
@@ -6,14 +11,6 @@ namespace spindrift {
 namespace {
 
 using Bench = InFolder;
-
-TEST(Timings, AreTheMedianAndThe95thPercentile) {
-  std::vector<double> samples;
-  for (int i = 100; i >= 0; --i) samples.push_back(i * i);
-  EXPECT_DOUBLE_EQ(summarise(samples).median, 2500);
-  EXPECT_DOUBLE_EQ(summarise(samples).p95, 9025);
-  EXPECT_DOUBLE_EQ(summarise({1, 2}).median, 1.5);
-}
 
 TEST_F(Bench, ReportsWhatItRenderedAndWrote) {
   const Json report = Json::parse(

@@ -1,3 +1,11 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "host/io/files.h"
+#include "host/io/image.h"
 #include "host/io/json.h"
 #include "host/io/png.h"
 #include "support/command_line.h"
@@ -9,7 +17,7 @@ namespace {
 class CompareFiles : public InFolder {
  protected:
   static void save(const std::filesystem::path& path, int level, int width = 10) {
-    Picture picture(width, 10);
+    Image picture(width, 10);
     std::ranges::fill(picture.pixels, level);
     prepare_to_write(path);
     write_png(path, picture.view(), Encoding::kSrgb);
@@ -25,7 +33,7 @@ TEST_F(CompareFiles, PsnrIsItsClosedFormAndDecidesTheStatus) {
   EXPECT_EQ(report.at("pass"), false);
   EXPECT_EQ(report.at("max_difference"), 5);
   EXPECT_NEAR(report.at("psnr").get<double>(), 34.1514, 1e-4);  // 20 log10(255 / 5)
-  EXPECT_GT(pixel_at(read_picture("maps/a.difference.png"), 0, 0).y, 0);
+  EXPECT_GT(pixel_at(read_image("maps/a.difference.png"), 0, 0).y, 0);
   EXPECT_EQ(run({"compare", "a.png", "b.png", "--min-psnr", "34"}).status, 0);
   EXPECT_EQ(Json::parse(run({"compare", "a.png", "a.png", "--json"}).out).at("psnr"), 100);
 }

@@ -1,10 +1,21 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
+#include <filesystem>
+#include <string>
 #include <thread>
+#include <utility>
+#include <vector>
 
+#include "host/io/files.h"
+#include "host/io/image.h"
 #include "host/io/json.h"
-#include "kernels/cuda/cuda_device.h"
+#include "host/scene/scene.h"
+#include "kernels/device/cuda/cuda_device.h"
+#include "kernels/film/view_mode.h"
 #include "support/command_line.h"
 #include "support/scenes.h"
 
@@ -21,8 +32,8 @@ TEST_F(Render, WritesTheRenderersPixelsAsPngMarkedSrgb) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.log, AllOf(HasSubstr("on cpu"), HasSubstr("1/1 frames")));
   EXPECT_THAT(outcome.out, HasSubstr("out/sunset.0003.png"));
-  const Scene scene = scene_with("sunset", {"output.width=64", "output.height=36", "sea.resolution=32"});
-  EXPECT_TRUE(read_picture("out/sunset.0003.png") == draw(scene, ViewMode::kBeauty, 3));
+  const SceneDescription scene = scene_with("sunset", {"output.width=64", "output.height=36", "sea.resolution=32"});
+  EXPECT_TRUE(read_image("out/sunset.0003.png") == draw(scene, ViewMode::kBeauty, 3));
   EXPECT_THAT(contents("out/sunset.0003.png"), HasSubstr("sRGB"));
   render({"-f", "3", "--view", "normal", "-o", "normal.png"});
   EXPECT_THAT(contents("normal.png"), testing::Not(HasSubstr("sRGB")));
@@ -118,7 +129,7 @@ TEST_F(Render, AnInterruptStopsTheJobAndLeavesWholeFrames) {
     std::raise(SIGINT);
   });
   EXPECT_EQ(render({"-f", "1-100000"}).status, 128 + SIGINT);
-  for (const std::string& name : files_in("out")) EXPECT_EQ(read_picture("out/" + name).width, 64);
+  for (const std::string& name : files_in("out")) EXPECT_EQ(read_image("out/" + name).width, 64);
 }
 
 TEST_F(Render, QuietPrintsNothing) {

@@ -1,18 +1,35 @@
 #include "host/io/ndbc.h"
 
-#include <fstream>
-#include <regex>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
-#include "host/angles.h"
+#include <algorithm>
+#include <complex>
+#include <cstdlib>
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <regex>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "host/base/angles.h"
+#include "host/io/files.h"
 #include "host/io/ndbc_table.h"
+#include "host/scene/scene.h"
 #include "host/sea/sea_state.h"
+#include "host/sea/spectrum.h"
 #include "support/command_line.h"
 #include "support/scenes.h"
 
 namespace spindrift {
 namespace {
 
-Scene buoy_scene(const std::string& file, const std::string& more = "") {
+SceneDescription buoy_scene(const std::string& file, const std::string& more = "") {
   return scene_with("open-sea",
                     {fmt::format("waves.local={{type='buoy',file='{}'{}}}", file, more), "sea.resolution=128"});
 }
@@ -41,17 +58,17 @@ class BuoyFiles : public InFolder {
 };
 
 TEST_F(BuoyFiles, TakesTheNewestOrTheNearestRecordAndSaysWhich) {
-  EXPECT_NEAR(sea_state(buoy_scene("b.data_spec")).whole.significant_height, 2, 0.002);
-  const Scene early = buoy_scene("b.data_spec", ",at=2020-06-08T05:10:00+02:00");
-  EXPECT_NEAR(sea_state(early).whole.significant_height, 1, 0.002);
-  EXPECT_THAT(early.remarks, ElementsAre(HasSubstr("2020-06-08 02:50 UTC")));
+  EXPECT_NEAR(sea_state(buoy_scene("b.data_spec")).total.significant_height, 2, 0.002);
+  const SceneDescription early = buoy_scene("b.data_spec", ",at=2020-06-08T05:10:00+02:00");
+  EXPECT_NEAR(sea_state(early).total.significant_height, 1, 0.002);
+  EXPECT_THAT(early.diagnostics, ElementsAre(HasSubstr("2020-06-08 02:50 UTC")));
   EXPECT_NEAR(probed_height(buoy_scene("b.data_spec", ",height=3")), 3, 0.09);
   EXPECT_THAT(refusal([] { buoy_scene("b.data_spec", ",at=2020-06-09"); }),
               AllOf(HasSubstr("b.data_spec:2"), HasSubstr("outside the file")));
 }
 
 TEST_F(BuoyFiles, TheSpreadingHasTheMomentsMeasured) {
-  const Spectrum spectrum = spectra_of(buoy_scene("b.data_spec"))[0];
+  const Spectrum spectrum = make_spectra(buoy_scene("b.data_spec"))[0];
   for (const auto& [order, expected] :
        {std::pair{0, std::polar(1.0, 0.0)}, {1, std::polar(0.8, radians(250))}, {2, std::polar(0.55, radians(480))}}) {
     std::complex<double> moment;
@@ -63,25 +80,25 @@ TEST_F(BuoyFiles, TheSpreadingHasTheMomentsMeasured) {
 
 TEST_F(BuoyFiles, MissingDirectionsFallBackWithOneWarning) {
   std::filesystem::remove("b.swr1");
-  const Scene scene = buoy_scene("b.data_spec", ",from=40");
-  EXPECT_THAT(scene.remarks, ElementsAre(HasSubstr("record"), AllOf(HasSubstr("warning"), HasSubstr("b.swr1"))));
-  EXPECT_NEAR(*sea_state(scene).whole.mean_from, 40, 0.1);
+  const SceneDescription scene = buoy_scene("b.data_spec", ",from=40");
+  EXPECT_THAT(scene.diagnostics, ElementsAre(HasSubstr("record"), AllOf(HasSubstr("warning"), HasSubstr("b.swr1"))));
+  EXPECT_NEAR(*sea_state(scene).total.mean_from, 40, 0.1);
 }
 
 TEST_F(BuoyFiles, A999NeverEntersASum) {
   write_file("old.txt",
              "YY MM DD hh .050 .100 .150 .200 .250\n98 01 01 00 .00 2.50 999.00 2.50 .00\n98 01 01 01 999.00 999.00 "
              "999.00 999.00 999.00\n");
-  const Scene scene = buoy_scene("old.txt");
-  EXPECT_THAT(scene.remarks.front(), HasSubstr("1998-01-01 00:00"));
-  EXPECT_NEAR(spectra_of(scene)[0].variance(0.01, kTurn * 0.25), 0.375, 0.001);
+  const SceneDescription scene = buoy_scene("old.txt");
+  EXPECT_THAT(scene.diagnostics.front(), HasSubstr("1998-01-01 00:00"));
+  EXPECT_NEAR(make_spectra(scene)[0].variance(0.01, kTurn * 0.25), 0.375, 0.001);
 }
 
 TEST_F(BuoyFiles, LineEndsAByteOrderMarkAndBlankLinesChangeNothing) {
-  const double clean = sea_state(buoy_scene("b.data_spec")).whole.significant_height;
+  const double clean = sea_state(buoy_scene("b.data_spec")).total.significant_height;
   for (const char* line_end : {"\r\n", "\r", "\n\n \t\n"}) {
     write_file("b.data_spec", "\xEF\xBB\xBF" + std::regex_replace(kDensity, std::regex("\n"), line_end));
-    EXPECT_EQ(sea_state(buoy_scene("b.data_spec")).whole.significant_height, clean);
+    EXPECT_EQ(sea_state(buoy_scene("b.data_spec")).total.significant_height, clean);
   }
 }
 
@@ -114,7 +131,7 @@ class NoaaRecords : public testing::Test {
     return fmt::format("{}/ndbc/{}", std::getenv("SPINDRIFT_TEST_DATA"), name);
   }
 
-  static Scene scene_at(const char* name, std::time_t time) {
+  static SceneDescription scene_at(const char* name, std::time_t time) {
     return buoy_scene(path_of(name), ",at=" + utc_text(time).substr(0, 16) + ":00Z");
   }
 };
@@ -123,7 +140,7 @@ TEST_F(NoaaRecords, AllLoadAndNoSpreadingIsNegative) {
   int records = 0;
   for (const char* name : {"41010.data_spec", "41010w2019part.txt.gz", "44004w2000.txt"}) {
     for (const NdbcTable::Row& row : read_ndbc_table(path_of(name)).rows) {
-      const Spectrum spectrum = spectra_of(scene_at(name, row.time)).at(0);
+      const Spectrum spectrum = make_spectra(scene_at(name, row.time)).at(0);
       for (int i = 0; i < 3600; ++i)
         ASSERT_GT(spectrum.spreading(0.1 + i * 1e-3, radians(i * 7)), 0) << name << ":" << row.line;
       ++records;
@@ -141,7 +158,7 @@ TEST_F(NoaaRecords, AgreeWithNoaasOwnHeights) {
     double height = 0;
     if (!(std::istringstream(line) >> std::get_time(&time, "%Y %m %d %H %M") >> height)) continue;
     worst = std::max(worst,
-                     std::abs(sea_state(scene_at("41010.data_spec", timegm(&time))).whole.significant_height - height));
+                     std::abs(sea_state(scene_at("41010.data_spec", timegm(&time))).total.significant_height - height));
     ++records;
   }
   fmt::print("largest difference: {:.3f} m\n", worst);
@@ -156,7 +173,7 @@ TEST_F(NoaaRecords, AreTheSeaThatIsProbed) {
   EXPECT_NEAR(ratio("41010.data_spec", "", 1.119), 1, 0.05);
   EXPECT_NEAR(ratio("41010w2019part.txt.gz", ",at=2019-02-06T00:40:00Z", 1.902), 1, 0.05);
   EXPECT_NEAR(ratio("44004w2000.txt", ",at=2000-01-01", 1.289), 1, 0.05);
-  EXPECT_NEAR(*sea_state(buoy_scene(path_of("41010.data_spec"))).whole.peak_from, 196, 1);
+  EXPECT_NEAR(*sea_state(buoy_scene(path_of("41010.data_spec"))).total.peak_from, 196, 1);
 }
 
 }  // namespace

@@ -1,20 +1,123 @@
+#include "host/sea/sea.h"
+
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <kissfft/kissfft.hh>
 
-#include "host/angles.h"
+#include <array>
+#include <cmath>
+#include <complex>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/base/angles.h"
+#include "host/scene/scene.h"
+#include "host/simulation/prober.h"
+#include "host/simulation/wave_simulation.h"
+#include "kernels/device/cpu/cpu_device.h"
+#include "kernels/device/device.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/waves/surface_sample.h"
+#include "support/forecast.h"
 #include "support/scenes.h"
 
 namespace spindrift {
 namespace {
 
+constexpr std::array kTypesWithAPeriod{"phillips", "pierson-moskowitz", "jonswap", "tma", "swell"};
+
+void expect_height(const std::string& type, double height, int resolution) {
+  const double period = 4.5 * std::sqrt(height);
+  const std::string shape = type == "gerstner-fan" ? fmt::format("wavelengths=[{},{}]", 8 * height, 50 * height)
+                                                   : fmt::format("period={}", period);
+  Keys keys{fmt::format("sea.resolution={}", resolution)};
+  if (type == "tma") keys.push_back(fmt::format("sea.depth={}", 5 * height));
+  const double ratio =
+      probed_height(forecast(fmt::format("type='{}',height={},{}", type, height, shape), keys)) / height;
+  fmt::print("{} {} m at {}: {:.4f}\n", type, height, resolution, ratio);
+  EXPECT_NEAR(ratio, 1, 0.03);
+}
+
+TEST(Forecast, TheHeightAskedIsTheHeightProbed) {
+  for (const double height : {0.1, 2.5, 15.0}) {
+    for (const int resolution : {64, 256}) {
+      for (const char* type : kTypesWithAPeriod) expect_height(type, height, resolution);
+    }
+    expect_height("gerstner-fan", height, 64);
+  }
+  expect_height("jonswap", 0.1, 2048);
+  expect_height("swell", 15, 1024);
+}
+
+TEST(Forecast, NeedsNoWindAndCrossingSeasAddTheirEnergy) {
+  EXPECT_NEAR(
+      probed_height(forecast("height=3,period=8", {"wind.speed=0", "waves.other={type='swell',height=4,from=90}"})), 5,
+      0.15);
+}
+
+TEST(Forecast, ThePeakPeriodOfProbedSeriesIsThePeriodAsked) {
+  constexpr int kSteps = 256;
+  constexpr double kStep = 1.5;  // s
+  const kissfft<double> fft(kSteps, false);
+  for (const char* type : kTypesWithAPeriod) {
+    std::vector<double> power(kSteps / 2);
+    for (int seed = 1; seed <= 3; ++seed) {
+      ProbedSea sea(forecast(fmt::format("type='{}',height=2.5,period=9", type),
+                             {fmt::format("sea.seed={}", seed), "sea.resolution=64",
+                              std::string("sea.depth=") + (type[0] == 't' ? "12" : "1e5")}));
+      const std::vector<Vec2d> points = scattered_points(32, 2000);
+      std::vector<std::complex<double>> series;
+      for (int step = 0; step < kSteps; ++step) {
+        for (const WaterSample& sample : sea.at(step * kStep, points)) series.emplace_back(sample.displacement.y);
+      }
+      std::vector<std::complex<double>> modes(kSteps);
+      for (std::size_t point = 0; point < points.size(); ++point) {
+        fft.transform(&series[point], modes.data(), 0, 1, points.size());
+        for (int i = 1; i < kSteps / 2; ++i) power[i] += std::norm(modes[i]);
+      }
+    }
+    double weights = 0;
+    double frequency = 0;
+    for (int i = 1; i < kSteps / 2; ++i) {
+      weights += std::pow(power[i], 4);
+      frequency += std::pow(power[i], 4) * i / (kSteps * kStep);
+    }
+    fmt::print("{}: {:.3f} s\n", type, weights / frequency);
+    EXPECT_NEAR(weights / frequency / 9, 1, 0.05) << type;
+  }
+}
+
+// Under a crest the water moves the way that the wave travels.
+TEST(Forecast, WavesTravelAwayFromTheirBearing) {
+  for (const char* system : {"type='jonswap'", "type='phillips'", "type='pierson-moskowitz',spreading='cos2'",
+                             "type='tma',spreading='mitsuyasu'", "spreading='hasselmann'", "type='swell'",
+                             "type='gerstner'", "type='gerstner-fan'"}) {
+    for (const double from : {0, 30, 90, 200}) {
+      Vec2d travel{};
+      for (int seed = 1; seed <= 3; ++seed) {
+        ProbedSea sea(forecast(fmt::format("{},from={}", system, from),
+                               {"wind.from=111", "sea.resolution=64", fmt::format("sea.seed={}", seed)}));
+        for (const WaterSample& sample : sea.at(5, scattered_points(5000, 6000)))
+          travel = travel + horizontal(sample.velocity) * sample.displacement.y;
+      }
+      EXPECT_NEAR(std::remainder(bearing_along(travel * -1.0) - from, 360), 0, 3) << system << " from " << from;
+    }
+  }
+}
+
 // The surface at rest positions, from the maps that the renderer samples.
 class SampledSea {
  public:
-  explicit SampledSea(const Scene& scene) : sea_(make_sea(scene)) {}
+  explicit SampledSea(const SceneDescription& scene)
+      : waves_(*device_, {std::make_shared<Sea>(make_sea(scene)), nullptr}) {}
 
   void go_to(double time) {
-    stage_.go_to(time);
-    field_ = stage_.field_around({0, 0}, time);
+    waves_.go_to(time);
+    field_ = waves_.field_around({0, 0}, time);
   }
 
   [[nodiscard]] Displacement<float> at(const Vec2d& rest) const {
@@ -22,39 +125,10 @@ class SampledSea {
   }
 
  private:
-  Sea sea_;
   std::unique_ptr<Device> device_ = open_cpu_device();
-  WaveStage stage_{*device_, sea_};
+  WaveSimulation waves_;
   WaveField field_{};
 };
-
-TEST(SeaHeight, JonswapMatchesTheIntegralOfItsSpectrum) {
-  for (const auto [wind, fetch] : {Vec2d{10, 120e3}, Vec2d{4, 5e3}, Vec2d{25, 600e3}}) {
-    const double x = std::min(9.81 * fetch / square(wind), 22500.0);
-    const double peak = 3.5 * kTurn * 9.81 / wind * std::pow(x, -0.33);
-    double variance = 0;
-    for (int step = 100; step < 50'000; ++step) {
-      const double w = step * 1e-3;
-      const double r = std::exp(-square(w - peak) / (2 * square((w < peak ? 0.07 : 0.09) * peak)));
-      variance += 1e-3 * 0.076 * std::pow(x, -0.22) * square(9.81) * std::pow(w, -5) *
-                  std::exp(-1.25 * std::pow(peak / w, 4)) * std::pow(3.3, r);
-    }
-    for (const int resolution : {64, 256}) {
-      const Scene scene =
-          scene_with("open-sea", {fmt::format("wind.speed={}", wind), fmt::format("waves.local.fetch={}", fetch),
-                                  fmt::format("sea.resolution={}", resolution)});
-      EXPECT_NEAR(probed_height(scene) / (4 * std::sqrt(variance)), 1, 0.02) << wind << " m/s at " << resolution;
-    }
-  }
-}
-
-TEST(SeaHeight, PhillipsMatchesItsClosedForm) {
-  // The integral of A exp(-1/(kL)^2) k^-4 cos^2 over half the plane is A L^2 pi / 4.
-  const double expected = 4 * std::sqrt(0.0026 * kTurn / 8) * square(12) / 9.81;
-  EXPECT_NEAR(
-      probed_height(scene_with("open-sea", {"wind.speed=12", "waves.local={type='phillips',upwind=0}"})) / expected, 1,
-      0.02);
-}
 
 TEST(SeaShape, ChoppinessGathersWaterInTheCrests) {
   SampledSea sea(small_scene("open-sea"));
@@ -95,18 +169,6 @@ TEST(SeaSeeds, AHigherResolutionOnlyAddsShorterWaves) {
   }
   EXPECT_LT(std::sqrt(to_fine), 0.06);  // m: linear interpolation between coarser texels
   EXPECT_GT(std::sqrt(to_other), 0.5);
-}
-
-TEST(SeaBands, EachWaveNumberBelongsToExactlyOneCascade) {
-  for (const int resolution : {32, 128, 2048}) {
-    const std::vector<Band> bands = plan_bands(scene_with("open-sea", {fmt::format("sea.resolution={}", resolution)}));
-    ASSERT_EQ(bands.size(), 4U);
-    for (std::size_t i = 0; i < bands.size(); ++i) {
-      EXPECT_EQ(bands[i].lowest, i == 0 ? 0 : bands[i - 1].highest);
-      EXPECT_GT(bands[i].highest, bands[i].lowest);
-      EXPECT_LT(bands[i].highest, kTurn / 2 * resolution / bands[i].tile);
-    }
-  }
 }
 
 }  // namespace

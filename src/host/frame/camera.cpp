@@ -1,0 +1,203 @@
+#include "host/frame/camera.h"
+
+#include <ImathQuat.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <numbers>
+#include <optional>
+
+#include "host/base/angles.h"
+#include "host/coast/coast.h"
+#include "host/frame/pass.h"
+#include "host/scene/scene.h"
+#include "host/scene/track.h"
+#include "host/sea/sea.h"
+#include "host/simulation/surface_query.h"
+#include "host/world/ocean.h"
+#include "host/world/water.h"
+#include "host/world/world.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
+#include "kernels/surface/classify_pixels.h"
+#include "kernels/surface/patch.h"
+#include "kernels/surface/place_vertices.h"
+#include "kernels/surface/view.h"
+
+namespace spindrift {
+namespace {
+
+struct CameraPose {
+  Vec3d eye, right, down, ahead;
+};
+
+// A tracked camera looks along its own -z, with +y up.
+CameraPose tracked_pose(const Vec3d& eye, const std::array<Track, 4>& turn, const Instant& instant) {
+  const Imath::Quatd rotation =
+      Imath::Quatd(turn[0].at(instant), turn[1].at(instant), turn[2].at(instant), turn[3].at(instant)).normalized();
+  const auto turned = [&](const Imath::V3d& axis) {
+    const Imath::V3d v = rotation.rotateVector(axis);
+    return Vec3d{v.x, v.y, v.z};
+  };
+  return {eye, turned({1, 0, 0}), turned({0, -1, 0}), turned({0, 0, -1})};
+}
+
+CameraPose pose_at(const CameraSettings& settings, const Instant& instant) {
+  const Vec3d eye = settings.position.at(instant);
+  if (settings.rotation) return tracked_pose(eye, *settings.rotation, instant);
+  double heading = settings.heading.at(instant);
+  double pitch = settings.pitch.at(instant);
+  if (settings.look_at) {
+    const Vec3d aim = settings.look_at->at(instant) - eye;
+    const double flat = std::hypot(aim.x, aim.z);
+    heading = flat > 0 ? bearing_along(horizontal(aim)) : 0;
+    pitch = degrees(std::atan2(aim.y, flat));
+  }
+  const Vec3d level_right = toward(heading + 90, 0);
+  const Vec3d level_down = toward(heading, pitch - 90);
+  const double roll = radians(settings.roll.at(instant));
+  return {eye, level_right * std::cos(roll) + level_down * std::sin(roll),
+          level_down * std::cos(roll) - level_right * std::sin(roll), toward(heading, pitch)};
+}
+
+double pixel_scale(const CameraSettings& camera, const SceneDescription::Output& output, const Instant& instant) {
+  const double size = camera.lens_size.at(instant);
+  if (camera.lens == CameraSettings::Lens::kOrthographic) return output.width / size;
+  const int pixels = camera.lens == CameraSettings::Lens::kVerticalFov ? output.height : output.width;
+  return 0.5 * pixels / std::tan(radians(size) / 2);
+}
+
+// Cells of one level are from 1 to 2 times distance / reach wide, so the wanted size is their geometric mean.
+struct Detail {
+  Vec3d focus;
+  double lod_range;
+};
+
+// With less reach than this, a patch could border one two levels away.
+constexpr double kLeastReach = 56;
+
+// Taste: the range of the size of the cells nearest the camera, in metres.
+constexpr double kFinestCell = 1.0 / 512;
+constexpr double kCoarsestFinestCell = 1.0 / 32;
+
+Detail perspective_detail(const Viewpoint& pose, double triangle_size, double highest_wave) {
+  const double lod_range = std::max(std::numbers::sqrt2 * pose.scale / triangle_size, kLeastReach);
+  // All water that could be thrown into view is meshed, so the rougher the sea, the more the finest cells cost.
+  constexpr double kCellsInHighestWave = 150;  // taste
+  const double finest_cell = std::clamp(highest_wave / kCellsInHighestWave, kFinestCell, kCoarsestFinestCell);
+  return {{pose.eye.x, std::max(std::abs(pose.eye.y), finest_cell * lod_range), pose.eye.z}, lod_range};
+}
+
+constexpr double kOrthographicDepth = 300e3;  // m each way
+
+// As if seen from high above the middle of the picture: cells are even across it, and grow far outside it.
+Detail orthographic_detail(const Viewpoint& pose, double triangle_size, const SceneDescription::Output& output) {
+  const double lod_range = std::max(4 * std::max(output.width, output.height) / triangle_size, kLeastReach);
+  const double cell = std::max(triangle_size / (std::numbers::sqrt2 * pose.scale), kFinestCell);
+  const double to_sea =
+      pose.ahead.y < 0 ? std::clamp(pose.eye.y / -pose.ahead.y, -kOrthographicDepth, kOrthographicDepth) : 0;
+  const Vec3d centre = pose.eye + pose.ahead * to_sea;
+  return {{centre.x, cell * lod_range, centre.z}, lod_range};
+}
+
+LodRule lod_rule(const Detail& detail, const Vec3d& anchor) {
+  // A finer neighbour lies within half the reach and a patch's diagonal, and the edge shared with it must not move.
+  constexpr double kDiagonal = kPatchCells * std::numbers::sqrt2;
+  constexpr double kEarliestMorph = 0.7;  // of the reach; taste
+  constexpr double kJustOverHalf = 0.505;
+  constexpr float kMorphEnd = 0.99f;
+  const double morph_start = std::max(kEarliestMorph, kJustOverHalf + kDiagonal / detail.lod_range);
+  return {convert<float>(detail.focus - anchor), static_cast<float>(detail.lod_range), static_cast<float>(morph_start),
+          kMorphEnd};
+}
+
+double horizon_distance(double height) { return std::sqrt(2 * kEarthRadius * std::max(height, 0.0)); }
+
+constexpr double kPortDistance = 0.1;  // m from the eye to the port of its housing, where rays start near water; taste
+
+Waterline waterline_of(const Viewpoint& pose, const SceneDescription::Output& output, const Sea& sea,
+                       const std::optional<WaterLevel>& level) {
+  if (!level || !pose.is_perspective()) return {};
+  const double port = kPortDistance * std::hypot(1, std::max(pose.centre.x, output.width - pose.centre.x) / pose.scale,
+                                                 std::max(pose.centre.y, output.height - pose.centre.y) / pose.scale);
+  // Taste: how far the drawn surface may lie from the plane that the query found.
+  constexpr double kLeastUncertainty = 0.03;  // m
+  constexpr double kPerPortRadius = 0.3;
+  constexpr double kPerHeightDeviation = 0.04;
+  constexpr double kPortRadiiOfClearance = 1.5;
+  const double uncertainty = kLeastUncertainty + kPerPortRadius * port + kPerHeightDeviation * sea.height_deviation;
+  const double above_eye = level->height - pose.eye.y;
+  return {above_eye > -uncertainty - kPortRadiiOfClearance * port, static_cast<float>(above_eye),
+          convert<float>(level->slope), static_cast<float>(uncertainty)};
+}
+
+}  // namespace
+
+CameraMount mount_camera(const World& world, const Pass& pass, SurfaceQuery& surface) {
+  const CameraSettings& camera = pass.camera_in(world.scene);
+  const std::optional<int>& followed = camera.followed_object;
+  const Vec3d offset = followed ? surface.poses(pass.instant)[*followed].origin : Vec3d{};
+  const Vec3d eye = camera.position.at(pass.instant) + offset;
+  if (!camera.follows_surface) {
+    constexpr double kNearby = 30;    // m round the camera, in which the deepest water counts
+    constexpr double kClearance = 1;  // m
+    DisplacementBounds bounds = world.ocean.displacement_bounds();
+    if (const auto& coast = world.ocean.coast)
+      bounds = coast->displacement_bounds_at(-coast->terrain.height_bounds(horizontal(eye), kNearby).lowest, bounds);
+    if (eye.y > bounds.highest + kClearance || camera.lens == CameraSettings::Lens::kOrthographic) return {offset, {}};
+    if (eye.y < -bounds.highest - kClearance) return {offset, WaterLevel{}};
+  }
+  const WaterLevel level = surface.level_at(horizontal(eye), pass.instant.time);
+  return {offset + Vec3d{0, camera.follows_surface ? level.height : 0, 0}, level};
+}
+
+Viewpoint viewpoint_of(const SceneDescription& scene, const Pass& pass, const CameraMount& mount) {
+  const CameraSettings& camera = pass.camera_in(scene);
+  const CameraPose pose = pose_at(camera, pass.instant);
+  const Vec2d shift{camera.shift[0].at(pass.instant), camera.shift[1].at(pass.instant)};
+  return {
+      pose.eye + mount.offset,
+      pose.right,
+      pose.down,
+      pose.ahead,
+      camera.lens == CameraSettings::Lens::kOrthographic ? ProjectionType::kOrthographic : ProjectionType::kPerspective,
+      pixel_scale(camera, scene.output, pass.instant),
+      Vec2d{0.5 * scene.output.width, 0.5 * scene.output.height} + shift * scene.output.width};
+}
+
+Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pass& pass, const CameraMount& mount) {
+  constexpr double kNearInAir = 0.05;  // m
+  constexpr double kLeastSight = 100;  // m past the horizon that is meshed
+  const Sea& sea = *ocean.sea;
+  const DisplacementBounds bounds = ocean.displacement_bounds();
+  const Viewpoint pose = viewpoint_of(scene, pass, mount);
+  const Waterline waterline = waterline_of(pose, scene.output, sea, mount.level);
+  const bool perspective = pose.is_perspective();
+  const Detail detail = perspective ? perspective_detail(pose, scene.render.triangle_size, bounds.highest)
+                                    : orthographic_detail(pose, scene.render.triangle_size, scene.output);
+  const Vec3d anchor{std::round(detail.focus.x), 0, std::round(detail.focus.z)};
+
+  const Vec2d centre = pose.centre - pass.jitter;
+  const double near = perspective ? (waterline.is_wet ? kPortDistance : kNearInAir) : -kOrthographicDepth;
+  const Projection projection{pose.projection, static_cast<float>(pose.scale), convert<float>(centre),
+                              static_cast<float>(near), pass.rect};
+  // A crest beyond the horizon can rise above it, and a trough can lower it.
+  const double tallest = std::max(bounds.highest, ocean.coast ? ocean.coast->terrain.heights().highest : 0);
+  const double sight = underwater_visibility(scene.water);
+  const bool is_deep_under = waterline.is_wet && waterline.above_eye > 1 + sea.height_deviation;
+  const double visible = is_deep_under ? sight
+                                       : horizon_distance(pose.eye.y + bounds.highest) + horizon_distance(tallest) +
+                                             bounds.max_horizontal_displacement + std::max(sight, kLeastSight);
+  return {horizontal(anchor),
+          {projection, convert<float>(pose.right), convert<float>(pose.down), convert<float>(pose.ahead),
+           convert<float>(pose.eye - anchor)},
+          lod_rule(detail, anchor),
+          perspective ? visible : std::max(visible, kOrthographicDepth),
+          waterline,
+          sight,
+          bounds};
+}
+
+}  // namespace spindrift

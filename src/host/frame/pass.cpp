@@ -1,0 +1,70 @@
+#include "host/frame/pass.h"
+
+#include <cstdint>
+#include <vector>
+
+#include "host/scene/fingerprint.h"
+#include "host/scene/scene.h"
+#include "kernels/film/output_image.h"
+#include "kernels/film/resolve.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/math/lanes.h"
+#include "kernels/raster/projection.h"
+
+namespace spindrift {
+namespace {
+
+std::vector<Pass> cut(const Pass& pass, const Extent& most) {
+  std::vector<Pass> parts;
+  const PixelRect& rect = pass.rect;
+  for (int y = 0; y < rect.height; y += most.height) {
+    for (int x = 0; x < rect.width; x += most.width) {
+      parts.emplace_back(pass).rect = {rect.x + x, rect.y + y, min(most.width, rect.width - x),
+                                       min(most.height, rect.height - y)};
+    }
+  }
+  return parts;
+}
+
+}  // namespace
+
+std::vector<Pass> Pass::regions() const { return cut(*this, region_size); }
+
+PixelRect Pass::rect_to_draw(const SceneDescription& scene) const {
+  if (mode != ViewMode::kBeauty) return rect;
+  const int left = max(rect.x - kEdgeSearchRadius, 0);
+  const int top = max(rect.y - 1, 0);
+  return {left, top, min(rect.x + rect.width + kEdgeSearchRadius, scene.output.width) - left,
+          min(rect.y + rect.height + 1, scene.output.height) - top};
+}
+
+Pass whole_frame(const SceneDescription& scene, int frame, ViewMode mode) {
+  const bool is_beauty = mode == ViewMode::kBeauty;
+  return {scene.instant(frame),
+          {0, 0, scene.output.width, scene.output.height},
+          {0, 0},
+          mode,
+          is_beauty ? scene.render.samples : 1,
+          {is_beauty && scene.render.is_transparent ? PixelFormat::kRgba : PixelFormat::kRgb},
+          {scene.output.width, scene.output.height}};
+}
+
+std::vector<Pass> bands_of(const SceneDescription& scene, int frame, const RenderOptions& options) {
+  Pass pass = whole_frame(scene, frame, options.mode);
+  pass.wants_boxes = options.wants_boxes;
+  if (options.is_linear) pass.layout = {PixelFormat::kLinear, options.passes};
+  const auto [x, y, width, height] = pass.rect;
+  // 8K is drawn whole. Past it, triangles grow with the square of the width and crowd at the horizon, so bands are cut
+  // too.
+  const bool is_small = max(width, height) <= 8192 && width * height <= 36'000'000;
+  pass.is_compressed = is_small && options.may_be_compressed && !options.is_linear;
+  if (is_small || !options.may_be_cut) return {pass};
+  pass.region_size = {2048, pass.layout.pixel_bytes() > 20 ? 512 : 1024};
+  return cut(pass, {width, pass.region_size.height});
+}
+
+std::uint64_t picture_hash(const SceneDescription& scene, const RenderOptions& options) {
+  return Fingerprint(scene.fingerprint).add(kViewModeNames[static_cast<int>(options.mode)]).add(options.passes).value();
+}
+
+}  // namespace spindrift

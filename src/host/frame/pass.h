@@ -1,0 +1,72 @@
+// One drawing of a frame, or of a part of one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "host/scene/scene.h"
+#include "host/scene/track.h"
+#include "kernels/device/device.h"
+#include "kernels/film/output_image.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
+
+namespace spindrift {
+
+// What is wanted of each frame.
+struct RenderOptions {
+  ViewMode mode = ViewMode::kBeauty;
+  bool is_linear = false;
+  int passes = 0;  // see PixelLayout; only if linear
+  bool may_be_cut = true;
+  bool wants_boxes = false;
+  bool may_be_compressed = false;  // by the device, if it is of eight bits and drawn whole
+};
+
+// Asked between a pass's stages, on the thread that renders. Once it is true, the pass throws Cancelled.
+using CancelToken = std::function<bool()>;
+
+struct Pass {
+  Instant instant;
+  PixelRect rect;  // in the picture: all of it, a band or a region. A part has the pixels that the whole would have.
+  Vec2d jitter;    // from each pixel's centre to its sample, in pixels
+  ViewMode mode;
+  int samples;
+  PixelLayout layout;
+  Extent region_size;  // the most that is drawn at once; even, unless it is the whole picture
+  bool wants_boxes = false;
+  bool is_compressed = false;                         // whether the result is a PNG file's IDAT chunk, and not pixels
+  Memory target = Memory::kHost;                      // with kDevice, the pixels stay where they were drawn
+  std::shared_ptr<const CameraSettings> camera = {};  // in place of the scene's
+  CancelToken is_cancelled = {};
+
+  [[nodiscard]] const CameraSettings& camera_in(const SceneDescription& scene) const {
+    return camera ? *camera : scene.camera;
+  }
+
+  // Whether it needs to know what each pixel shows, and not only its light.
+  [[nodiscard]] bool has_data() const { return mode != ViewMode::kBeauty || layout.passes != 0 || wants_boxes; }
+
+  [[nodiscard]] std::size_t bytes() const {
+    return static_cast<std::size_t>(rect.width) * rect.height * layout.pixel_bytes();
+  }
+
+  [[nodiscard]] std::vector<Pass> regions() const;
+  // `rect`, with the margin that smoothing its edges reads.
+  [[nodiscard]] PixelRect rect_to_draw(const SceneDescription& scene) const;
+};
+
+Pass whole_frame(const SceneDescription& scene, int frame, ViewMode mode = ViewMode::kBeauty);
+
+// The whole frame, unless it is so large that it is better drawn in bands, top to bottom, and each band in regions.
+std::vector<Pass> bands_of(const SceneDescription& scene, int frame, const RenderOptions& options);
+
+// Of all that decides a frame's pixels, but its number.
+std::uint64_t picture_hash(const SceneDescription& scene, const RenderOptions& options);
+
+}  // namespace spindrift

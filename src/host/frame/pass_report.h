@@ -1,0 +1,27 @@
+// What a pass gives besides its pixels.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "host/frame/camera.h"
+#include "host/frame/object_boxes.h"
+#include "host/objects/floating.h"
+#include "kernels/device/device.h"
+
+namespace spindrift {
+
+struct PassReport {
+  StageTimes times;
+  long triangles;     // over all samples
+  ObjectBoxes boxes;  // if the pass wants them
+  std::size_t result_bytes;
+  const std::uint8_t* device_pixels;  // in the device's memory, until its renderer's next pass
+
+  // At the frame's own instant.
+  Viewpoint viewpoint;
+  std::vector<ObjectPose> poses;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,23 @@
+// HDR images in linear RGB, from Radiance and OpenEXR files.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "kernels/math/lanes.h"
+
+namespace spindrift {
+
+struct HdrImage {
+  int width = 0;
+  int height = 0;
+  std::vector<Quad<float>> texels;  // finite, and not negative
+
+  // Downsampled with a box filter, so that neither side exceeds its limit.
+  [[nodiscard]] HdrImage downsampled(int most_width, int most_height) const;
+};
+
+// The half above the horizon of an equirectangular sky. Throws InputError.
+HdrImage read_sky_image(const std::filesystem::path& path);
+
+}  // namespace spindrift

@@ -1,0 +1,110 @@
+#include "host/io/image.h"
+
+#include <fmt/format.h>
+#include <stb_image.h>
+#include <stb_image_resize.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <new>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/base/errors.h"
+#include "host/io/files.h"
+#include "kernels/math/lanes.h"
+
+namespace spindrift {
+namespace {
+
+// An image file whose header has been checked.
+class ImageFile {
+ public:
+  explicit ImageFile(const std::filesystem::path& path)
+      : path_(path), file_(read_file(path, std::numeric_limits<int>::max())) {
+    if (stbi_info_from_memory(bytes(), size(), &width, &height, &channels_) == 0) fail(stbi_failure_reason());
+    if (std::max(width, height) > kMaxImageSide)
+      fail(fmt::format("it is past the limit of {} pixels a side", kMaxImageSide));
+  }
+
+  [[nodiscard]] bool is(int (*test)(const stbi_uc*, int)) const { return test(bytes(), size()) != 0; }
+
+  template <class T>
+  std::unique_ptr<T, void (*)(void*)> decode(T* (*load)(const stbi_uc*, int, int*, int*, int*, int), int channels) {
+    T* pixels = load(bytes(), size(), &width, &height, &channels_, channels);
+    if (pixels == nullptr)
+      fail(std::string_view(stbi_failure_reason()) == "too large" ? "it is too large" : "it is damaged or cut short");
+    return {pixels, stbi_image_free};
+  }
+
+  [[noreturn]] void fail(std::string_view reason) const {
+    throw InputError("can't read \"{}\" as a picture: {}", path_.string(), reason);
+  }
+
+  int width = 0;
+  int height = 0;
+
+ private:
+  [[nodiscard]] const stbi_uc* bytes() const { return reinterpret_cast<const stbi_uc*>(file_.data()); }
+  [[nodiscard]] int size() const { return static_cast<int>(file_.size()); }
+
+  std::filesystem::path path_;
+  std::string file_;
+  int channels_ = 0;
+};
+
+}  // namespace
+
+Image Image::resized(int columns, int rows, bool is_srgb) const {
+  Image result(columns, rows, channels);
+  if (stbir_resize_uint8_generic(pixels.data(), width, height, 0, result.pixels.data(), columns, rows, 0, channels,
+                                 STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_WRAP, STBIR_FILTER_DEFAULT,
+                                 is_srgb ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR, nullptr) == 0)
+    throw std::bad_alloc();
+  return result;
+}
+
+Image read_image(const std::filesystem::path& path) {
+  ImageFile file(path);
+  if (file.is(stbi_is_16_bit_from_memory) || file.is(stbi_is_hdr_from_memory))
+    file.fail("it has more than 8 bits a channel");
+  const auto rgba = file.decode(stbi_load_from_memory, 4);
+  const std::size_t count = static_cast<std::size_t>(file.width) * file.height;
+  bool is_opaque = true;
+  for (std::size_t pixel = 0; pixel < count; ++pixel) is_opaque = is_opaque && rgba.get()[4 * pixel + 3] == 255;
+  Image image(file.width, file.height, is_opaque ? 3 : 4);
+  for (std::size_t pixel = 0; pixel < count; ++pixel)
+    std::copy_n(rgba.get() + 4 * pixel, image.channels, &image.pixels[image.channels * pixel]);
+  return image;
+}
+
+std::vector<Quad<float>> GreyImage::cells() const {
+  const auto level = [&](int x, int y) { return levels[std::min(y, height - 1) * width + std::min(x, width - 1)]; };
+  std::vector<Quad<float>> result;
+  for (int y = 0; y < cell_counts().y; ++y) {
+    for (int x = 0; x < cell_counts().x; ++x)
+      result.push_back({level(x, y), level(x + 1, y), level(x, y + 1), level(x + 1, y + 1)});
+  }
+  return result;
+}
+
+GreyImage read_grey_image(const std::filesystem::path& path, int longest_side) {
+  ImageFile file(path);
+  const auto full_size = file.decode(stbi_load_16_from_memory, 1);
+  GreyImage image{
+      std::min(file.width, longest_side), std::min(file.height, longest_side), {}, file.is(stbi_is_16_bit_from_memory)};
+  std::vector<stbi_us> downsampled(static_cast<std::size_t>(image.width) * image.height);
+  if (stbir_resize_uint16_generic(full_size.get(), file.width, file.height, 0, downsampled.data(), image.width,
+                                  image.height, 0, 1, STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_CLAMP, STBIR_FILTER_BOX,
+                                  STBIR_COLORSPACE_LINEAR, nullptr) == 0)
+    throw std::bad_alloc();
+  image.levels.resize(downsampled.size());
+  std::ranges::transform(downsampled, image.levels.begin(), [](float level) { return level / 65535; });
+  return image;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,64 @@
+// Images in memory, with no padding: eight-bit RGB or RGBA, or greyscale floats.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+
+namespace spindrift {
+
+inline constexpr int kMaxImageSide = 24576;  // pixels, of any input image
+
+struct ImageView {
+  const std::uint8_t* pixels;
+  int width;
+  int height;
+  int channels;
+};
+
+struct Image {
+  int width = 0;
+  int height = 0;
+  int channels = 3;
+  std::vector<std::uint8_t> pixels;
+
+  Image() = default;
+  Image(int columns, int rows, int depth = 3)
+      : width(columns), height(rows), channels(depth), pixels(static_cast<std::size_t>(columns) * rows * depth) {}
+
+  [[nodiscard]] ImageView view() const { return {pixels.data(), width, height, channels}; }
+  // Resampled with wrapping edges. Data that is not sRGB is filtered without conversion.
+  [[nodiscard]] Image resized(int columns, int rows, bool is_srgb = true) const;
+  bool operator==(const Image&) const = default;
+};
+
+inline float srgb_to_linear(float level) {
+  return level < 0.04045f ? level / 12.92f : std::pow((level + 0.055f) / 1.055f, 2.4f);
+}
+
+// Levels from 0 to 1, as the file stores them.
+struct GreyImage {
+  int width = 0;
+  int height = 0;
+  std::vector<float> levels;
+  bool has_16_bits = true;
+
+  // Bilinear cells lie between pixel centres. An image one pixel wide counts as two.
+  [[nodiscard]] Vec2<int> cell_counts() const { return {max(width - 1, 1), max(height - 1, 1)}; }
+  // The values at each cell's corners, in row-major order.
+  [[nodiscard]] std::vector<Quad<float>> cells() const;
+  bool operator==(const GreyImage&) const = default;
+};
+
+// Of 8 or 16 bits. A side longer than `longest_side` is reduced to it. Throws InputError.
+GreyImage read_grey_image(const std::filesystem::path& path, int longest_side);
+
+// Any format that stb_image reads; as RGB if it is opaque. Throws InputError for one of more than eight bits.
+Image read_image(const std::filesystem::path& path);
+
+}  // namespace spindrift

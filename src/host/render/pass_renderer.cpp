@@ -1,0 +1,172 @@
+#include "host/render/pass_renderer.h"
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "host/frame/camera.h"
+#include "host/frame/checkpoint.h"
+#include "host/frame/frame_state.h"
+#include "host/frame/pass.h"
+#include "host/frame/pass_report.h"
+#include "host/render/stage_list.h"
+#include "host/scene/scene.h"
+#include "host/simulation/surface_query.h"
+#include "host/stages/png_encoder.h"
+#include "host/world/world.h"
+#include "kernels/device/device.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/math/vector.h"
+#include "spindrift/errors.h"
+
+namespace spindrift {
+namespace {
+
+// Samples are stratified over the shutter, and spread over the pixel by the R2 sequence (Roberts 2018).
+Pass sample_of(const SceneDescription& scene, const Pass& region, int sample) {
+  constexpr Vec2d kR2Steps{0.7548776662, 0.5698402910};
+  Pass one = region;
+  one.rect = region.rect_to_draw(scene);
+  if (region.samples == 1) return one;
+  const double place = sample - 0.5 * (region.samples - 1);
+  one.instant = scene.instant(region.instant.frame + scene.render.shutter * place / region.samples);
+  one.jitter = {std::remainder(place * kR2Steps.x, 1.0), std::remainder(place * kR2Steps.y, 1.0)};
+  return one;
+}
+
+}  // namespace
+
+// One call of `render`.
+class PassRenderer::Drawing {
+ public:
+  // NOLINTNEXTLINE(readability-non-const-parameter): the stages write it
+  Drawing(PassRenderer& renderer, const Pass& pass, std::uint8_t* result, const Inspector& inspector)
+      : renderer_(renderer), world_(*renderer.world_), pass_(pass), result_(result), inspector_(inspector) {}
+
+  PassReport draw_pass() {
+    const SceneDescription& scene = world_.scene;
+    const std::vector<Pass> regions = pass_.regions();
+    const bool is_beauty = pass_.mode == ViewMode::kBeauty;
+    const bool has_bloom = is_beauty && scene.render.bloom > 0;
+    const bool is_whole = regions[0].rect.width == scene.output.width && regions[0].rect.height == scene.output.height;
+    if (has_bloom && is_whole) renderer_.held_bloom_.reset();
+    if (has_bloom && !is_whole) find_bloom();
+
+    for (const Pass& region : regions) {
+      // Data can't be averaged, so it is taken at each pixel's centre, at the frame's own time.
+      if (region.has_data() && region.samples > 1) {
+        Pass centre = region;
+        centre.samples = 1;
+        draw_region(centre, {.data = true});
+      }
+      draw_region(region, {.radiance = is_beauty,
+                           .data = region.has_data() && region.samples == 1,
+                           .gathers_bloom = has_bloom && is_whole,
+                           .spreads_bloom = has_bloom && is_whole,
+                           .resolves = is_beauty,
+                           .completes = &region == &regions.back()});
+    }
+    report_.viewpoint = viewpoint_of(scene, pass_, mount_camera(world_, pass_, renderer_.surface_query_));
+    report_.poses = renderer_.surface_query_.poses(pass_.instant);
+    return std::move(report_);
+  }
+
+ private:
+  // Light from any pixel reaches every other, so a picture in regions is drawn twice.
+  void find_bloom() {
+    const BloomKey key{pass_.instant.frame, pass_.camera};
+    if (renderer_.held_bloom_ == key) return;
+    renderer_.held_bloom_.reset();
+    Pass whole = pass_;
+    whole.rect = {0, 0, world_.scene.output.width, world_.scene.output.height};
+    const std::vector<Pass> regions = whole.regions();
+    for (const Pass& region : regions)
+      draw_region(region, {.radiance = true, .gathers_bloom = true, .spreads_bloom = &region == &regions.back()});
+    renderer_.held_bloom_ = key;
+  }
+
+  void draw_region(const Pass& region, const Goals& goals) {
+    const long triangles_before = report_.triangles;
+    for (int sample = 0; sample < region.samples;) {
+      if (draw_sample(region, goals, sample++)) continue;
+      // The film holds the spoilt sample too, so all begin again.
+      sample = 0;
+      report_.triangles = triangles_before;
+    }
+  }
+
+  // Returns false if a list overflowed.
+  bool draw_sample(const Pass& region, const Goals& goals, int sample) {
+    Device& device = renderer_.device();
+    SurfaceQuery& surface = renderer_.surface_query_;
+    const Pass one = sample_of(world_.scene, region, sample);
+    FrameState frame{.world = world_,
+                     .surface_query = surface,
+                     .inspector = inspector_,
+                     .pass = pass_,
+                     .region = region,
+                     .goals = goals,
+                     .sample = sample,
+                     .instant = one.instant,
+                     .is_new_instant = std::exchange(held_frame_, one.instant.frame) != one.instant.frame,
+                     .camera = place_camera(world_.scene, world_.ocean, one, mount_camera(world_, one, surface)),
+                     .result = result_,
+                     .report = report_};
+
+    const std::span<const StageType> types = stage_types();
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      frame.throw_if_cancelled();
+      if (i == 0 || types[i].name != types[i - 1].name) device.begin_stage(types[i].name);
+      renderer_.stages_[i]->run(frame);
+    }
+    for (const auto& [name, milliseconds] : device.wait()) report_.times[name] += milliseconds;
+
+    bool has_overflowed = false;
+    for (const auto& stage : renderer_.stages_) has_overflowed = stage->grow_lists_that_overflowed() || has_overflowed;
+    if (has_overflowed) return false;
+    for (const auto& stage : renderer_.stages_) stage->collect(frame);
+    return true;
+  }
+
+  PassRenderer& renderer_;
+  const World& world_;
+  const Pass& pass_;
+  std::uint8_t* result_;
+  const Inspector& inspector_;
+  std::optional<double> held_frame_;  // of the waves, the foam and the clouds
+  PassReport report_{};
+};
+
+std::size_t most_result_bytes(const Pass& pass) {
+  return pass.is_compressed ? PngEncoder::most_bytes({pass.rect.width, pass.rect.height}, pass.layout.pixel_bytes())
+                            : pass.bytes();
+}
+
+PassRenderer::PassRenderer(const World& world, std::shared_ptr<Device> device)
+    : device_(std::move(device)), surface_query_(world), stages_(stage_types().size()) {
+  load(world);
+}
+
+void PassRenderer::load(const World& world) {
+  world_ = &world;
+  held_bloom_.reset();
+  surface_query_.load(world);
+  for (std::size_t i = 0; i < stages_.size(); ++i) stage_types()[i].prepare(stages_[i], *device_, world);
+}
+
+PassReport PassRenderer::render(const Pass& pass, std::uint8_t* result, const Inspector& inspector) try {
+  return Drawing(*this, pass, result, inspector).draw_pass();
+} catch (const Cancelled&) {
+  device_->wait();  // queued work still uses the staging buffers, and perhaps `result`
+  throw;
+} catch (const SceneError&) {
+  device_->wait();
+  throw;
+}
+
+}  // namespace spindrift

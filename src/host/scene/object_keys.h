@@ -1,0 +1,13 @@
+// From [objects.NAME] and [ripples.NAME] to a scene's objects and ripples.
+#pragma once
+
+#include "host/io/input_cache.h"
+#include "host/scene/scene.h"
+#include "host/scene/settings.h"
+
+namespace spindrift {
+
+// Throws InputError.
+void add_objects_and_ripples(const Settings& settings, InputCache& files, SceneDescription& scene);
+
+}  // namespace spindrift

@@ -1,0 +1,62 @@
+// The foam at a time, on a device. The crests' compression at each lattice time is kept for as long as it stays in the
+// window of the foam's lifetime.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "host/scene/scene.h"
+#include "host/sea/sea.h"
+#include "host/sea/whitecaps.h"
+#include "host/world/world.h"
+#include "kernels/device/buffer.h"
+#include "kernels/device/device.h"
+#include "kernels/foam/foam_field.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
+#include "kernels/waves/evolve_spectrum.h"
+
+namespace spindrift {
+
+class FoamSimulation {
+ public:
+  struct Inputs {
+    std::shared_ptr<const Sea> sea;
+    std::shared_ptr<const Whitecaps> whitecaps;
+    double amount;
+    bool has_surf_or_hulls;  // which make foam with no whitecaps
+
+    explicit Inputs(const World& world);
+    bool operator==(const Inputs&) const = default;
+  };
+
+  FoamSimulation(Device& device, Inputs inputs);
+
+  void go_to(double time);
+  [[nodiscard]] FoamField field_around(const Vec2d& anchor) const;
+
+  Buffer<Texel>& texels() { return texels_; }
+  [[nodiscard]] const NoiseMaps& maps() const { return maps_; }
+
+  static std::size_t bytes_needed(const SceneDescription& scene, std::size_t cascade_count);
+
+ private:
+  void fill_slot(int slot, double time);
+
+  Device& device_;
+  Inputs inputs_;
+  const Sea& sea_ = *inputs_.sea;
+  Buffer<ModeAmplitudes> amplitudes_{device_};
+  Buffer<ModeNumbers> numbers_{device_};
+  Buffer<Pair<float>> compressions_{device_};
+  Buffer<Texel> texels_{device_};
+  Buffer<Texel> lace_{device_};
+  NoiseMaps maps_{};
+  std::vector<std::optional<long>> held_;  // the lattice time in each slot
+};
+
+}  // namespace spindrift

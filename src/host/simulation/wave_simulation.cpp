@@ -1,0 +1,186 @@
+#include "host/simulation/wave_simulation.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "host/base/angles.h"
+#include "host/coast/coast.h"
+#include "host/noise/noise_tables.h"
+#include "host/noise/patterns.h"
+#include "host/noise/random.h"
+#include "host/scene/scene.h"
+#include "host/sea/cascade.h"
+#include "host/sea/sea.h"
+#include "host/sea/trochoids.h"
+#include "kernels/coast/shore_waves.h"
+#include "kernels/device/device.h"
+#include "kernels/math/fft_layout.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
+#include "kernels/waves/evolve_spectrum.h"
+#include "kernels/waves/gerstner.h"
+#include "kernels/waves/stochastic_tiling.h"
+#include "kernels/waves/wave_maps.h"
+
+namespace spindrift {
+namespace {
+
+Channels<float> channel_steps(const std::array<double, kFieldCount>& variances, Field a, Field b, Field c, Field d,
+                              Field e) {
+  const auto step = [&](Field field) {
+    constexpr double kLeastRange = 1e-8;  // for a field that is all zero
+    return static_cast<float>(std::max(kRangeInSigmas * std::sqrt(variances[field]), kLeastRange) / kChannelRange);
+  };
+  return {step(a), step(b), step(c), step(d), step(e)};
+}
+
+int level_count(const Cascade& cascade) { return static_cast<int>(cascade.mip_slope_covariances.size()); }
+
+CascadePlacement place_cascade(const Sea& sea, const Cascade& cascade, const Vec2d& anchor) {
+  const double tile = cascade.band.tile;
+  const Vec2d tiles = anchor * (1 / tile);
+  const double stripes = dot(tiles, stripes_per_tile());
+  const auto texel = static_cast<float>(tile / sea.resolution);
+  // Each seed and tile has stripes of its own.
+  const auto salt = static_cast<int>(hash_combine(hash_key(sea.seed, "stripes"), std::bit_cast<std::uint64_t>(tile)));
+  return {.anchor = convert<float>(Vec2d{std::fmod(tiles.x, 1), std::fmod(tiles.y, 1)}),
+          .tiles_per_metre = static_cast<float>(1 / tile),
+          .tile_size_log2 = static_cast<float>(std::log2(tile)),
+          .texel_size = texel,
+          .texel_size_log2 = log2(texel),
+          .stripes = {sea.hides_tiles, wrapping_sum(static_cast<int>(std::floor(stripes)), salt),
+                      static_cast<float>(stripes - std::floor(stripes)),
+                      static_cast<float>(std::fmod(dot(tiles, warp_cycles_per_tile()), 1))},
+          .is_gust_modulated = sea.has_gusts && is_ripple_cascade(cascade)};
+}
+
+Gusts gusts_around(const Sea& sea, const Texel* noise, const Vec2d& anchor, double time) {
+  constexpr Vec2d kPeriods{9000, 5000};  // m, along the wind and across it; taste
+  constexpr double kSpeedShare = 0.8;    // of the wind's speed; taste
+  const std::uint64_t bits = hash_key(sea.seed, "gusts");
+  const Drift drift = pattern_drift({open_unit_interval(bits), open_unit_interval(bits >> 32)},
+                                    {kSpeedShare * sea.wind.speed / kPeriods.x, 0}, sea.clock(time),
+                                    sea.loops ? std::optional(sea.repeat_period) : std::nullopt);
+  return {noise, pattern_frame(anchor, sea.wind.from, kPeriods), static_cast<float>(std::log2(kPeriods.y)), drift};
+}
+
+}  // namespace
+
+WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
+    : device_(device), inputs_(std::move(inputs)), is_velocity_(quantity == Quantity::kVelocity) {
+  const Sea& sea = sea_;
+  const std::size_t modes = modes_per_field(sea.resolution);
+  amplitudes_.resize(modes * sea.cascades.size());
+  numbers_.resize(amplitudes_.size());
+  fields_.resize(amplitudes_.size() * kFieldCount);
+  const auto map_texels = [&](const Cascade& cascade) -> std::size_t {
+    return level_offset(sea.resolution, level_count(cascade));
+  };
+  std::size_t texel_count = 0;
+  for (const Cascade& cascade : sea.cascades) texel_count += 2 * map_texels(cascade);
+  texels_.fill_with_zeros(texel_count);
+
+  maps_.size = sea.resolution;
+  Texel* next_map = texels_.data();
+  for (const Cascade& cascade : sea.cascades) {
+    const auto& variances = is_velocity_ ? cascade.rate_variances : cascade.variances;
+    const std::size_t first_mode = modes * maps_.cascade_count;
+    device.upload(amplitudes_.data() + first_mode, cascade.amplitudes.data(), modes * sizeof(ModeAmplitudes));
+    device.upload(numbers_.data() + first_mode, cascade.numbers.data(), modes * sizeof(ModeNumbers));
+    maps_.cascades[maps_.cascade_count++] = {
+        next_map, next_map + map_texels(cascade),
+        channel_steps(variances, kDisplacementX, kDisplacementZ, kHeight, kSlopeX, kSlopeZ),
+        channel_steps(variances, kSlopeX, kSlopeZ, kStretchX, kStretchZ, kShear), level_count(cascade)};
+    next_map += 2 * map_texels(cascade);
+  }
+  roughness_.assign(sea.roughness);
+  if (sea.has_gusts) weather_.assign(weather_map());
+  if (sea.mask) mask_cells_.assign(sea.mask->levels.cells());
+  if (!inputs_.coast || is_velocity_) return;
+  ground_cells_.assign(inputs_.coast->terrain.cells());
+  shore_nodes_.assign(inputs_.coast->refraction.nodes);
+}
+
+std::size_t WaveSimulation::bytes_needed(const SceneDescription& scene, int resolution, std::size_t cascade_count) {
+  const std::size_t per_mode = sizeof(ModeAmplitudes) + sizeof(ModeNumbers) + kFieldCount * sizeof(Pair<float>);
+  const std::size_t texels = level_offset(resolution, log2_of(resolution));
+  const std::size_t mask_cells = scene.sea.mask ? scene.sea.mask->levels.levels.size() : 0;
+  return cascade_count * (per_mode * modes_per_field(resolution) + 2 * texels * sizeof(Texel)) +
+         (cascade_count > 0 ? noise_map_bytes() : 0) + mask_cells * sizeof(Quad<float>) + coast_bytes(scene);
+}
+
+void WaveSimulation::evolve(double time) {
+  EvolveSpectrum kernel{amplitudes_.data(),
+                        numbers_.data(),
+                        fields_.data(),
+                        maps_.size,
+                        maps_.cascade_count,
+                        {},
+                        static_cast<float>(sea_.choppiness),
+                        static_cast<float>(sea_.depth.value_or(0)),
+                        cycle_position(sea_.clock(time), sea_.repeat_period),
+                        is_velocity_ ? static_cast<float>(kTurn / sea_.repeat_period) : 0};
+  for (int c = 0; c < maps_.cascade_count; ++c)
+    kernel.wave_number_step[c] = static_cast<float>(kTurn / sea_.cascades[c].band.tile);
+  device_.run(kernel);
+}
+
+void WaveSimulation::transform() {
+  if (maps_.cascade_count > 0) device_.inverse_fft(fields_.data(), maps_.size, maps_.cascade_count * kFieldCount);
+}
+
+void WaveSimulation::build_maps() {
+  device_.run(PackWaveMaps{reinterpret_cast<const float*>(fields_.data()), maps_});
+  int most_levels = 0;
+  for (const Cascade& cascade : sea_.cascades) most_levels = std::max(most_levels, level_count(cascade));
+  for (int level = 1; level < most_levels; ++level) device_.run(ReduceWaveMaps{maps_, level});
+}
+
+CoastField WaveSimulation::coast_around(const Vec2d& anchor, double time) {
+  const Coast& coast = *inputs_.coast;
+  std::vector<ShoreWave> waves(coast.waves.size());
+  std::ranges::transform(coast.waves, waves.begin(), [&](const Trochoid& wave) {
+    const GerstnerWave placed = wave.at(anchor, sea_.clock(time));
+    return ShoreWave{placed.direction * placed.waves_per_metre, placed.phase, static_cast<float>(1 / wave.period),
+                     placed.amplitude};
+  });
+  shore_waves_.send(waves);
+  CoastField field = coast.constants;
+  field.ground = coast.terrain.around(anchor, ground_cells_.data());
+  field.waves = shore_waves_.data();
+  field.grid = coast.refraction.around(anchor);
+  field.nodes = shore_nodes_.data();
+  return field;
+}
+
+WaveField WaveSimulation::field_around(const Vec2d& anchor, double time) {
+  std::vector<GerstnerWave> waves(sea_.trochoids.size());
+  std::ranges::transform(sea_.trochoids, waves.begin(), [&](const Trochoid& wave) {
+    return (is_velocity_ ? wave.derivative() : wave).at(anchor, sea_.clock(time));
+  });
+  gerstner_waves_.send(waves);
+
+  WaveField field{maps_, {}, roughness_.data(), gerstner_waves_.data(), gerstner_waves_.size(), {}, {}, {}, {}};
+  if (inputs_.coast) field.coast = coast_around(anchor, time);
+  if (sea_.has_gusts) field.gusts = gusts_around(sea_, weather_.data(), anchor, time);
+  if (const std::optional<HeightMask>& mask = sea_.mask) {
+    const Vec2<int> cells = mask->levels.cell_counts();
+    field.mask = {mask_cells_.data(), cells.x, cells.y, convert<float>(mask->centre - anchor),
+                  convert<float>(Vec2d{1 / mask->size.x, 1 / mask->size.y})};
+  }
+  for (int c = 0; c < maps_.cascade_count; ++c) field.placements[c] = place_cascade(sea_, sea_.cascades[c], anchor);
+  return field;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,77 @@
+// The waves at a time, on a device: spectra, their transforms, and the mip maps made from them.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "host/coast/coast.h"
+#include "host/scene/scene.h"
+#include "host/sea/sea.h"
+#include "kernels/coast/shore_waves.h"
+#include "kernels/device/buffer.h"
+#include "kernels/device/device.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/texture/texel.h"
+#include "kernels/waves/evolve_spectrum.h"
+#include "kernels/waves/gerstner.h"
+#include "kernels/waves/wave_maps.h"
+
+namespace spindrift {
+
+// Of velocity, each field is the rate of change of the usual one.
+enum class Quantity { kDisplacement, kVelocity };
+
+class WaveSimulation {
+ public:
+  struct Inputs {
+    std::shared_ptr<const Sea> sea;
+    std::shared_ptr<const Coast> coast;  // or null
+    bool operator==(const Inputs&) const = default;
+  };
+
+  WaveSimulation(Device& device, Inputs inputs, Quantity quantity = Quantity::kDisplacement);
+
+  // In this order.
+  void evolve(double time);
+  void transform();
+  void build_maps();
+
+  void go_to(double time) {
+    evolve(time);
+    transform();
+    build_maps();
+  }
+
+  // For sampling around `anchor`, the world's x and z. It has no wakes, and is valid until the next call.
+  WaveField field_around(const Vec2d& anchor, double time);
+
+  Buffer<Pair<float>>& fields() { return fields_; }  // spectra after `evolve`, real fields after `transform`
+  Buffer<Texel>& texels() { return texels_; }
+  [[nodiscard]] const WaveMaps& maps() const { return maps_; }
+
+  static std::size_t bytes_needed(const SceneDescription& scene, int resolution, std::size_t cascade_count);
+
+ private:
+  CoastField coast_around(const Vec2d& anchor, double time);
+
+  Device& device_;
+  Inputs inputs_;
+  const Sea& sea_ = *inputs_.sea;
+  bool is_velocity_;
+  Buffer<ModeAmplitudes> amplitudes_{device_};
+  Buffer<ModeNumbers> numbers_{device_};
+  Buffer<Pair<float>> fields_{device_};
+  Buffer<Texel> texels_{device_};
+  Buffer<Quad<float>> roughness_{device_};
+  Buffer<Quad<float>> mask_cells_{device_};
+  Buffer<Texel> weather_{device_};
+  StreamedBuffer<GerstnerWave> gerstner_waves_{device_};
+  Buffer<Quad<float>> ground_cells_{device_};
+  Buffer<Quad<float>> shore_nodes_{device_};
+  StreamedBuffer<ShoreWave> shore_waves_{device_};
+  WaveMaps maps_{};
+};
+
+}  // namespace spindrift

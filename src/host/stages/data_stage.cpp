@@ -1,0 +1,83 @@
+#include "host/stages/data_stage.h"
+
+#include <cstddef>
+#include <utility>
+
+#include "host/frame/camera.h"
+#include "host/frame/frame_state.h"
+#include "host/frame/pass.h"
+#include "host/frame/stage.h"
+#include "host/scene/scene.h"
+#include "host/simulation/ocean_simulation.h"
+#include "host/stages/object_stage.h"
+#include "host/world/world.h"
+#include "kernels/film/output_image.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/objects/object_layer.h"
+#include "kernels/shading/data_passes.h"
+#include "kernels/shading/diagnostic_views.h"
+
+namespace spindrift {
+
+MemoryNeed DataStage::memory_needed(const MemoryQuery& job) {
+  const SceneDescription& scene = job.scene;
+  const std::size_t points =
+      job.pass.has_data() && !scene.objects.empty() ? job.drawn_pixels() * sizeof(Quad<float>) : 0;
+  const std::size_t waves = job.pass.layout.has(DataPass::kMotion)
+                                ? OceanSimulation::bytes_needed(scene, scene.sea.resolution, job.cascade_count)
+                                : 0;
+  return {points + waves, waves > points ? kLowerResolution : kLowerPictureSize};
+}
+
+void DataStage::look_ahead(const FrameState& frame, RecordDataPasses& kernel) {
+  const World& world = frame.world;
+  const Vec2d& anchor = frame.camera.anchor;
+  Pass next = frame.region;
+  next.instant = world.scene.instant(frame.instant.frame + 1);
+  if (!next_ocean_) next_ocean_.emplace(device_, ocean_);
+  if (std::exchange(next_time_, next.instant.time) != next.instant.time) next_ocean_->go_to(next.instant.time);
+  kernel.next_waves = next_ocean_->field_around(anchor, next.instant.time);
+  const Camera camera = place_camera(world.scene, ocean_, next, mount_camera(world, next, frame.surface_query));
+  const Vec2f moved = convert<float>(camera.anchor - anchor);
+  kernel.next_view = camera.view;
+  kernel.next_view.eye = camera.view.eye + Vec3f{moved.x, 0, moved.y};
+  next_poses_.send(pose_records(world.scene, frame.surface_query, next.instant, anchor, kernel.next_view.eye));
+  kernel.next_poses = next_poses_.data();
+}
+
+void DataStage::run(FrameState& frame) {
+  if (!frame.goals.data) return;
+  if (!frame.world.scene.objects.empty()) {
+    object_points_.resize(frame.visibility->size());
+    device_.run(MarkObjects{frame.sea, frame.objects_for_data, frame.visibility->data(), object_points_.data()});
+    frame.sea.object_points = object_points_.data();
+  }
+  const Pass& region = frame.region;
+  if (region.mode != ViewMode::kBeauty) {
+    // The significant height: four deviations.
+    const float height_range = max(4 * static_cast<float>(ocean_.sea->height_deviation), 1e-3f);
+    device_.run(ShadeDiagnosticView{frame.sea, region.mode, frame.patches, frame.bin_starts, height_range,
+                                    frame.region_image()});
+  } else if (region.layout.passes != 0) {
+    RecordDataPasses kernel{frame.sea,
+                            region.rect,
+                            convert<float>(frame.camera.anchor),
+                            frame.camera.detail,
+                            {},
+                            {},
+                            frame.instances.poses,
+                            nullptr,
+                            frame.region_image()};
+    if (region.layout.has(DataPass::kMotion)) look_ahead(frame, kernel);
+    device_.run(kernel);
+  }
+}
+
+void DataStage::collect(FrameState& frame) {
+  if (frame.goals.data && frame.region.wants_boxes)
+    frame.report.boxes.add(frame.visibility->read(), frame.camera.view.projection.rect, frame.region.rect);
+}
+
+}  // namespace spindrift

@@ -1,0 +1,162 @@
+#include "host/stages/ground_maps.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "host/base/angles.h"
+#include "host/coast/coast.h"
+#include "host/coast/terrain.h"
+#include "host/frame/frame_state.h"
+#include "host/io/image.h"
+#include "host/noise/noise_tables.h"
+#include "host/noise/patterns.h"
+#include "host/noise/random.h"
+#include "host/noise/texture_map.h"
+#include "host/scene/scene.h"
+#include "host/sea/sea.h"
+#include "host/world/water.h"
+#include "host/world/world.h"
+#include "kernels/coast/ground_material.h"
+#include "kernels/device/device.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/shading/caustics.h"
+#include "kernels/shading/ground_lighting.h"
+#include "kernels/shading/shade_submerged.h"
+#include "kernels/sky/sky_map.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
+
+namespace spindrift {
+namespace {
+
+// In metres; taste. Past the last, the sun's size and scattering have blurred them away.
+constexpr std::array<float, kCausticLayers + 2> kCausticDepths{0, 0.8f, 2.2f, 6, 14, 45};
+
+struct FocusingWaves {
+  int cascade, level;
+};
+
+// Waves about a tenth as long as the depth come to a focus there. Shorter ones have crossed and only blur.
+FocusingWaves waves_that_focus_at(const Sea& sea, double depth) {
+  // Taste.
+  constexpr double kDepthInWavelengths = 13;
+  constexpr double kLeastLongestWave = 1.5;  // of a cascade, in those wavelengths
+  constexpr double kTexelsPerWave = 3.5;
+  const double shortest = depth / kDepthInWavelengths;
+  int cascade = static_cast<int>(sea.cascades.size()) - 1;
+  while (cascade > 0 && kTurn / sea.cascades[cascade].band.lowest < kLeastLongestWave * shortest) --cascade;
+  const double texel = sea.cascades[cascade].band.tile / sea.resolution;
+  const auto level = static_cast<int>(std::lround(std::log2(shortest / (kTexelsPerWave * texel))));
+  return {cascade,
+          std::clamp(level, 0, std::max(static_cast<int>(sea.cascades[cascade].mip_slope_covariances.size()) - 1, 0))};
+}
+
+}  // namespace
+
+GroundMaps::GroundMaps(Device& device, bool has_seabed, const Image* texture) : device_(device) {
+  if (!has_seabed) return;
+  weather_.assign(weather_map());
+  lace_.assign(lace_map());
+  if (texture != nullptr) drape_.assign(texture_map(texture, nullptr, kDrapeSize, kDrapeLevels));
+}
+
+std::size_t GroundMaps::bytes_needed(const SceneDescription& scene) {
+  const std::size_t per_layer = square(kNoiseMapSize) * sizeof(int) + noise_map_bytes();
+  if (!scene.seabed) return per_layer;  // of the shafts, should the camera go under
+  const std::size_t texture = scene.seabed->texture ? level_offset(kDrapeSize, kDrapeLevels) * sizeof(Texel) : 0;
+  return kCausticLayers * per_layer + 2 * noise_map_bytes() + texture;
+}
+
+GroundCover GroundMaps::cover_around(const World& world, const Vec2d& anchor) const {
+  constexpr double kMostOvergrown = 0.98;   // of the ground; taste
+  constexpr float kNeverReached = 100;      // deviations
+  constexpr float kLeastBareHeight = 0.7f;  // m above the sea, with no swash; taste
+  const SeabedSettings& seabed = *world.scene.seabed;
+  const Coast& coast = *world.ocean.coast;
+  GroundCover cover{weather_.data(),
+                    lace_.data(),
+                    drape_.data(),
+                    {},
+                    {},
+                    convert<float>(seabed.color),
+                    seabed.growth > 0 ? -normal_quantile(kMostOvergrown * seabed.growth) : kNeverReached,
+                    kLeastBareHeight + 2 * coast.constants.swash};
+  const auto lay = [&](GroundCover::Pattern pattern, const Vec2d& from, double bearing, const Vec2d& periods) {
+    cover.frames[pattern] = pattern_frame(from, bearing, periods);
+    cover.periods_log2[pattern] = static_cast<float>(std::log2(periods.x));
+  };
+  // Taste: each pattern's bearing in degrees, and its periods in metres.
+  lay(GroundCover::kBroad, anchor, 17, {710, 710});
+  lay(GroundCover::kPatches, anchor, 58, {43, 43});
+  lay(GroundCover::kLumps, anchor, 131, {97, 97});
+  lay(GroundCover::kGrain, anchor, 80, {3.1, 3.1});
+  lay(GroundCover::kRipples, anchor, coast.terrain.beach() ? coast.terrain.beach()->facing : world.scene.wind.from,
+      {0.33, 0.33});
+  lay(GroundCover::kDrape, anchor - seabed.texture_centre + seabed.texture_size * (0.5 - 0.5 / kDrapeSize), 90,
+      seabed.texture_size);
+  return cover;
+}
+
+Caustics GroundMaps::focus(const FrameState& frame) {
+  const World& world = frame.world;
+  const Sea& sea = *world.ocean.sea;
+  const WaveField& waves = frame.sea.waves;
+  const Vec3f& sun = frame.lighting.sky.sun_direction;
+  const bool wants_shafts = frame.camera.waterline.is_wet;
+  const double highest = world.ocean.displacement_bounds().highest;
+  Caustics caustics{{}, world.scene.seabed ? static_cast<float>(world.scene.seabed->caustics) : 1};
+  const HeightRange heights = world.ocean.coast ? world.ocean.coast->terrain.heights() : HeightRange{-1e9, -1e9};
+  std::vector<int> wanted;
+  for (int i = 0; i < kCausticLayers; ++i) {
+    caustics.layers[i].depths = {kCausticDepths[i], kCausticDepths[i + 1], kCausticDepths[i + 2]};
+    const bool lights_bed =
+        -heights.lowest + highest > kCausticDepths[i] && -heights.highest - highest < kCausticDepths[i + 2];
+    if (lights_bed || (wants_shafts && i == kShaftLayer)) wanted.push_back(i);
+  }
+  if (wanted.empty() || sea.cascades.empty() || caustics.strength == 0 || sun.y <= 0) return caustics;
+
+  const int count = static_cast<int>(wanted.size());
+  counts_.resize(std::size_t{kNoiseMapSize} * kNoiseMapSize * count);
+  caustic_maps_.resize(static_cast<std::size_t>(level_offset(kNoiseMapSize, kNoiseMapLevels)) * count);
+  const NoiseMaps maps{caustic_maps_.data(), kNoiseMapSize, kNoiseMapLevels, count};
+  const CausticsKey held = std::exchange(focused_for_, {world.ocean.sea, frame.instant.time, sun, wanted});
+  const bool is_stale =
+      held.sea.lock() != world.ocean.sea || held.time != frame.instant.time || held.sun != sun || held.layers != wanted;
+  if (is_stale) device_.clear(counts_.data(), counts_.bytes());
+  for (int slot = 0; slot < count; ++slot) {
+    CausticLayer& layer = caustics.layers[wanted[slot]];
+    const FocusingWaves source = waves_that_focus_at(sea, layer.depths.y);
+    layer.map = maps.layer(slot);
+    layer.cascade = source.cascade;
+    if (!is_stale) continue;
+    device_.run(SplatCaustics{waves.maps.cascades[source.cascade], sea.resolution, source.level, sun,
+                              layer.depths.y * waves.placements[source.cascade].tiles_per_metre,
+                              row_of(counts_.data(), slot, square(kNoiseMapSize))});
+  }
+  if (!is_stale) return caustics;
+  device_.run(PackCaustics{counts_.data(), maps});
+  for (int level = 1; level < kNoiseMapLevels; ++level) device_.run(ReduceNoiseMaps{maps, level});
+  return caustics;
+}
+
+GroundLighting GroundMaps::light(const FrameState& frame) {
+  const SceneDescription& scene = frame.world.scene;
+  const Sky& sky = frame.lighting.sky;
+  const Vec3f& skylight = frame.lighting.daylight.sky_irradiance;
+  return {scene.seabed ? cover_around(frame.world, frame.camera.anchor) : GroundCover{},
+          focus(frame),
+          water_optics(scene.water, sky.sun_direction, sky.sun_irradiance, skylight),
+          sky.sun_direction,
+          sky.sun_irradiance,
+          skylight};
+}
+
+}  // namespace spindrift

@@ -1,0 +1,53 @@
+// The ground's patterns, and the light that reaches it through the waves.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "host/frame/frame_state.h"
+#include "host/io/image.h"
+#include "host/scene/scene.h"
+#include "host/sea/sea.h"
+#include "host/world/world.h"
+#include "kernels/coast/ground_material.h"
+#include "kernels/device/buffer.h"
+#include "kernels/device/device.h"
+#include "kernels/math/vector.h"
+#include "kernels/shading/caustics.h"
+#include "kernels/shading/ground_lighting.h"
+#include "kernels/texture/texel.h"
+
+namespace spindrift {
+
+class GroundMaps {
+ public:
+  // `texture` may be null.
+  GroundMaps(Device& device, bool has_seabed, const Image* texture);
+
+  // Also for water with no ground, which has shafts of light.
+  GroundLighting light(const FrameState& frame);
+
+  static std::size_t bytes_needed(const SceneDescription& scene);
+
+ private:
+  [[nodiscard]] GroundCover cover_around(const World& world, const Vec2d& anchor) const;
+  Caustics focus(const FrameState& frame);
+
+  struct CausticsKey {
+    std::weak_ptr<const Sea> sea;
+    double time;
+    Vec3f sun;
+    std::vector<int> layers;
+  };
+
+  Device& device_;
+  Buffer<Texel> weather_{device_};
+  Buffer<Texel> lace_{device_};
+  Buffer<Texel> drape_{device_};
+  Buffer<int> counts_{device_};
+  Buffer<Texel> caustic_maps_{device_};
+  CausticsKey focused_for_{};
+};
+
+}  // namespace spindrift

@@ -1,0 +1,170 @@
+#include "host/stages/shade_stage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <memory>
+
+#include "host/frame/camera.h"
+#include "host/frame/checkpoint.h"
+#include "host/frame/error_metrics.h"
+#include "host/frame/frame_state.h"
+#include "host/frame/lighting.h"
+#include "host/frame/stage.h"
+#include "host/noise/noise_tables.h"
+#include "host/scene/scene.h"
+#include "host/sea/sea.h"
+#include "host/stages/ground_maps.h"
+#include "host/world/ocean.h"
+#include "host/world/water.h"
+#include "kernels/device/device.h"
+#include "kernels/film/film.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/objects/object_layer.h"
+#include "kernels/raster/projection.h"
+#include "kernels/shading/classic.h"
+#include "kernels/shading/ground_lighting.h"
+#include "kernels/shading/physical.h"
+#include "kernels/shading/seabed_and_objects.h"
+#include "kernels/shading/shade_land.h"
+#include "kernels/shading/shade_objects.h"
+#include "kernels/shading/shade_pixels.h"
+#include "kernels/shading/shade_submerged.h"
+#include "kernels/sky/panorama.h"
+#include "kernels/sky/shade_sky.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
+
+namespace spindrift {
+namespace {
+
+// Smith's Lambda, for a sea whose slopes have deviation `sigma` toward the sun.
+float shadowing_of(float sun_sine, float sigma) {
+  return mean_positive_part(sun_sine, sigma) / max(sun_sine, 1e-4f) - 1;
+}
+
+SinCos<float> glint_phase(const Sea& sea, double time) {
+  constexpr double kCyclesPerSecond = 1.6;  // a facet glints twice in each; taste
+  const double cycles = std::max(std::round(kCyclesPerSecond * sea.repeat_period), 1.0);
+  return sincos_turns(static_cast<float>(std::fmod(sea.clock(time) / sea.repeat_period * cycles, 1)));
+}
+
+PhysicalShading physical_shading(const FrameState& frame, const Texel* white_noise) {
+  const Sea& sea = *frame.world.ocean.sea;
+  const Lighting& lighting = frame.lighting;
+  const WaterColours water = water_colours(frame.world.scene.water);
+  const Vec2d anchor{std::fmod(frame.camera.anchor.x, 256), std::fmod(frame.camera.anchor.y, 256)};
+  return {
+      .sky = lighting.sky,
+      .clouds = lighting.clouds.layer,
+      .glints = {white_noise, convert<float>(anchor), glint_phase(sea, frame.instant.time)},
+      .sky_irradiance = lighting.daylight.sky_irradiance,
+      .deep_water = water.deep,
+      .bubbly_water = water.bubbly,
+      .back_lit_water = water.thin,
+      // A tilt turns a mirrored ray by twice its angle.
+      .sun_slope_variance = lighting.sun_variance / 4 + static_cast<float>(sea.glitter_variance / 2),
+      .smith_lambda = max(
+          shadowing_of(lighting.sky.sun_direction.y, static_cast<float>(std::sqrt(sea.mean_square_slope / 2))), 0.0f),
+      .inverse_height_sigma = 1 / max(static_cast<float>(sea.height_deviation), 1e-6f)};
+}
+
+}  // namespace
+
+MemoryNeed ShadeStage::memory_needed(const MemoryQuery& job) {
+  const std::size_t film = job.drawn_pixels() * film_planes(job.scene.render.is_transparent) * sizeof(float);
+  const bool has_background = !job.scene.objects.empty() && job.pass.samples > 1;
+  return {film * (has_background ? 2 : 1) + GroundMaps::bytes_needed(job.scene) +
+              level_offset(kWhiteNoiseSize, 1) * sizeof(Texel),
+          kLowerPictureSize};
+}
+
+ShadeStage::ShadeStage(Device& device, const Inputs& inputs)
+    : device_(device), ground_(std::make_unique<GroundMaps>(device, inputs.has_seabed, inputs.seabed_texture.get())) {
+  if (inputs.has_glints) white_noise_.assign(white_noise_map());
+}
+
+ShadeStage::~ShadeStage() = default;
+
+Film ShadeStage::background_layer(const Film& film) {
+  if (film.weight == 1) return film;
+  background_.resize(planes_.size());
+  return {background_.data(), film.rect, 1, true, film.has_alpha};
+}
+
+void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
+  const SceneDescription& scene = frame.world.scene;
+  const Ocean& ocean = frame.world.ocean;
+  const Camera& camera = frame.camera;
+  const PhysicalShading physical = physical_shading(frame, white_noise_.data());
+  const bool has_objects = !scene.objects.empty();
+  const GroundLighting lit =
+      ocean.coast || has_objects || camera.waterline.is_wet ? ground_->light(frame) : GroundLighting{};
+  const double sight = visible_depth(scene.water);
+  const bool shows_bed =
+      ocean.coast && ocean.coast->terrain.heights().highest > -sight - ocean.displacement_bounds().highest;
+
+  if (scene.render.shading == ShadingModel::kClassic) {
+    device_.run(
+        ShadePixels<ClassicShading>{frame.sea, {frame.lighting.sky, 1 / frame.lighting.metered_exposure}, film});
+  } else if (has_objects || shows_bed) {
+    device_.run(ShadePixels<SeabedAndObjectShading>{
+        frame.sea,
+        {physical, lit, frame.instances, static_cast<float>(sight), min(static_cast<float>(scene.foam.amount), 1.0f)},
+        film});
+  } else {
+    device_.run(ShadePixels<PhysicalShading>{frame.sea, physical, film});
+  }
+  if (ocean.coast) device_.run(ShadeLand{frame.sea, physical, lit, frame.instances, film});
+  if (camera.waterline.is_wet) {
+    device_.run(ShadeSubmerged{frame.sea, physical, lit, max(camera.waterline.above_eye, 0.0f),
+                               static_cast<float>(camera.sight), film});
+  }
+}
+
+// A clear sky is only a table, which the surface's kernel has already looked up.
+void ShadeStage::shade_sky(const FrameState& frame, const Film& film) {
+  const Lighting& lighting = frame.lighting;
+  if (lighting.hdri) {
+    device_.run(ShadeSky<Panorama>{*lighting.hdri, frame.sea.visibility, frame.camera.view, film});
+  } else if (frame.world.scene.sky.clouds > 0) {
+    device_.run(ShadeSky<CloudySky>{
+        {lighting.sky, lighting.clouds, lighting.daylight.fog}, frame.sea.visibility, frame.camera.view, film});
+  }
+}
+
+void ShadeStage::shade_objects(const FrameState& frame, const Film& background) {
+  const PhysicalShading physical = physical_shading(frame, white_noise_.data());
+  const ObjectLayer& layer = frame.objects_for_light;
+  device_.run(ShadeObjects{frame.sea, layer, physical,
+                           water_optics(frame.world.scene.water, physical.sky.sun_direction,
+                                        physical.sky.sun_irradiance, physical.sky_irradiance),
+                           max(frame.camera.waterline.above_eye, 0.0f), frame.sample * square(layer.supersampling),
+                           background, frame.film});
+}
+
+void ShadeStage::run(FrameState& frame) {
+  if (!frame.goals.radiance) return;
+  const SceneDescription& scene = frame.world.scene;
+  const PixelRect& rect = frame.camera.view.projection.rect;
+  const std::size_t pixels = static_cast<std::size_t>(rect.width) * rect.height;
+  const bool has_alpha = scene.render.is_transparent;
+  planes_.resize(film_planes(has_alpha) * pixels);
+  frame.film = {planes_.data(), rect, 1 / to_float(frame.region.samples), frame.sample == 0, has_alpha};
+
+  const Film background = scene.objects.empty() ? frame.film : background_layer(frame.film);
+  shade_surface(frame, background);
+  if (!has_alpha) shade_sky(frame, background);
+  if (!scene.objects.empty()) shade_objects(frame, background);
+
+  const auto judge = [&](const Results<float>& planes) {
+    return colour_errors(Results<float>{planes.reference.first(3 * pixels), planes.candidate.first(3 * pixels)})
+        .judge_light();
+  };
+  frame.checkpoint("linear colour", judge, planes_);
+}
+
+}  // namespace spindrift

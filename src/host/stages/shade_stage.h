@@ -1,0 +1,59 @@
+// From what each pixel shows to its light, which is added to the film.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "host/frame/frame_state.h"
+#include "host/frame/stage.h"
+#include "host/io/image.h"
+#include "host/scene/scene.h"
+#include "host/world/world.h"
+#include "kernels/device/buffer.h"
+#include "kernels/device/device.h"
+#include "kernels/film/film.h"
+#include "kernels/texture/texel.h"
+
+namespace spindrift {
+
+class GroundMaps;  // so that no shader's header reaches this one's users
+
+class ShadeStage : public Stage {
+ public:
+  static constexpr std::string_view kName = "shade";
+  static MemoryNeed memory_needed(const MemoryQuery& job);
+
+  struct Inputs {
+    bool has_glints, has_seabed;
+    std::shared_ptr<const Image> seabed_texture;
+
+    explicit Inputs(const World& world)
+        : has_glints(world.scene.render.shading == ShadingModel::kPhysical),
+          has_seabed(world.scene.seabed),
+          seabed_texture(has_seabed ? world.scene.seabed->texture : nullptr) {}
+    bool operator==(const Inputs&) const = default;
+  };
+
+  ShadeStage(Device& device, const Inputs& inputs);
+  ~ShadeStage() override;
+
+  void run(FrameState& frame) override;
+
+  // Of the last region: see Film.
+  [[nodiscard]] const Buffer<float>& planes() const { return planes_; }
+
+ private:
+  // Where one sample of all but the objects can be laid down, to be covered before it is added to `film`.
+  Film background_layer(const Film& film);
+  void shade_surface(const FrameState& frame, const Film& film);
+  void shade_sky(const FrameState& frame, const Film& film);
+  void shade_objects(const FrameState& frame, const Film& background);
+
+  Device& device_;
+  std::unique_ptr<GroundMaps> ground_;
+  Buffer<Texel> white_noise_{device_};
+  Buffer<float> planes_{device_};
+  Buffer<float> background_{device_};
+};
+
+}  // namespace spindrift

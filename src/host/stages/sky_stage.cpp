@@ -1,0 +1,161 @@
+#include "host/stages/sky_stage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "host/base/angles.h"
+#include "host/frame/checkpoint.h"
+#include "host/frame/error_metrics.h"
+#include "host/frame/frame_state.h"
+#include "host/frame/lighting.h"
+#include "host/frame/stage.h"
+#include "host/io/hdr_image.h"
+#include "host/noise/noise_tables.h"
+#include "host/noise/patterns.h"
+#include "host/noise/random.h"
+#include "host/scene/scene.h"
+#include "host/world/air.h"
+#include "host/world/daylight.h"
+#include "host/world/hdri_sky.h"
+#include "host/world/world.h"
+#include "kernels/device/buffer.h"
+#include "kernels/device/device.h"
+#include "kernels/film/view_mode.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/sky/atmosphere.h"
+#include "kernels/sky/clouds.h"
+#include "kernels/sky/environment_map.h"
+#include "kernels/sky/panorama.h"
+#include "kernels/sky/shade_sky.h"
+#include "kernels/sky/sky_map.h"
+#include "kernels/surface/view.h"
+#include "kernels/texture/noise.h"
+
+namespace spindrift {
+namespace {
+
+std::vector<Quad<float>> behind_fog(const HdrImage& picture, const Fog& fog) {
+  std::vector<Quad<float>> texels = picture.texels;
+  for (int y = 0; y < picture.height; ++y) {
+    const auto sine = static_cast<float>(std::cos(kTurn / 4 * (y + 0.5) / picture.height));
+    for (Quad<float>& texel : std::span(row_of(texels.data(), y, picture.width), picture.width))
+      texel = as_quad(fog.over(xyz(texel), sine));
+  }
+  return texels;
+}
+
+Verdict judge_sky_map(const Results<Quad<float>>& map) { return colour_errors(map).judge_largest("relative", 1e-3); }
+Verdict judge_env_map(const Results<Quad<float>>& env_map) { return colour_errors(env_map).judge_light(); }
+
+}  // namespace
+
+MemoryNeed SkyStage::memory_needed(const MemoryQuery& job) {
+  const SceneDescription::Sky& sky = job.scene.sky;
+  const std::size_t env_map = env_map_offset(kEnvMapLevels) * sizeof(Quad<float>);
+  // The picture takes the place of its own small copy.
+  if (sky.image)
+    return {env_map + with_room_to_grow(sky.image->texels.size()) * sizeof(Quad<float>), "use a smaller sky.file"};
+  const std::size_t clear = (square(kSkyMapSize) + kMultiScatterRows * kMultiScatterColumns) * sizeof(Quad<float>);
+  const std::size_t clouds =
+      env_map + noise_map_bytes() + sizeof(Pair<int>) * (kNoiseVolumeSize * square(kNoiseVolumeSize) + 1);
+  return {clear + (sky.clouds > 0 ? clouds : 0), "set sky.clouds to 0"};
+}
+
+SkyStage::SkyStage(Device& device, Inputs inputs) : device_(device), sky_(std::move(inputs)) {
+  if (sky_.hdri || sky_.settings.clouds > 0) env_map_.resize(env_map_offset(kEnvMapLevels));
+  if (sky_.hdri) {
+    load_hdri();
+    return;
+  }
+  map_.resize(std::size_t{kSkyMapSize} * kSkyMapSize);
+  multi_scatter_.assign(sky_.air->multi_scatter);
+  if (sky_.settings.clouds == 0) return;
+  weather_.assign(weather_map());
+  noise_volume_.assign(cloud_noise_volume());
+}
+
+void SkyStage::load_hdri() {
+  const HdriSky& sky = *sky_.hdri;
+  daylight_ = integrate_daylight(sky_, sky.sun_elevation, cloud_base_);
+  hdri_.assign(behind_fog(sky.sunless, daylight_->fog));
+  device_.run(BakeEnvMap<Panorama>{sky.panorama(sky.sunless, hdri_.data()), env_map_.data()});
+  reduce_env_map();
+  hdri_.assign(behind_fog(*sky_.settings.image, daylight_->fog));
+}
+
+void SkyStage::reduce_env_map() {
+  for (int level = 1; level < kEnvMapLevels; ++level) device_.run(ReduceEnvMap{env_map_.data(), level});
+}
+
+CloudLayer SkyStage::cloud_layer(const FrameState& frame) const {
+  const SceneDescription& scene = frame.world.scene;
+  if (scene.sky.clouds == 0) return {};
+  constexpr double kWindAloft = 1.4;          // times that at 10 m; taste
+  constexpr double kLeastThickness = 700;     // m; taste
+  constexpr double kThicknessPerCover = 600;  // m; taste
+  constexpr float kLeastExcess = 0.2f;        // above the threshold, for a cumulus to show at all; taste
+  const std::uint64_t bits = hash_key(scene.sea.seed, "clouds");
+  const Vec2d start =
+      frame.camera.anchor * (1.0 / kWeatherPeriod) + Vec2d{open_unit_interval(bits), open_unit_interval(bits >> 32)};
+  const Vec2d rate = toward_bearing(scene.wind.from) * (kWindAloft * scene.wind.speed / kWeatherPeriod);
+  return {weather_.data(),
+          noise_volume_.data(),
+          pattern_drift(start, rate, frame.world.ocean.sea->clock(frame.instant.time), scene.time.loop),
+          cloud_base_,
+          static_cast<float>(kLeastThickness + kThicknessPerCover * scene.sky.clouds),
+          -normal_quantile(std::min(scene.sky.clouds, 0.99999)) - kLeastExcess};
+}
+
+Lighting SkyStage::lighting_of(const FrameState& frame, const SunPosition& sun) const {
+  const View& view = frame.camera.view;
+  const SkyType type = sky_.settings.type;
+  const Sky sky{
+      .map = map_.data(),
+      .env_map = env_map_.data(),
+      .sun_direction = convert<float>(toward(sun.azimuth, sun.elevation)),
+      .sun_bearing = convert<float>(toward_bearing(sun.azimuth)),
+      .sun_irradiance = daylight_->sun_irradiance,
+      .sun_disc = daylight_->sun_irradiance * (type == SkyType::kPhysical ? 1 / (kPi * square(kSunRadius)) : 0),
+      .mean_horizon = daylight_->mean_horizon,
+      .air_extinction = extinction_below(*sky_.air, view.eye.y)};
+  Clouds clouds{cloud_layer(frame), daylight_->clouds, view.eye};
+  clouds.light.sun_direction = sky.sun_direction;
+  const HdriSky* picture = sky_.hdri.get();
+  return {sky, *daylight_, clouds,
+          picture != nullptr ? std::optional(picture->panorama(*sky_.settings.image, hdri_.data())) : std::nullopt,
+          square(kSunRadius) / 4 + (picture != nullptr ? picture->sun_variance : 0),
+          // A gradient's colours are meant for the screen as they are.
+          type == SkyType::kGradient ? 1 : daylight_->exposure(view.ahead, sky.sun_bearing)};
+}
+
+void SkyStage::run(FrameState& frame) {
+  const bool has_clouds = sky_.settings.clouds > 0;
+  const SunPosition sun = frame.world.sun(frame.instant);
+  const float base = has_clouds ? cloud_base(frame.pass.camera_in(frame.world.scene)) : 0;
+  if (!daylight_ || daylight_->sun_elevation != sun.elevation || cloud_base_ != base) {
+    cloud_base_ = base;
+    daylight_ = integrate_daylight(sky_, sun.elevation, base);
+    device_.run(BakeSkyMap{sky_model(sky_, multi_scatter_.data(), sun.elevation, daylight_->fog), map_.data()});
+  }
+  frame.lighting = lighting_of(frame, sun);
+  if (!frame.is_new_instant) return;
+
+  if (map_.size() > 0) frame.checkpoint("sky", judge_sky_map, map_);
+  if (has_clouds && frame.region.mode == ViewMode::kBeauty) {
+    CloudySky source{frame.lighting.sky, frame.lighting.clouds, daylight_->fog};
+    source.clear.sun_disc = {};  // the water has it as a light
+    device_.run(BakeEnvMap<CloudySky>{source, env_map_.data()});
+    reduce_env_map();
+  }
+  if (env_map_.size() > 0) frame.checkpoint("mirrored sky", judge_env_map, env_map_);
+}
+
+}  // namespace spindrift

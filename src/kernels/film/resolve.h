@@ -1,0 +1,104 @@
+// Resolves the film into the output image: edge antialiasing, bloom, exposure and the display transform.
+#pragma once
+
+#include "kernels/film/bloom.h"
+#include "kernels/film/display.h"
+#include "kernels/film/film.h"
+#include "kernels/film/output_image.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
+
+namespace spindrift {
+
+// How far antialiasing searches left and right along a silhouette. It reads one row above and one below.
+inline constexpr int kEdgeSearchRadius = 4;  // pixels; taste
+
+template <class F>
+struct FilmPixel {
+  Vec3<F> light;  // premultiplied by alpha
+  F alpha;
+};
+
+struct ResolveFilm {
+  Film film;
+  PixelRect rect;  // of the image, within the film's
+  bool antialiases_edges;
+  BloomLevel bloom_image;  // half the size of the image
+  float bloom;             // the fraction of light that goes into it
+  float exposure;          // for a display
+  float linear_gain;       // for linear output
+  ToneCurve tone_curve;
+  OutputImage image;
+
+  [[nodiscard]] KERNEL_FN Extent extent() const { return {rect.width, rect.height}; }
+
+  template <class F>
+  KERNEL_FN void operator()(Items<F> out) const {
+    const Items<F> at{out.x + rect.x - film.rect.x, out.y + rect.y - film.rect.y, out.count};
+    FilmPixel<F> pixel = antialiases_edges ? antialiased(at) : FilmPixel<F>{film.light(at), film.alpha(at)};
+    const IntOf<F> x = columns(out) + rect.x;
+    const int y = out.y + rect.y;
+    if (bloom > 0) {
+      const auto bloom_at = [&](int plane) {
+        return bloom_image.upsampled(plane, Items<F>{out.x + rect.x, y, out.count});
+      };
+      pixel.light = mix(pixel.light, Vec3<F>{bloom_at(0), bloom_at(1), bloom_at(2)}, bloom);
+    }
+    if (image.layout.format == PixelFormat::kLinear) {
+      image.store_vector(out, 0, pixel.light * linear_gain);
+      store(out, image.words(out.y, 3), pixel.alpha);
+      return;
+    }
+    const IntOf<F> alpha = round_to_int(pixel.alpha * 255.0f);
+    // Eight-bit output has straight alpha. The floor only guards lanes whose alpha rounds to zero.
+    const F gain = film.has_alpha ? select(alpha > 0, reciprocal(max(pixel.alpha, 1e-3f)), F(0.0f)) : F(1.0f);
+    const IntOf<F> rgb = display_bytes(pixel.light * (gain * exposure), tone_curve, x, y);
+    if (image.layout.format == PixelFormat::kRgb) {
+      store_rgb(out, image.row(out.y), rgb);
+    } else {
+      store(out, image.words(out.y), float_from_bits(rgb | alpha << 24));
+    }
+  }
+
+ private:
+  template <class F>
+  [[nodiscard]] KERNEL_FN F inverse_depth(Items<F> at, int right, int down) const {
+    const float* row = film.row(kInverseDepthPlane, clamp(at.y + down, 0, film.rect.height - 1));
+    const bool is_inside = at.x + right >= 0 && at.x + at.count + right <= film.rect.width;
+    return is_inside ? load(at, row + right) : gather(row, clamp(columns(at) + right, 0, film.rect.width - 1));
+  }
+
+  // Morphological antialiasing (after Reshetov 2009) for the sea's silhouettes, which are nearly horizontal. A pixel
+  // blends with its neighbour across the edge, by the fraction of its nearby row that the neighbour's surface covers.
+  template <class F>
+  [[nodiscard]] KERNEL_FN FilmPixel<F> antialiased(Items<F> at) const {
+    constexpr float kEdgeStart = 0.08f, kEdgeFull = 0.2f;  // relative second differences; taste
+    const F own = inverse_depth(at, 0, 0);
+    const F above = inverse_depth(at, 0, -1);
+    const F below = inverse_depth(at, 0, 1);
+    const Vec3<F> light = film.light(at);
+    // Inverse depth is linear across a plane, so its second difference finds silhouettes. The epsilons are for the sky.
+    const F curvature = abs(above + below - 2.0f * own) * reciprocal(max(max(own, 1e-20f), max(above, below)));
+    const F strength =
+        select(min(own, min(above, below)) == kSkipAntialiasing, F(0.0f), smoothstep(kEdgeStart, kEdgeFull, curvature));
+    if (!any(strength > 0.0f)) return {light, film.alpha(at)};
+    const MaskOf<F> is_up = abs(above - own) > abs(below - own) || (above == 0.0f && own > 0.0f);
+    const F gap = select(is_up, above, below) - own;
+    const F inverse_gap = gap * reciprocal(square(gap) + 1e-30f);
+    F coverage = 0.0f;
+    for (int right = -kEdgeSearchRadius; right <= kEdgeSearchRadius; ++right)
+      coverage = coverage + saturate((inverse_depth(at, right, 0) - own) * inverse_gap);
+    coverage = min(coverage * (1.0f / (2 * kEdgeSearchRadius + 1)), 0.5f) * strength;
+    const Items<F> up{at.x, max(at.y - 1, 0), at.count};
+    const Items<F> down{at.x, min(at.y + 1, film.rect.height - 1), at.count};
+    const Vec3<F> other = select(is_up, film.light(up), film.light(down));
+    // Tone-mapped weights, or one glint would whiten its neighbour. With alpha, the weight must be the true coverage.
+    const F own_weight = (1.0f - coverage) * reciprocal(1.0f + luminance(light) * exposure);
+    const F other_weight = coverage * reciprocal(1.0f + luminance(other) * exposure);
+    const F blend = film.has_alpha ? coverage : other_weight * reciprocal(own_weight + other_weight);
+    return {mix(light, other, blend), mix(film.alpha(at), select(is_up, film.alpha(up), film.alpha(down)), blend)};
+  }
+};
+
+}  // namespace spindrift

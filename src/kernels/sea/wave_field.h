@@ -1,0 +1,168 @@
+// The whole sea at one time: cascades plus Gerstner waves, filtered to a mesh's spacing
+// (Bruneton, Neyret and Holzschuch 2010). Positions are at rest, in metres from the frame's anchor.
+#pragma once
+
+#include <array>
+
+#include "kernels/coast/shore_waves.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
+#include "kernels/wakes/wake_field.h"
+#include "kernels/waves/evolve_spectrum.h"
+#include "kernels/waves/gerstner.h"
+#include "kernels/waves/height_mask.h"
+#include "kernels/waves/stochastic_tiling.h"
+#include "kernels/waves/surface_sample.h"
+#include "kernels/waves/wave_maps.h"
+
+namespace spindrift {
+
+// The roughness table gives the slope covariance (xx, zz, xz) that a filter removes, by the log2 of its size in metres;
+// then the part of xx and of zz that gusts scale.
+inline constexpr int kRoughnessEntries = 129;
+inline constexpr float kRoughnessFirstOctave = -14.0f;
+inline constexpr float kRoughnessOctaves = 32.0f;
+
+struct CascadePlacement {
+  Vec2f anchor;  // in tiles, within one of zero
+  float tiles_per_metre;
+  float tile_size_log2;  // of the size in metres
+  float texel_size;      // m
+  float texel_size_log2;
+  TilingStripes stripes;
+  bool is_gust_modulated;
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec2<F> position_in_tile(const Vec2<F>& rest) const {
+    return wrapped(rest * tiles_per_metre + anchor);
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN TileCopies<F> copies(const Vec2<F>& rest, Like<F> seam_strength = 1.0f) const {
+    return tile_copies_at(stripes, rest * tiles_per_metre, seam_strength);
+  }
+};
+
+// Patches of stronger and weaker wind, which raise and calm the ripples.
+struct Gusts {
+  static constexpr float kStrength = 0.2f;  // the standard deviation of the log of ripple height; taste
+
+  const Texel* noise;  // null for none
+  PatternFrame frame;
+  float period_log2;  // of the pattern's shorter period in metres
+  Drift drift;
+
+  // A standard normal value.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F at(const Vec2<F>& rest, F width_log2) const {
+    if (noise == nullptr) return 0.0f;
+    const Vec2<F> position = frame.at(rest);
+    return drift.blend([&](const Vec2f& offset) {
+      return sample_noise(noise, position + offset, width_log2 - period_log2).a;
+    }) * kNoiseStep;
+  }
+
+  // Log-normal, with a mean square of 1.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F ripple_gain(F gust) const {
+    return noise == nullptr ? F(1.0f) : exp((gust - kStrength) * kStrength);
+  }
+};
+
+struct WaveField {
+  WaveMaps maps;
+  std::array<CascadePlacement, kMaxCascades> placements;
+  const Quad<float>* roughness;  // [kRoughnessEntries]
+  const GerstnerWave* gerstner_waves;
+  int gerstner_count;
+  PlacedMask mask;
+  Gusts gusts;
+  CoastField coast;
+  WakeField wakes;
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN F cascade_gain(int cascade, const Surf<F>& surf) const {
+    return coast.is_on ? coast.cascade_gain(cascade, surf) : F(1.0f);
+  }
+  template <class F>
+  [[nodiscard]] KERNEL_FN F gerstner_gain(int wave, const Surf<F>& surf) const {
+    return coast.is_on ? coast.gerstner_gain(wave, surf.depth) : F(1.0f);
+  }
+};
+
+template <class F>
+KERNEL_FN void add_cascade_displacement(Displacement<F>& sum, const WaveField& field, int cascade, const Vec2<F>& rest,
+                                        F width_log2, F weight) {
+  const CascadeMaps& maps = field.maps.cascades[cascade];
+  const CascadePlacement& placement = field.placements[cascade];
+  const F lod = width_log2 - placement.texel_size_log2;
+  if (!any(lod < to_float(maps.level_count) && weight > 0.0f)) return;
+  const TileCopies<F> copies = placement.copies(rest);
+  const Vec2<F> position = placement.position_in_tile(rest);
+  const F gain =
+      placement.is_gust_modulated ? field.gusts.ripple_gain(field.gusts.at(rest, width_log2)) * weight : weight;
+  const MipBlend<F> blend = mip_blend(field.maps.size, maps.level_count, lod);
+  const auto copy = [&](const Vec2<F>& tile_offset) {
+    return sample_trilinear<ShapeFormat>(maps.shape, blend, position + tile_offset) * maps.shape_step * gain;
+  };
+  // A lane outside a seam gets the same bits whichever way this goes, or the mesh would crack.
+  Channels<F> shape = copy(copies.main_shift);
+  if (copies.has_other) {
+    const Channels<F> other = copy(copies.other_shift);
+    const Channels<F> angle_derivative = other * copies.main_weight + shape * -copies.other_weight;
+    sum.correction = add_correction(sum.correction, {angle_derivative.a, angle_derivative.c, angle_derivative.b},
+                                    copies.angle_gradient * placement.tiles_per_metre);
+    shape = shape * copies.main_weight + other * copies.other_weight;
+  }
+  sum.offset = sum.offset + Vec3<F>{shape.a, shape.c, shape.b};
+  sum.slope = sum.slope + Vec2<F>{shape.d, shape.e};
+}
+
+// The shore waves are long, so pixels take their slope from the vertices.
+template <class F>
+KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2<F>& rest, F spacing,
+                                              const ShoreSample<F>& shore) {
+  const F width_log2 = log2(spacing);
+  Displacement<F> sum{shore.offset, shore.slope, {shore.slope.x, shore.slope.y, 0.0f, 0.0f}};
+  for (int c = 0; c < field.maps.cascade_count; ++c)
+    add_cascade_displacement(sum, field, c, rest, width_log2, field.cascade_gain(c, shore.surf));
+  for (int w = 0; w < field.gerstner_count; ++w)
+    add_displacement(sum, field.gerstner_waves[w], rest, spacing, field.gerstner_gain(w, shore.surf));
+  if (field.mask.cells != nullptr) {
+    const Weight<F> mask = field.mask.at(rest);
+    const GradientCorrection<F> correction{sum.correction.x * mask.value, sum.correction.y * mask.value,
+                                           sum.correction.z * mask.value, sum.correction.w * mask.value};
+    sum = {sum.offset * mask.value, sum.slope * mask.value, add_correction(correction, sum.offset, mask.gradient)};
+  }
+  const WakeSample<F> wake = field.wakes.at(rest, spacing);
+  return {{sum.offset.x, sum.offset.y + wake.height, sum.offset.z}, sum.slope + wake.slope, sum.correction};
+}
+
+template <class F>
+KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2<F>& rest, F spacing) {
+  return sample_displacement(field, rest, spacing, field.coast.sample(rest, spacing));
+}
+
+// Inverts horizontal displacement: finds the water that has moved to `target`. Displacement is nearly the gradient of a
+// potential, so this damped fixed-point iteration converges even where Newton's method would jump across a fold.
+template <class F>
+KERNEL_FN Displacement<F> displacement_at_position(const WaveField& field, const Vec2<F>& target, float spacing) {
+  constexpr float kTolerance = 2e-4f;  // m: the spacing of floats 2 km from the anchor
+  // Taste: the iteration's limit and step sizes. Points that are slow to converge get shorter steps.
+  constexpr int kMaxSteps = 200, kFastSteps = 30;
+  constexpr float kFastRelaxation = 0.8f, kSlowRelaxation = 0.4f;
+  Vec2<F> rest = target;
+  for (int step = 0;; ++step) {
+    const Displacement<F> water = sample_displacement(field, rest, F(spacing));
+    const Vec2<F> residual = rest - target + horizontal(water.offset);
+    const MaskOf<F> is_unconverged = dot(residual, residual) > square(kTolerance);
+    if (!any(is_unconverged) || step == kMaxSteps) return water;
+    rest = rest - residual * select(is_unconverged, F(step < kFastSteps ? kFastRelaxation : kSlowRelaxation), F(0.0f));
+  }
+}
+
+}  // namespace spindrift

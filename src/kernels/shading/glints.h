@@ -1,0 +1,60 @@
+// Breaks the sun's glitter into discrete glints. A pixel near the camera holds few facets, so most of its unresolved
+// slope variance is sampled as one random tilt, and only the rest stays roughness. The convolution of the two is the
+// original normal distribution, so the mean radiance is the same at every distance.
+#pragma once
+
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/shading/rough_water.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/noise.h"
+#include "kernels/texture/texel.h"
+#include "kernels/waves/surface_sample.h"
+
+namespace spindrift {
+
+struct Glints {
+  const Texel* noise;  // white, [kWhiteNoiseSize] a side: two standard normal vectors and a scalar; null for none
+  Vec2f anchor;        // m, within 256 of zero: a whole number of the coarsest period
+  SinCos<float> turn;  // rotates from one vector to the other over time, so that glints twinkle
+
+  // `width` is the pixel's, on the water.
+  template <class F>
+  [[nodiscard]] KERNEL_FN RoughWater<F> facet(const RoughWater<F>& surface, const Vec2<F>& rest, F width) const {
+    constexpr float kCellSize = 1.6f;  // pixels; taste
+    // Taste: log2 of the noise's cell size in metres. From kFadeStart up, glints merge into smooth glitter.
+    constexpr float kFinest = -9.0f, kFadeStart = -4.6f, kCoarsest = 0.999f;
+    const F cell_log2 = clamp(log2(width * kCellSize), kFinest, kCoarsest);
+    const F smooth_weight = smoothstep(kFadeStart, kCoarsest, cell_log2);
+    if (noise == nullptr || !any(smooth_weight < 1.0f)) return surface;
+    const F fine = floor(cell_log2);
+    const F coarse_weight = cell_log2 - fine;
+    const MipLevel<F> level = finest_level<F>(kWhiteNoiseSize);
+    const Vec2<F> position = (rest + anchor) * float_from_bits((127 - 7 - to_int(fine)) << 23);
+    static_assert(kWhiteNoiseSize == 1 << 7);
+    const BilinearTap<F> first = bilinear_tap(level, wrapped(position), 1.0f - coarse_weight);
+    const BilinearTap<F> second = bilinear_tap(level, wrapped(position * 0.5f), coarse_weight);
+    const Channels<F> sum = sample_tap<NoiseFormat>(noise, first) + sample_tap<NoiseFormat>(noise, second);
+    const auto sum_of_squares = [](const Quad<F>& w) { return square(w.x) + square(w.y) + square(w.z) + square(w.w); };
+    const F normalisation = kNoiseStep * rsqrt(sum_of_squares(first.weights) + sum_of_squares(second.weights));
+    // Taste: the fraction of variance left as roughness. It is log-normal, so that glints differ in brightness.
+    constexpr float kMedianKept = 0.13f, kSpreadLog2 = 0.9f, kMaxKept = 0.6f;
+    const F variance_kept =
+        mix(min(kMedianKept * exp2(kSpreadLog2 * sum.e * normalisation), kMaxKept), 1.0f, smooth_weight);
+    const Vec2<F> normal = (Vec2<F>{sum.a, sum.b} * turn.cos + Vec2<F>{sum.c, sum.d} * turn.sin) *
+                           (normalisation * sqrt(max(1.0f - variance_kept, 0.0f)));
+
+    // The Cholesky factor of the covariance turns the standard normal vector into a slope.
+    const Covariance<F>& c = surface.roughness;
+    const F per_x = rsqrt(max(c.xx, 1e-9f));
+    RoughWater<F> tilted = surface;
+    tilted.slope =
+        surface.slope + Vec2<F>{c.xx * per_x * normal.x,
+                                c.xz * per_x * normal.x + sqrt(max(c.zz - square(c.xz * per_x), 0.0f)) * normal.y};
+    tilted.roughness = {c.xx * variance_kept, c.zz * variance_kept, c.xz * variance_kept};
+    return tilted;
+  }
+};
+
+}  // namespace spindrift

@@ -1,0 +1,59 @@
+// Lighting of objects in air and under water: glTF's metallic-roughness model, under the scene's sun and sky.
+#pragma once
+
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/objects/instances.h"
+#include "kernels/shading/physical.h"
+#include "kernels/shading/water_optics.h"
+#include "kernels/sky/sky_map.h"
+
+namespace spindrift {
+
+// Both visibilities are from 0 to 1.
+template <class F>
+KERNEL_FN Vec3<F> object_in_air(const PhysicalShading& physical, const ObjectSurface<F>& surface,
+                                const Vec3<F>& direction, F sun_visibility, F sky_visibility) {
+  constexpr float kDielectricF0 = 0.04f;    // measured: glTF 2.0, for a refractive index of 1.5
+  constexpr float kSeaReflectance = 0.05f;  // 1/sr of the sky's irradiance; taste
+  constexpr float kBounce = 0.2f;           // of daylight times albedo; taste
+  constexpr float kMinAlpha = 0.02f;        // keeps highlights from aliasing; taste
+  constexpr float kHorizonBlur = 0.05f, kHorizonBlurPerAlpha = 2.0f;  // rad; taste
+  const Sky& sky = physical.sky;
+  const Vec3<F>& normal = surface.normal;
+  const Vec3f daylight = physical.sky_irradiance + sky.sun_irradiance * max(sky.sun_direction.y, 0.0f);
+  const Vec3f sea = daylight * physical.deep_water + physical.sky_irradiance * kSeaReflectance;
+  // Whatever occludes the sky bounces some light back.
+  const Vec3<F> ambient = mix(sea * kPi, physical.sky_irradiance, 0.5f + 0.5f * normal.y) * sky_visibility +
+                          daylight * surface.albedo * (kBounce * (1.0f - sky_visibility));
+  const F n_dot_l = max(dot(normal, sky.sun_direction), 0.0f);
+  const Vec3<F> sun = sky.sun_irradiance * (sun_visibility * n_dot_l);
+
+  // GGX (Trowbridge and Reitz 1975), with the visibility of Hammon 2017.
+  const F alpha = max(square(surface.roughness), kMinAlpha);
+  const F n_dot_v = max(-dot(normal, direction), 1e-3f);
+  const F n_dot_h = dot(normal, normalized(sky.sun_direction - direction));
+  const F lobe = square(alpha * reciprocal(max(square(n_dot_h) * (square(alpha) - 1.0f) + 1.0f, square(alpha)))) *
+                 (0.5f / kPi) * reciprocal(mix(2.0f * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha));
+  const F dielectric_fresnel =
+      kDielectricF0 + (schlick_fresnel(n_dot_v, kDielectricF0) - kDielectricF0) * (1.0f - surface.roughness);
+  const Vec3<F> specular_color = mix(grey(dielectric_fresnel), surface.albedo, surface.metallic);
+  const Vec3<F> reflected = reflect(direction * -1.0f, normal);
+  const F sky_fraction = saturate(0.5f + reflected.y * reciprocal(kHorizonBlur + kHorizonBlurPerAlpha * alpha));
+  const Vec3<F> environment =
+      mix(mix(sea, sky.radiance(reflected, alpha), sky_fraction) * sky_visibility, ambient * (1 / kPi), alpha);
+  return (sun + ambient) * surface.albedo * ((1.0f - surface.metallic) * (1.0f - dielectric_fresnel) * (1 / kPi)) +
+         (sun * lobe + environment) * specular_color;
+}
+
+template <class F>
+KERNEL_FN Vec3<F> object_in_water(const WaterOptics& optics, const ObjectSurface<F>& surface, F depth,
+                                  F sun_visibility) {
+  const F n_dot_l = max(dot(surface.normal, optics.sun_ray) * (1 / optics.sun_ray.y), 0.0f);
+  const Vec3<F> diffuse = mix(optics.upwelling * kPi * exp(optics.diffuse_attenuation * -depth),
+                              optics.skylight_at(depth), 0.5f + 0.5f * surface.normal.y);
+  return (optics.sunlight_at(depth) * (sun_visibility * n_dot_l) + diffuse) * surface.albedo * (1 / kPi);
+}
+
+}  // namespace spindrift

@@ -1,0 +1,179 @@
+// The physical model with a seabed or objects, which appear along the refracted ray and in the reflection.
+#pragma once
+
+#include "kernels/coast/ground.h"
+#include "kernels/coast/ground_material.h"
+#include "kernels/coast/shore_waves.h"
+#include "kernels/foam/foam_field.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/objects/instances.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/shading/fresnel.h"
+#include "kernels/shading/ground_lighting.h"
+#include "kernels/shading/objects_in_water.h"
+#include "kernels/shading/physical.h"
+#include "kernels/shading/water_optics.h"
+#include "kernels/sky/sky_map.h"
+#include "kernels/surface/horizon_angle.h"
+#include "kernels/surface/sea_point.h"
+#include "kernels/waves/surface_sample.h"
+
+namespace spindrift {
+
+template <class F>
+struct ReflectedEnvironment {
+  const Sky& sky;
+  F horizon;  // the tangent of the land's elevation angle
+  Vec3<F> land;
+  PremultipliedRgba<F> objects;
+
+  [[nodiscard]] KERNEL_FN Vec3<F> radiance(const Vec3<F>& direction, F blur_angle) const {
+    constexpr float kMinBlur = 0.002f;  // rad; taste
+    const F tangent = direction.y * rsqrt(max(1.0f - square(direction.y), 1e-4f));
+    // The fraction of the reflection cone that lies between the water and the ridge.
+    const F inverse_blur = reciprocal(blur_angle + kMinBlur);
+    const F occluded = saturate(0.5f + 0.5f * (horizon - tangent) * inverse_blur) -
+                       saturate(0.5f - 0.5f * (horizon + tangent) * inverse_blur);
+    return objects.over(mix(sky.radiance(direction, blur_angle), land, occluded));
+  }
+};
+
+struct SeabedAndObjectShading {
+  PhysicalShading physical;
+  GroundLighting lighting;
+  Instances instances;
+  float sight;        // m of depth past which no bottom shows
+  float foam_amount;  // up to 1
+
+  // Waves lap at an object and leave foam: more in a higher sea, and on one face of each wave.
+  template <class F>
+  KERNEL_FN void add_contact_foam(SeaPoint<F>& point) const {
+    constexpr float kCalmCover = 0.2f, kMaxCover = 0.75f;  // taste
+    constexpr float kCoverPerSigma = 6.0f;                 // per metre of the height's standard deviation; taste
+    constexpr float kOnLevel = 0.6f, kPerSlope = 3.0f;     // taste
+    if (instances.poses == nullptr) return;
+    const F proximity_weight = proximity(instances, Vec3<F>{point.position.x, point.altitude, point.position.y});
+    const float lapping = min(kCalmCover + kCoverPerSigma / physical.inverse_height_sigma, kMaxCover);
+    point.context.wake.foam = max(point.context.wake.foam,
+                                  lapping * square(proximity_weight) * saturate(kOnLevel + kPerSlope * point.slope.x));
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec3<F> sea(const WaveField& waves, const PixelRay<F>& ray, const SeaPoint<F>& point,
+                                      Foam<F> foam) const {
+    const F unoccluded_sun = physical.cloud_shadow(point.context.rest) * (1.0f - point.horizon.shadow);
+    const F thickness =
+        waves.coast.is_on ? max(point.height - waves.coast.ground.height(point.position), 0.0f) : F(sight);
+    if (waves.coast.is_on) add_swash_line(foam, point, thickness);
+    const ObjectEffects<F> objects =
+        trace_object_effects(instances, physical, lighting.optics, ray, point, min(thickness, sight));
+    const ReflectedEnvironment<F> environment{physical.sky, point.horizon.tangent,
+                                              reflected_land(waves.coast.ground, ray, point), objects.reflected};
+    const F sun_visibility = unoccluded_sun * objects.volume_sun_visibility;
+    return physical.water(
+        ray, point, foam, environment, sun_visibility, unoccluded_sun * objects.sun_visibility,
+        [&](const Vec3<F>& deep) {
+          const F seabed_weight = smoothstep(sight, kUnderwaterFadeStart * sight, thickness);
+          const bool shows_bed = waves.coast.is_on && any(seabed_weight > 0.0f);
+          return objects.refracted.over(
+              shows_bed ? mix(deep, with_seabed(waves, ray, point, thickness, deep, sun_visibility, foam.bubbles),
+                              seabed_weight)
+                        : deep);
+        });
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec3<F> background(const PixelRay<F>& ray, float pixel_angle) const {
+    return physical.background(ray, pixel_angle);
+  }
+
+ private:
+  // Foam gathers at the leading edge of the uprush.
+  template <class F>
+  KERNEL_FN void add_swash_line(Foam<F>& foam, const SeaPoint<F>& point, F thickness) const {
+    // Taste: thicknesses of water in metres. The front is where water is thin, roughened by the foam's own noise.
+    constexpr float kFrontFull = 0.005f, kFrontEnd = 0.012f, kFrontNoise = 0.004f, kFrontWidening = 0.008f;
+    constexpr float kFrontEdge = 0.0015f, kFoamStart = -0.003f, kFoamFull = 0.035f, kFoamNoise = 0.003f;
+    // Taste: the front needs surf, and fades as the wave recedes. Ages are in periods.
+    constexpr float kSurfStart = 0.2f, kSurfFull = 0.5f, kFadeAge = 0.2f, kEndAge = 0.5f;
+    constexpr float kFrontCover = 0.85f, kFrontThickness = 0.7f;
+    const Surf<F>& surf = point.context.surf;
+    const F swash_front =
+        smoothstep(kFrontEnd, kFrontFull,
+                   thickness + kFrontNoise * (foam.relief.x + foam.grain) - kFrontWidening * foam.cover) *
+        smoothstep(kSurfStart, kSurfFull, surf.saturation) * smoothstep(kEndAge, kFadeAge, surf.age()) * foam_amount;
+    foam.cover = max(foam.cover * smoothstep(kFoamStart, kFoamFull, thickness + kFoamNoise * foam.grain),
+                     kFrontCover * swash_front * smoothstep(0.0f, kFrontEdge, thickness));
+    foam.thickness = max(foam.thickness, kFrontThickness * swash_front);
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec3<F> with_seabed(const WaveField& waves, const PixelRay<F>& ray, const SeaPoint<F>& point,
+                                              F thickness, const Vec3<F>& deep, F sun_visibility, F bubbles) const {
+    // Taste: the refracted ray meets the seabed by damped fixed-point iteration.
+    constexpr int kSteps = 3;
+    constexpr float kRelaxation = 0.7f;
+    constexpr float kBlurPerSlope = 0.3f;  // refraction bends a ray by about a quarter of a slope; taste
+    constexpr float kCalmSurf = 0.3f, kTurbidSurf = 0.6f;  // the saturations over which caustics vanish; taste
+    constexpr float kDownwellingSecant = 1.2f;             // taste
+    Vec3<F> down = refract_down(ray.direction * -1.0f, normal_of(point.slope));
+    down.y = min(down.y, -kMinRefractedDescent);
+    const F path_per_depth = reciprocal(-down.y);
+    F path = thickness * path_per_depth;
+    F height = 0.0f;
+    for (int step = 0; step < kSteps; ++step) {
+      height = waves.coast.ground.height(point.position + horizontal(down) * path);
+      path = mix(path, max(point.height - height, 0.0f) * path_per_depth, step == 0 ? 1.0f : kRelaxation);
+    }
+    const F depth = path * -down.y;
+    // Slopes that the pixel can't resolve blur the seabed.
+    const Covariance<F>& roughness = point.gradients.roughness;
+    const Footprint<F>& footprint = point.context.footprint;
+    const F width =
+        sqrt(footprint.width * footprint.length) + kBlurPerSlope * path * sqrt(max(roughness.xx + roughness.zz, 0.0f));
+    const F caustic_strength =
+        square(1.0f - bubbles) * smoothstep(kTurbidSurf, kCalmSurf, point.context.surf.saturation);
+    const SeabedRadiance<F> bed = lighting.bed(waves, point.position + horizontal(down) * path, min(height, -1e-3f),
+                                               depth, width, sun_visibility, caustic_strength);
+
+    const WaterOptics& optics = lighting.optics;
+    const Vec3<F> beam_transmittance = exp(optics.extinction * -path);
+    const Vec3<F> diffuse_transmittance = exp(optics.diffuse_attenuation * -path);
+    const Vec3<F> from_bed =
+        (bed.sharp * beam_transmittance + bed.blurred * (diffuse_transmittance - beam_transmittance)) *
+        (1 / square(kWaterIor));
+    return from_bed + deep * (grey(1.0f) -
+                              diffuse_transmittance * exp(optics.diffuse_attenuation * (-kDownwellingSecant * depth)));
+  }
+
+  // The radiance of the land where the mean reflected ray meets it, found by bisection.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec3<F> reflected_land(const Ground& ground, const PixelRay<F>& ray,
+                                                 const SeaPoint<F>& point) const {
+    constexpr float kLowest = 0.1f, kHighest = 0.9f;  // of the horizon angle, so that the ray hits land; taste
+    constexpr float kMinFilter = 0.25f;               // m; taste
+    constexpr float kFilterPerDistance = 0.02f;       // taste
+    const HorizonAngle<F>& horizon = point.horizon;
+    if (!any(horizon.tangent > 0.0f)) return {};
+    const Vec2<F> along = point.context.footprint.along;
+    const Vec3<F> up = reflect(ray.direction * -1.0f, normal_of(point.slope));
+    const F tangent =
+        clamp(up.y * rsqrt(max(1.0f - square(up.y), 1e-4f)), kLowest * horizon.tangent, kHighest * horizon.tangent);
+    F distance = 0.5f * horizon.distance;
+    F height = 0.0f;
+    for (int step = 2; step <= 7; ++step) {
+      height = ground.height(point.position + along * distance);
+      distance = distance + horizon.distance * select(height > tangent * distance, F(-1.0f), F(1.0f)) *
+                                (1.0f / to_float(1 << step));
+    }
+    const Vec2<F> position = point.position + along * distance;
+    const GroundMaterial<F> material =
+        lighting.cover.at(ground, position, max(height, 0.0f), kMinFilter + kFilterPerDistance * distance);
+    return physical.aerial_perspective(lighting.land(material, physical.cloud_shadow(position)), ray.direction,
+                                       distance);
+  }
+};
+
+}  // namespace spindrift

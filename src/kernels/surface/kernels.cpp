@@ -1,0 +1,13 @@
+#include "kernels/device/compile.h"
+#include "kernels/surface/classify_pixels.h"
+#include "kernels/surface/probe_points.h"
+
+namespace spindrift {
+
+COMPILE_KERNEL(PlaceVertices)
+COMPILE_KERNEL(PlaceGround)
+COMPILE_KERNEL(FindHorizonAngles)
+COMPILE_KERNEL(ClassifyPixels)
+COMPILE_KERNEL(ProbePoints)
+
+}  // namespace spindrift

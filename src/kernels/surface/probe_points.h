@@ -1,0 +1,62 @@
+// Samples the surface at given world positions, from the same maps and formulas that render it.
+#pragma once
+
+#include "kernels/coast/shore_waves.h"
+#include "kernels/foam/foam_field.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/filtered_slopes.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/waves/surface_sample.h"
+
+namespace spindrift {
+
+// Finer than any texel or wave, so that nothing is filtered.
+inline constexpr float kPointSize = 1e-5f;  // m
+
+struct ProbePoints {
+  WaveField waves;
+  WaveField velocities;
+  FoamField foam;
+  const Quad<float>* points;  // x and z, in metres from the anchor
+  int count;
+  bool is_lagrangian;             // whether the points are rest positions, and not displaced ones
+  Quad<float>* positions;         // displacement from the rest position, then foam cover
+  Quad<float>* normals;           // then the surface's height above any ground
+  Quad<float>* point_velocities;  // m/s
+
+  [[nodiscard]] KERNEL_FN Extent extent() const { return {count}; }
+
+  template <class F>
+  KERNEL_FN void operator()(Items<F> at) const {
+    const Quad<F> point = load(at, points);
+    const Vec2<F> position{point.x, point.y};
+    const Vec2<F> rest =
+        is_lagrangian ? position : position - horizontal(displacement_at_position(waves, position, kPointSize).offset);
+    const F size = kPointSize;
+    const ShoreSample<F> shore = waves.coast.sample(rest, size);
+    const Displacement<F> wave = sample_displacement(waves, rest, size, shore);
+    const SampleContext<F> context = make_sample_context(waves, rest, {{1.0f, 0.0f}, size, size}, shore.surf);
+    const Vec3<F> normal = normal_of(surface_slope(sample_gradients(waves, context, wave.correction)));
+    const Vec3<F> velocity = sample_displacement(velocities, rest, size, {shore_velocity(rest), {}, shore.surf}).offset;
+    const F water_depth =
+        waves.coast.is_on ? wave.offset.y - waves.coast.ground.height(rest + horizontal(wave.offset)) : F(1.0f);
+    store(at, positions, Quad<F>{wave.offset.x, wave.offset.y, wave.offset.z, sample_foam(foam, waves, context).cover});
+    store(at, normals, Quad<F>{normal.x, normal.y, normal.z, water_depth});
+    store(at, point_velocities, as_quad(velocity));
+  }
+
+ private:
+  // Breaking is not linear, so this is a central difference in time.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec3<F> shore_velocity(const Vec2<F>& rest) const {
+    constexpr float kStep = 0.02f;  // s
+    Vec3<F> sum{};
+    for (int side = -1; side <= 1 && waves.coast.is_on; side += 2)
+      sum =
+          sum + waves.coast.sample(rest, F(kPointSize), kStep * to_float(side)).offset * (to_float(side) / (2 * kStep));
+    return sum;
+  }
+};
+
+}  // namespace spindrift

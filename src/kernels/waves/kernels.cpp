@@ -1,0 +1,10 @@
+#include "kernels/device/compile.h"
+#include "kernels/waves/wave_maps.h"
+
+namespace spindrift {
+
+COMPILE_KERNEL(EvolveSpectrum)
+COMPILE_KERNEL(PackWaveMaps)
+COMPILE_KERNEL(ReduceWaveMaps)
+
+}  // namespace spindrift

@@ -1,0 +1,150 @@
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/frame/pass.h"
+#include "host/frame/pass_report.h"
+#include "host/io/image.h"
+#include "host/render/pass_renderer.h"
+#include "host/scene/scene.h"
+#include "host/world/world.h"
+#include "kernels/device/device.h"
+#include "kernels/math/vector.h"
+#include "spindrift/errors.h"
+#include "support/devices.h"
+#include "support/forwarding_device.h"
+#include "support/linear_rows.h"
+#include "support/programs.h"
+#include "support/scenes.h"
+
+namespace spindrift {
+namespace {
+
+ON_EVERY_DEVICE(Purity);
+
+TEST_P(Purity, AFrameIsTheSameWhateverWasDrawnBeforeIt) {
+  const World world(small_scene("sunset", {"sun.elevation=[{frame=1,value=30},{frame=9,value=2}]",
+                                           "camera.pitch=[{frame=1,value=-60},{frame=9,value=0}]"}));
+  PassRenderer fresh(world, open());
+  PassRenderer used(world, open());
+  for (const int frame : {9, 1}) draw(used, whole_frame(world.scene, frame));
+  EXPECT_TRUE(draw(fresh, whole_frame(world.scene, 7)) == draw(used, whole_frame(world.scene, 7)));
+}
+
+// Patches are kept for as long as the camera's view is the same.
+TEST_P(Purity, AFrameIsTheSameAfterOneWhoseCameraDiffersInOneWayOrNone) {
+  for (const char* key :
+       {"camera.fov=[{frame=1,value=20},{frame=2,value=50}]", "camera.heading=[{frame=1,value=0},{frame=2,value=90}]",
+        "camera.position=[{frame=1,value=[0,30,0]},{frame=2,value=[5,30,0]}]", "camera.fov=50"}) {
+    const World world(small_scene(
+        "aerial", {"output.width=64", "output.height=36", "camera.position=[0,30,0]", "sky.type=gradient", key}));
+    PassRenderer fresh(world, open());
+    PassRenderer used(world, open());
+    draw(used, whole_frame(world.scene, 1));
+    EXPECT_TRUE(draw(fresh, whole_frame(world.scene, 2)) == draw(used, whole_frame(world.scene, 2))) << key;
+  }
+}
+
+TEST_P(Purity, RegionsLeaveNoSeam) {
+  for (const char* key : {"sky.clouds=0.5", "render={transparent=true,samples=2,shutter=1}"}) {
+    const World world(
+        small_scene("open-sea", {"render.bloom=0.1", "render.triangle_size=32", "foam.lifetime=0.5", key}));
+    PassRenderer renderer(world, open());
+    Pass pass = bands_of(world.scene, 1, kEveryPass).front();
+    const std::vector<float> whole = linear_rows(renderer, pass);
+    pass.region_size = {90, 38};
+    EXPECT_TRUE(linear_rows(renderer, pass) == whole) << key;
+  }
+}
+
+TEST_P(Purity, APartOfThePictureHasThePixelsOfTheWhole) {
+  const World world(small_scene("open-sea"));
+  PassRenderer renderer(world, open());
+  Pass pass = whole_frame(world.scene, 1);
+  const Image whole = draw(renderer, pass);
+  pass.rect = {19, 23, 131, 41};
+  const Image part = draw(renderer, pass);
+  for (int y = 0; y < part.height; ++y) {
+    for (int x = 0; x < part.width; ++x) {
+      const Vec3<int> difference = pixel_at(part, x, y) - pixel_at(whole, x + 19, y + 23);
+      ASSERT_EQ(dot(difference, difference), 0) << x << ", " << y;
+    }
+  }
+}
+
+ON_EVERY_DEVICE(Passes);
+
+SceneDescription tiny_scene(const std::string& name, const Keys& keys = {}) {
+  return small_scene(name,
+                     Keys{"output.width=64", "output.height=36", "sea.resolution=32", "foam.lifetime=0.5"} + keys);
+}
+
+TEST_P(Passes, MayCarryTheirOwnCamera) {
+  const World world(tiny_scene("open-sea"));
+  const World moved(tiny_scene("open-sea", {"camera={position=[40,9,0],heading=70,fov=30}"}));
+  PassRenderer renderer(world, open());
+  PassRenderer other(moved, open());
+  Pass pass = whole_frame(world.scene, 2);
+  const Image plain = draw(renderer, pass);
+  const Image expected = draw(other, pass);
+
+  pass.camera = std::make_shared<CameraSettings>(moved.scene.camera);
+  EXPECT_TRUE(draw(renderer, pass) == expected);
+  EXPECT_FALSE(plain == expected);
+}
+
+TEST_P(Passes, MayLeaveTheirPixelsOnTheDevice) {
+  const World world(tiny_scene("open-sea"));
+  const auto device = std::make_shared<CountingDevice>(open());
+  PassRenderer renderer(world, device);
+  Pass pass = whole_frame(world.scene, 2);
+  const Image expected = draw(renderer, pass);
+  draw(renderer, whole_frame(world.scene, 3));
+
+  pass.target = Memory::kDevice;
+  device->downloaded_bytes = 0;
+  const PassReport report = renderer.render(pass, nullptr);
+  EXPECT_LT(device->downloaded_bytes, 100U);
+
+  Image found(64, 36);
+  device->download(found.pixels.data(), report.device_pixels, pass.bytes());
+  device->wait();
+  EXPECT_TRUE(found == expected);
+}
+
+TEST_P(Passes, CanBeCancelledAtAnyPointWithNoTraceInTheNext) {
+  const World world(tiny_scene("buoy", {"render.triangle_size=32"}));
+  PassRenderer fresh(world, open());
+  int questions = 0;
+  Pass pass = whole_frame(world.scene, 2);
+  pass.is_cancelled = [&] { return ++questions < 0; };
+  const Image expected = draw(fresh, pass);
+  ASSERT_GE(questions, 12);
+
+  PassRenderer renderer(world, open());
+  for (int left = 0; left < questions; left += 4) {
+    Pass doomed = whole_frame(world.scene, 2 + 30 * (left % 8));
+    doomed.is_cancelled = [count = left]() mutable { return count-- == 0; };
+    EXPECT_THROW(draw(renderer, doomed), Cancelled);
+    EXPECT_TRUE(draw(renderer, whole_frame(world.scene, 2)) == expected) << left;
+  }
+}
+
+TEST_P(Passes, ANewSunOrExposureAllocatesNothing) {
+  const World world(tiny_scene("open-sea"));
+  const World relit(tiny_scene("open-sea", {"sun={elevation=40,azimuth=90}", "render.exposure=1"}), &world);
+  const auto device = std::make_shared<CountingDevice>(open());
+  PassRenderer renderer(world, device);
+  const Image before = draw(renderer, whole_frame(world.scene, 1));
+
+  device->allocations = 0;
+  renderer.load(relit);
+  EXPECT_FALSE(draw(renderer, whole_frame(relit.scene, 1)) == before);
+  EXPECT_EQ(device->allocations, 0);
+}
+
+}  // namespace
+}  // namespace spindrift
