@@ -36,6 +36,7 @@ add_test_code(device_tests ${device_tests})
 target_link_libraries(device_tests PUBLIC PNG::PNG)
 add_test_code(host_tests ${host_tests} support/real_devices.cpp)
 target_link_libraries(host_tests PUBLIC rapidcheck)
+target_compile_definitions(host_tests PRIVATE SPINDRIFT_FAULT_INJECTOR="$<TARGET_FILE:fault_injector>")
 
 set(undefined_behaviour -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all)
 list(TRANSFORM SPINDRIFT_PORTABLE_UNITS REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
@@ -50,7 +51,8 @@ target_link_libraries(sanitized_kernels PRIVATE spindrift_cpu)
 
 add_test_program(spindrift_tests)
 target_link_libraries(spindrift_tests PRIVATE host_tests device_tests sanitized_kernels spindrift_cuda)
-add_dependencies(spindrift_tests spindrift)
+add_library(fault_injector MODULE support/fault_injector.cpp)
+add_dependencies(spindrift_tests spindrift fault_injector)
 
 # All that reads users' files. The linker takes these objects in place of the library's own.
 file(GLOB parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/host/io/*.cpp ${PROJECT_SOURCE_DIR}/src/host/scene/*.cpp)
@@ -93,6 +95,10 @@ endif()
 add_test(NAME Build.CompilesForTheGpusThatArePresent COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/present_gpus.sh)
 add_test(NAME GpuCheck.HoldsBenchToEachTargetAndGoesOnPastAFailure
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/gpu_check.sh $<TARGET_FILE:spindrift>)
+# The stand-in lets it see the fields that only a GPU gives.
+set(fullest_program $<IF:$<BOOL:${SPINDRIFT_HAS_CUDA}>,spindrift_on_standin,spindrift>)
+add_test(NAME Release.KeepsItsPromises
+         COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/release/test_promises.py $<TARGET_FILE:${fullest_program}>)
 # The system's Python, which has the packaged Selenium.
 add_test(NAME Preview.WorksInChromium
          COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/preview/test_preview.py $<TARGET_FILE:spindrift>)

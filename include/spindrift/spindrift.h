@@ -80,8 +80,8 @@ class SPINDRIFT_API Frame {
   // One byte for each pixel, by which its colour has not been multiplied. Empty unless render.transparent is set.
   [[nodiscard]] std::span<const std::uint8_t> alpha() const { return alpha_; }
 
-  // Writes a PNG file, whole or not at all, and makes its folder. Throws SceneError for a path that can't be used, and
-  // std::system_error if writing fails.
+  // Writes a PNG file, whole or not at all, and makes its folder. Throws SceneError for a path that can't be used or
+  // is one of the scene's inputs, and std::system_error if writing fails.
   void save(const std::filesystem::path& path) const;
 
  private:
@@ -93,6 +93,7 @@ class SPINDRIFT_API Frame {
   int height_ = 0;
   std::vector<std::uint8_t> rgb_, alpha_;
   std::string stamp_;
+  std::vector<std::filesystem::path> input_files_;
 };
 
 struct RendererOptions {

@@ -106,6 +106,18 @@ class Preview(unittest.TestCase):
         Select(self.find("view")).select_by_visible_text("normal")
         self.expect_saved_scene_to_render(self.picture_at_rest(), "boat-edited.toml")
 
+    def test_a_scene_is_saved_only_as_a_file_that_renders(self):
+        (self.folder / "a.chan").write_text("1 0 5 0 -5 0 0 30\n")
+        (self.folder / "base.toml").write_text('camera.file = "a.chan"\nseabed.depth = 9')
+        self.scene.write_text('extends = "base.toml"\ncamera.fov = 20')
+        (self.folder / "a.toml").write_text(json.loads(self.post("/scene", {"edits": []})[1])["toml"])
+        self.spindrift("render", "a.toml", "-f", "1", "-s", "16x8", "-o", "a.png")
+
+        dive = {"table": "camera", "key": "position", "value": [0, -20, 0]}
+        answer = json.loads(self.post("/scene", {"edits": [dive]})[1])
+        self.assertIsNone(answer["toml"])
+        self.assertIn("inside the ground", answer["whyUnsaved"])
+
     def test_a_stronger_wind_keeps_the_same_waves(self):
         def heights(wind):
             edit = {"table": "wind", "key": "speed", "value": wind}

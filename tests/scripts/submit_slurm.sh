@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs scripts/submit-slurm on the program in $1, with an sbatch that runs each task at once and can lose one.
+# Runs scripts/submit-slurm on the program in $1, with an sbatch that runs each task at once and can lose one,
+# or refuse a job that asks for no GPU.
 set -euo pipefail
 program=$1
 submit=$(cd "$(dirname "$0")/../../scripts" && pwd)/submit-slurm
@@ -9,6 +10,7 @@ cd "$scratch"
 
 cat >sbatch <<'END'
 #!/usr/bin/env bash
+[[ ! -v DEMANDS_GPU || " $* " == *' --gres=gpu:1 '* ]] || exit 1
 while [[ $1 == --* ]]; do
   [[ $1 != --array=* ]] || last=${1##*-}
   shift
@@ -31,3 +33,5 @@ grep -qx 'Missing 2 of 7 frames: 2,5' log
 "$program" "${job[@]}" --backend cpu -o clean
 diff -r clean "./$folder"
 [[ ! -e planted ]]
+DEMANDS_GPU=1 "$submit" --tasks 2 --wait --program "$program" "${job[@]}" --backend cpu -o gpu >log
+grep -qx 'Missing 0 of 7 frames' log

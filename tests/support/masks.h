@@ -61,7 +61,7 @@ class Mask : public InFolder {
   Mask() {
     Image picture(16, 16);
     for (int i = 0; i < 256; ++i) std::fill_n(&picture.pixels[3 * i], 3, i / 16 >= 8 ? 255 : i % 16 >= 8 ? 128 : 0);
-    prepare_to_write("shot/lee.png");
+    prepare_to_write("shot/lee.png", {});
     write_png("shot/lee.png", picture.view(), Encoding::kData);
     write_file("shot/scene.toml",
                "sea.mask = { file = 'lee.png', center = [100, 0], size = [200, 100] }\nwaves.a.type = "

@@ -5,6 +5,7 @@
 #include "host/base/errors.h"
 #include "host/io/files.h"
 #include "host/io/image.h"
+#include "host/io/input_files.h"
 #include "host/io/png.h"
 #include "spindrift/spindrift.h"
 
@@ -12,7 +13,7 @@ namespace spindrift {
 
 void Frame::save(const std::filesystem::path& path) const {
   if (format_of(path) != ".png") throw InputError("a frame is saved as PNG: end \"{}\" in .png", path.string());
-  prepare_to_write(path);
+  prepare_to_write(path, InputFiles(input_files_));
   if (alpha_.empty()) return write_png(path, ImageView{rgb_.data(), width_, height_, 3}, Encoding::kSrgb, stamp_);
   Image rgba(width_, height_, 4);
   for (std::size_t pixel = 0; pixel < alpha_.size(); ++pixel) {

@@ -8,7 +8,6 @@
 #include "host/api/scene_data.h"  // IWYU pragma: keep
 #include "host/base/errors.h"
 #include "host/base/machine.h"
-#include "host/coast/coast.h"
 #include "host/frame/pass.h"
 #include "host/io/image.h"
 #include "host/io/stamp.h"
@@ -66,13 +65,13 @@ std::string_view Renderer::backend() const { return state_->backend.name(); }
 Frame Renderer::render(int number, const std::stop_token& stop) {
   const World& world = state_->renderer.world();
   require_time_in_range(world.scene, number);
-  if (world.ocean.coast) require_camera_above_ground(world.scene, world.ocean.coast->terrain, {&number, 1});
   Image image = state_->backend.run([&] {
     return state_->renderer.render(number, ViewMode::kBeauty, [&] { return stop.stop_requested(); }).picture;
   });
 
   Frame frame;
   frame.number_ = number;
+  frame.input_files_ = world.scene.input_files;
   frame.width_ = image.width;
   frame.height_ = image.height;
   frame.stamp_ = Stamp::of(picture_hash(world.scene, {}), number).text();

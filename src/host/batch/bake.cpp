@@ -98,6 +98,15 @@ std::uint64_t BakeJob::mesh_hash(const SceneDescription& scene) const {
   return Fingerprint(scene.fingerprint).add(patch->size).add(patch->cells).value();
 }
 
+std::size_t BakeJob::mesh_bytes() const {
+  if (!patch) return 0;
+  constexpr std::size_t kMeshBytes = 2 * sizeof(Vec3f) + 2 * sizeof(Vec3<unsigned>);  // for each vertex
+  // Measured: tinygltf holds several copies, and more of them in base 64.
+  const std::size_t copies = pattern.format() == ".gltf" ? 9 : pattern.format() == ".glb" ? 6 : 1;
+  return square(patch->cells + std::size_t{1}) *
+         std::max(Prober::kBytesPerPoint + sizeof(Vec2d) + kMeshBytes, copies * kMeshBytes);
+}
+
 std::vector<FileSeries> BakeJob::files(const World& world) const {
   const auto always = [](std::uint64_t hash) { return [hash](int /*frame*/) { return hash; }; };
   std::vector<FileSeries> series;

@@ -33,6 +33,8 @@ struct BakeJob {
   [[nodiscard]] OutputPattern map_files(BakedMap map, std::size_t cascade) const;
   [[nodiscard]] OutputPattern mesh_files() const;
   [[nodiscard]] std::vector<FileSeries> files(const World& world) const;
+  // The most memory that making and writing one mesh takes.
+  [[nodiscard]] std::size_t mesh_bytes() const;
   // The files, the tiles' sizes and the axes.
   [[nodiscard]] Json description(const World& world) const;
   void bake(const World& world, Prober& prober, int frame) const;

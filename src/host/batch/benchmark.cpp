@@ -19,7 +19,7 @@
 #include "host/batch/stopwatch.h"
 #include "host/frame/pass.h"
 #include "host/frame/pass_report.h"
-#include "host/io/files.h"
+#include "host/io/input_files.h"
 #include "host/io/png.h"
 #include "host/render/backend.h"
 #include "host/render/memory_plan.h"
@@ -88,11 +88,11 @@ Timing summarise(std::vector<double> samples) {
 
 Measurement measure(SceneDescription scene, const Backend& backend, const std::filesystem::path& folder) {
   const OutputPattern pattern((folder / "").string(), scene.name, scene.output.frames.size());
-  prepare_to_write(pattern.path_of(scene.output.frames.front()));
+  pattern.prepare(scene.output.frames, InputFiles(scene.input_files));
 
   const Stopwatch setup;
   const RenderOptions options{.may_be_compressed = backend.compresses_png()};
-  const auto world = std::make_shared<const World>(make_world_that_fits(std::move(scene), backend, options));
+  const auto world = std::make_shared<const World>(make_world_to_render(std::move(scene), backend, options));
   const SceneDescription::Output& output = world->scene.output;
   Pipeline pipeline(world, backend, options, output.frames.size());
   Measurement result;

@@ -1,14 +1,11 @@
 #include "host/batch/frame_record.h"
 
-#include <iterator>
 #include <optional>
-#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "host/frame/camera.h"
-#include "host/frame/object_boxes.h"
 #include "host/frame/pass_report.h"
 #include "host/io/exr.h"
 #include "host/io/json.h"
@@ -19,7 +16,6 @@
 #include "host/sea/sea_state.h"
 #include "host/world/world.h"
 #include "kernels/math/vector.h"
-#include "kernels/raster/mesh.h"
 #include "kernels/shading/data_passes.h"
 
 namespace spindrift {
@@ -76,32 +72,6 @@ std::vector<std::string> id_names(const SceneDescription& scene) {
   std::vector<std::string> names{"sky", "sea", "ground"};
   for (const SceneObject& object : scene.objects) names.push_back(object.name);
   return names;
-}
-
-Json coco_labels(const SceneDescription& scene, int frame, const ObjectBoxes& boxes, const std::string& picture,
-                 const std::string& stamp) {
-  std::set<std::string> names;
-  for (const SceneObject& object : scene.objects) names.insert(object.category);
-  Json categories = Json::array();
-  for (const std::string& name : names) categories.push_back({{"id", categories.size() + 1}, {"name", name}});
-  Json annotations = Json::array();
-  for (const auto& [number, box] : boxes.by_object()) {
-    const auto& [left, top, right, bottom] = box.pixels;
-    annotations.push_back(
-        {{"id", long{frame} * kMaxObjects + number + 1},
-         {"image_id", frame},
-         {"category_id", std::distance(names.begin(), names.find(scene.objects[number].category)) + 1},
-         {"bbox", {left, top, right - left + 1, bottom - top + 1}},
-         {"area", box.area},
-         {"iscrowd", 0},
-         {"name", scene.objects[number].name}});
-  }
-  const Json image{
-      {"id", frame}, {"file_name", picture}, {"width", scene.output.width}, {"height", scene.output.height}};
-  return {{"info", {{"description", stamp}}},
-          {"images", Json::array({image})},
-          {"annotations", annotations},
-          {"categories", categories}};
 }
 
 ExrCamera exr_camera(const SceneDescription& scene, const Viewpoint& view) {

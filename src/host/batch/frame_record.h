@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "host/frame/camera.h"
-#include "host/frame/object_boxes.h"
 #include "host/frame/pass_report.h"
 #include "host/io/exr.h"
 #include "host/io/json.h"
@@ -24,9 +23,5 @@ Json frame_metadata(const World& world, const SeaState& state, int frame, const 
 
 // What each value of the id pass stands for, from 0.
 std::vector<std::string> id_names(const SceneDescription& scene);
-
-// A whole COCO data set of one picture. Ids are unique across a job's frames.
-Json coco_labels(const SceneDescription& scene, int frame, const ObjectBoxes& boxes, const std::string& picture,
-                 const std::string& stamp);
 
 }  // namespace spindrift

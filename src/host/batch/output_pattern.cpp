@@ -8,12 +8,14 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <system_error>
 #include <vector>
 
 #include "host/base/errors.h"
 #include "host/io/files.h"
+#include "host/io/input_files.h"
 
 namespace spindrift {
 namespace {
@@ -106,6 +108,24 @@ std::optional<int> OutputPattern::frame_of(const std::string& file_name, int onl
 
 fs::path OutputPattern::path_of(int frame) const {
   return digits_ == 0 ? text() : fmt::format("{}{:0{}}{}", prefix_, frame, digits_, suffix_);
+}
+
+void OutputPattern::prepare(std::span<const int> frames, const InputFiles& inputs) const {
+  if (frames.empty()) return;
+  prepare_to_write(path_of(frames.front()), inputs);
+  for (const int frame : frames.subspan(1)) require_replaceable(path_of(frame), inputs);
+}
+
+bool OutputPattern::collides_with(const OutputPattern& other, std::vector<int> frames) const {
+  const auto folder_of = [](const OutputPattern& pattern) {
+    return weakly_canonical(fs::absolute(pattern.text()).parent_path() / "any");
+  };
+  if (folder_of(*this) != folder_of(other)) return false;
+  std::ranges::sort(frames);
+  return std::ranges::any_of(frames, [&](int frame) {
+    const std::optional<int> theirs = other.frame_of(path_of(frame).filename(), frames.front());
+    return theirs && std::ranges::binary_search(frames, *theirs);
+  });
 }
 
 }  // namespace spindrift

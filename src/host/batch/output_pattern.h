@@ -4,8 +4,11 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+#include "host/io/input_files.h"
 
 namespace spindrift {
 
@@ -31,6 +34,11 @@ class OutputPattern {
   [[nodiscard]] std::optional<int> frame_of(const std::string& file_name, int only_frame) const;
   // With #### for the number.
   [[nodiscard]] std::string text() const { return prefix_ + std::string(digits_, '#') + suffix_; }
+
+  // Makes the folder, and checks that these frames' files can be written and replace no input. Throws InputError.
+  void prepare(std::span<const int> frames, const InputFiles& inputs) const;
+  // Whether one of these frames has the same file here as one of them has in `other`.
+  [[nodiscard]] bool collides_with(const OutputPattern& other, std::vector<int> frames) const;
 
  private:
   OutputPattern() = default;

@@ -7,12 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "host/batch/labels.h"
 #include "host/batch/output_pattern.h"
 #include "host/batch/pipeline.h"
 #include "host/batch/progress.h"
 #include "host/batch/resume.h"
 #include "host/frame/object_boxes.h"
 #include "host/frame/pass.h"
+#include "host/io/input_files.h"
 #include "host/render/backend.h"
 #include "host/scene/scene.h"
 #include "host/scene/variations.h"
@@ -28,12 +30,12 @@ class RenderJob {
     RenderOptions options;
   };
 
-  // `variations` may be null; otherwise `scene` is that of its first frame, and every row is checked now.
-  // Throws InputError.
+  // `variations` may be null; otherwise `scene` is that of its first frame, and every row is checked now. Call it
+  // within Backend::run. Throws InputError.
   RenderJob(SceneDescription scene, const Variations* variations, Outputs outputs);
 
   [[nodiscard]] bool is_video() const { return video_options_.has_value(); }
-  // The first few that the rows of a data set give.
+  // Besides the diagnostics of a lone scene. Of a data set's rows, only the first few.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] std::vector<FileSeries> files() const;
 
@@ -43,6 +45,8 @@ class RenderJob {
 
  private:
   void check_rows();
+  void take_note_of(const SceneDescription& scene);
+  void warn(const std::string& warning);
   [[nodiscard]] std::uint64_t hash_of(const SceneDescription& scene) const {
     return picture_hash(scene, outputs_.options);
   }
@@ -57,6 +61,9 @@ class RenderJob {
   bool has_bands_;
   std::map<int, std::uint64_t> row_hashes_;
   std::vector<std::string> warnings_;
+  InputFiles inputs_;
+  Categories categories_;  // if labels are wanted
+  NamesakeMeshes namesakes_;
   std::optional<SeaState> sea_state_;  // if it is wanted, and the same for all
 };
 

@@ -7,15 +7,17 @@
 #include <filesystem>
 #include <functional>
 #include <iterator>
+#include <new>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <vector>
 
 #include "host/base/errors.h"
 #include "host/batch/output_pattern.h"
-#include "host/io/files.h"
+#include "host/io/partial_file.h"
 #include "host/io/stamp.h"
 
 namespace spindrift {
@@ -28,23 +30,30 @@ void for_each_name(const OutputPattern& pattern, const std::function<void(const 
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error))
     visit(folder / entry.path().filename());
+  if (error == std::errc::not_enough_memory) throw std::bad_alloc();
   if (error && error != std::errc::no_such_file_or_directory)
     throw InputError("can't read the folder \"{}\": {}", folder.string(), error.message());
 }
 
-bool is_finished(const fs::path& file, const Stamp& wanted) {
+[[noreturn]] void refuse_to_resume(const fs::path& file, std::string_view reason) {
+  throw InputError("\"{}\" {}, so this job can't go on from it; choose another output, or remove the old frames",
+                   file.string(), reason);
+}
+
+bool is_finished(const fs::path& file, const Stamp& wanted, const FileSeries& series) {
   if (!fs::is_regular_file(file)) throw InputError("can't write \"{}\": it is not a regular file", file.string());
   const std::optional<Stamp> found = read_stamp(file);
-  if (found && found->text() == wanted.text()) return !is_truncated(file);
-  constexpr std::uintmax_t kLongestHeader = 1024;  // a file may be cut short before its stamp
-  if (!found && fs::file_size(file) < kLongestHeader && is_truncated(file)) return false;
-  const std::string difference = !found ? "has no stamp of Spindrift's"
-                                 : found->version != wanted.version
-                                     ? fmt::format("was made by Spindrift {}", found->version)
-                                 : found->scene != wanted.scene ? "is of a different scene, size, view or input file"
-                                                                : fmt::format("holds frame {}", found->frame);
-  throw InputError("\"{}\" {}, so this job can't go on from it; choose another output, or remove the old frames",
-                   file.string(), difference);
+  if (!found) {
+    constexpr std::uintmax_t kLongestHeader = 1024;  // a file may be cut short before its stamp
+    if (fs::file_size(file) < kLongestHeader && is_truncated(file)) return false;
+    refuse_to_resume(file, "has no stamp of Spindrift's");
+  }
+  if (found->version != wanted.version) refuse_to_resume(file, "was made by Spindrift " + found->version);
+  if (found->scene != wanted.scene) refuse_to_resume(file, "is of a different scene, size, view or input file");
+  if (found->frame != wanted.frame) refuse_to_resume(file, fmt::format("holds frame {}", found->frame));
+  if (is_truncated(file)) return false;
+  if (const auto fault = series.fault_of ? series.fault_of(file) : std::nullopt) refuse_to_resume(file, *fault);
+  return true;
 }
 
 }  // namespace
@@ -56,7 +65,7 @@ std::vector<int> missing_frames(std::span<const FileSeries> series, const std::v
     for_each_name(files.pattern, [&](const fs::path& file) {
       const std::optional<int> frame = files.pattern.frame_of(file.filename(), frames.front());
       const std::optional<std::uint64_t> hash = frame ? files.hash_of(*frame) : std::nullopt;
-      if (hash && is_finished(file, Stamp::of(*hash, *frame))) finished.push_back(*frame);
+      if (hash && is_finished(file, Stamp::of(*hash, *frame), files)) finished.push_back(*frame);
     });
   }
   std::ranges::sort(finished);
@@ -74,7 +83,7 @@ void clear_partial_files(const OutputPattern& pattern, std::vector<int> frames) 
   for_each_name(pattern, [&](const fs::path& file) {
     const std::optional<std::string> target = target_of_partial(file.filename().string());
     const std::optional<int> frame = target ? pattern.frame_of(*target, frames.front()) : std::nullopt;
-    if (frame && std::ranges::binary_search(frames, *frame)) fs::remove(file);
+    if (frame && std::ranges::binary_search(frames, *frame)) remove_if_abandoned(file);
   });
 }
 

@@ -15,6 +15,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <new>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -51,6 +52,7 @@ int spawn(pid_t& id, std::vector<std::string>& words, int input, int log) {
 Subprocess::Subprocess(std::vector<std::string> words)
     : name_(words.front()), log_(fdopen(memfd_create("log", MFD_CLOEXEC), "r"), std::fclose) {
   std::array<int, 2> ends{};
+  if (!log_ && errno == ENOMEM) throw std::bad_alloc();
   if (!log_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw std::system_error(errno, std::generic_category(), "can't start " + name_);
   const int error = spawn(id_, words, ends[0], fileno(log_.get()));
@@ -58,6 +60,7 @@ Subprocess::Subprocess(std::vector<std::string> words)
   input_ = ends[1];
   if (error == 0) return;
   close(input_);
+  if (error == ENOMEM) throw std::bad_alloc();
   if (error == ENOENT)
     throw std::runtime_error(fmt::format("{0} is not on the PATH; install it, as with `apt-get install {0}`", name_));
   throw std::system_error(error, std::generic_category(), "can't start " + name_);

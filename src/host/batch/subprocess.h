@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "host/io/files.h"
+#include "host/io/partial_file.h"
 
 namespace spindrift {
 

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/io/frame_rate.h"
 #include "host/scene/keys.h"
 #include "host/scene/scene.h"
 #include "kernels/film/output_image.h"
@@ -69,17 +70,23 @@ std::vector<std::string> ffmpeg_options(const std::string& format, const SceneDe
     throw InputError("{} needs an even width and height, not {}x{}; vp9 and prores take any", name, output.width,
                      output.height);
 
+  // Players assume that chroma is sited with the left pixel of each pair, and between two rows in 4:2:0. The positions
+  // are in 256ths of a pixel. ffmpeg would otherwise centre it.
+  const std::string_view pixels = has_alpha ? codec.clear_pixels : codec.opaque_pixels;
+  const std::string_view siting = pixels.find("420") != std::string_view::npos   ? ":out_h_chr_pos=0:out_v_chr_pos=128"
+                                  : pixels.find("422") != std::string_view::npos ? ":out_h_chr_pos=0"
+                                                                                 : "";
+  const FrameRate rate = exact_frame_rate(output.fps);
   // The pixels are sRGB: Rec. 709's primaries, with the curve of IEC 61966-2-1.
   const std::string line = fmt::format(
-      "ffmpeg -hide_banner -nostdin -loglevel error -xerror -f rawvideo -pixel_format {} -video_size {}x{} -framerate "
-      "{} -i pipe:0 "
-      "-vf "
-      "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format={},setparams=range=tv:"
-      "colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
-      "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 {} {}-f {}",
-      has_alpha ? "rgba" : "rgb24", output.width, output.height, output.fps,
-      has_alpha ? codec.clear_pixels : codec.opaque_pixels, codec.options,
-      format == ".webm" ? "" : "-movflags +faststart+write_colr ", format.substr(1));
+      "ffmpeg -hide_banner -nostdin -loglevel error -xerror "
+      "-f rawvideo -pixel_format {} -video_size {}x{} -framerate {}/{} -i pipe:0 "
+      "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp+full_chroma_int{},"
+      "format={},setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
+      "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -chroma_sample_location left "
+      "{} {}-f {}",
+      has_alpha ? "rgba" : "rgb24", output.width, output.height, rate.frames, rate.seconds, siting, pixels,
+      codec.options, format == ".webm" ? "" : "-movflags +faststart+write_colr ", format.substr(1));
   const std::vector<std::string_view> words = split_words(line);
   return {words.begin(), words.end()};
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/batch/subprocess.h"
-#include "host/io/files.h"
+#include "host/io/partial_file.h"
 #include "host/scene/scene.h"
 #include "kernels/film/output_image.h"
 

@@ -23,6 +23,7 @@
 #include "host/cli/long_job.h"
 #include "host/cli/threads.h"
 #include "host/io/files.h"
+#include "host/io/input_files.h"
 #include "host/io/json.h"
 #include "host/render/backend.h"
 #include "host/render/memory_plan.h"
@@ -96,7 +97,9 @@ int run_bake(const Invocation& invocation) {
   const Backend backend = backend_of(invocation);
   const std::filesystem::path description = job.pattern.beside(".json");
   const Console& console = invocation.console;
-  const World world = run_on(backend, [&] { return make_world_to_probe(std::move(scene), backend); });
+  const World world = run_on(backend, [&] {
+    return make_world_to_probe(std::move(scene), backend, {job.mesh_bytes(), "lower the N of --mesh"});
+  });
   if (!job.maps.empty()) check_maps(world.ocean, console.log);
   if (!job.maps.empty() && job.patch && world.ocean.sea->hides_tiles)
     console.log
@@ -105,10 +108,10 @@ int run_bake(const Invocation& invocation) {
   if (invocation.has("check")) return report_missing(invocation, files, own);
 
   const std::vector<int> frames = frames_to_make(invocation, files, own);
-  // Every shard writes the description.
-  if (invocation.has("skip-existing") && !invocation.has("shard"))
-    clear_partial_files(OutputPattern::plain(description), {1});
-  prepare_to_write(description);
+  const InputFiles inputs(world.scene.input_files);
+  for (const FileSeries& series : files) series.pattern.prepare(frames, inputs);
+  if (!job.maps.empty()) prepare_to_write(description, inputs);
+  if (invocation.has("skip-existing")) clear_partial_files(OutputPattern::plain(description), {1});
   run_on(backend, [&] { bake_frames(invocation, job, world, frames, backend); });
   if (invocation.has("quiet")) return kDone;
   if (!job.maps.empty()) console.out << fmt::format("Wrote the maps that {} lists\n", description.string());
@@ -127,7 +130,7 @@ Command bake_command() {
           {kSetOption,
            kFramesOption,
            {"o,output", "PATH", "A folder, or a pattern that ends in .exr, .obj, .gltf or .glb"},
-           {"maps", "LIST", "Of displacement, normal, foam and velocity (default: all, unless --mesh is given)"},
+           {"maps", "LIST", "Of displacement, normal, foam and velocity (default: all, unless --mesh is given)", true},
            {"mesh", "SIZE,N", "A square of SIZE metres about the origin, in N by N cells"},
            kSkipExistingOption,
            kShardOption,
@@ -135,7 +138,8 @@ Command bake_command() {
            kBackendOption,
            kDeviceOption,
            kThreadsOption},
-          run_bake};
+          run_bake,
+          "lower the N of --mesh, or sea.resolution"};
 }
 
 }  // namespace spindrift

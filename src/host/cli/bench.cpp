@@ -86,10 +86,12 @@ std::vector<SweepPoint> sweep(const std::vector<Variation>& variations, const Ba
 
 int run_bench(const Invocation& invocation) {
   const SceneDescription scene = load_with(invocation, "1-30", {});
+  warn_of_overridden_keys(invocation);
+  for (const std::string& diagnostic : scene.diagnostics) invocation.console.log << diagnostic << '\n';
   const std::vector<Variation> sizes = size_variations(invocation);
   const std::vector<Variation> resolutions = resolution_variations(invocation, scene);
   BenchReport report{scene.name, backend_of(invocation), {}, {}, {}};
-  const std::optional<std::filesystem::path> plot = plot_path(invocation);
+  const std::optional<std::filesystem::path> plot = plot_path(invocation, scene);
   std::ostream& log = invocation.console.log;
   log << fmt::format("Measuring {} on {}\n", scene.name, describe(report.backend));
 
@@ -128,7 +130,8 @@ Command bench_command() {
            kEncoderOption,
            kThreadsOption,
            kJsonOption},
-          run_bench};
+          run_bench,
+          kRemedyForPictures};
 }
 
 }  // namespace spindrift

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/base/out_of_memory.h"
 #include "host/batch/interrupt.h"
 #include "host/cli/command.h"
 #include "host/cli/long_job.h"
@@ -33,7 +34,7 @@ std::string usage(const std::vector<Command>& commands) {
          "render open-sea\n";
 }
 
-int dispatch(const std::vector<std::string>& arguments, const Console& console) {
+int dispatch(const std::vector<std::string>& arguments, const Console& console, std::string_view& memory_remedy) {
   const std::vector<Command> commands{render_command(),  compare_command(), bench_command(),
                                       info_command(),    probe_command(),   bake_command(),
                                       preview_command(), presets_command(), devices_command()};
@@ -57,14 +58,15 @@ int dispatch(const std::vector<std::string>& arguments, const Console& console) 
   if (command == commands.end()) {
     std::vector<std::string> known(commands.size());
     std::ranges::transform(commands, known.begin(), &Command::name);
-    throw InputError("unknown command \"{:.80}\"; the nearest is {}. See `spindrift --help`", name,
-                     nearest_name(name, known));
+    throw InputError("unknown command \"{:.80}\"{}. See `spindrift --help`", name,
+                     suggestion(nearest_name(name, known)));
   }
+  memory_remedy = command->memory_remedy;
   return invoke(*command, std::span(arguments).subspan(1), console);
 }
 
 // Returns the exit status.
-int report(const std::exception_ptr& failure, std::ostream& log) {
+int report(const std::exception_ptr& failure, std::string_view memory_remedy, std::ostream& log) {
   const auto say = [&](std::string_view message, int status) {
     log << "spindrift: " << message << std::endl;
     return status;
@@ -72,7 +74,7 @@ int report(const std::exception_ptr& failure, std::ostream& log) {
   try {
     std::rethrow_exception(failure);
   } catch (const Unfinished& job) {
-    const int status = report(job.nested_ptr(), log);
+    const int status = report(job.nested_ptr(), memory_remedy, log);
     log << "The frames written so far are whole. To go on:\n  " << job.what() << std::endl;
     return status;
   } catch (const InputError& error) {
@@ -81,8 +83,11 @@ int report(const std::exception_ptr& failure, std::ostream& log) {
     return say(error.what(), kNoBackend);
   } catch (const Interrupted& interrupt) {
     return say(interrupt.what(), kSignalBase + interrupt.signal());
+  } catch (const OutOfMemory& error) {
+    return say(error.what(), kFailed);
   } catch (const std::bad_alloc&) {
-    return say("out of memory; lower the picture's size or sea.resolution, or raise render.triangle_size", kFailed);
+    log << "spindrift: out of memory" << (memory_remedy.empty() ? "" : "; ") << memory_remedy << std::endl;
+    return kFailed;
   } catch (const std::exception& error) {
     return say(error.what(), kFailed);
   }
@@ -90,12 +95,15 @@ int report(const std::exception_ptr& failure, std::ostream& log) {
 
 }  // namespace
 
-int run_cli(const std::vector<std::string>& arguments, const Console& console) try {
-  const int status = dispatch(arguments, console);
-  if (!console.out.flush()) throw std::runtime_error("can't write to standard output");
-  return status;
-} catch (const std::exception&) {
-  return report(std::current_exception(), console.log);
+int run_cli(const std::vector<std::string>& arguments, const Console& console) {
+  std::string_view memory_remedy;
+  try {
+    const int status = dispatch(arguments, console, memory_remedy);
+    if (!console.out.flush()) throw std::runtime_error("can't write to standard output");
+    return status;
+  } catch (const std::exception&) {
+    return report(std::current_exception(), memory_remedy, console.log);
+  }
 }
 
 }  // namespace spindrift

@@ -18,6 +18,7 @@ struct Option {
   std::string_view names;  // "o,output", or only the long name
   std::string_view value;  // what the help calls its value; empty for a flag
   std::string_view help;
+  bool is_repeatable = false;  // otherwise only its last value counts
 };
 
 // A parsed command line. Options go by their long names.
@@ -44,6 +45,7 @@ struct Command {
   std::string_view summary;
   std::vector<Option> options;
   int (*run)(const Invocation& invocation);
+  std::string_view memory_remedy = {};  // for a user who has run out
 };
 
 Command render_command();

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <filesystem>
+#include <ios>
 #include <istream>
 #include <iterator>
 #include <map>
@@ -24,7 +25,10 @@
 #include "host/base/machine.h"
 #include "host/cli/command.h"
 #include "host/io/files.h"
+#include "host/io/input_files.h"
+#include "host/io/text.h"
 #include "host/render/backend.h"
+#include "host/scene/keys.h"
 #include "host/scene/load.h"
 #include "host/scene/scene.h"
 #include "spindrift/backend_choice.h"
@@ -49,14 +53,14 @@ std::optional<long> whole_number(std::string_view text) {
 
 std::vector<std::string> items_of(const std::string& list) {
   std::istringstream stream(list + ",");
+  stream.exceptions(std::ios::badbit);
   std::vector<std::string> items;
   for (std::string item; std::getline(stream >> std::ws, item, ',');) items.push_back(item);
   return items;
 }
 
 std::vector<Override> size_overrides(std::string_view size, const std::string& option) {
-  std::string text(size);
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  std::string text = lower_case(size);
   const std::map<std::string, std::string> named{
       {"720p", "1280x720"}, {"1080p", "1920x1080"}, {"4k", "3840x2160"}, {"8k", "7680x4320"}};
   if (named.contains(text)) text = named.at(text);
@@ -79,7 +83,21 @@ std::vector<Override> scene_overrides(const Invocation& invocation) {
   return overrides;
 }
 
+void warn_of_overridden_keys(const Invocation& invocation) {
+  std::map<std::string, Override> given;
+  for (const Override& setting : scene_overrides(invocation)) {
+    const std::string key(trimmed(std::string_view(setting.assignment).substr(0, setting.assignment.find('='))));
+    if (key_named(key) == nullptr) continue;
+    if (given.contains(key) && given[key].assignment != setting.assignment)
+      invocation.console.log << fmt::format(
+          "warning: --set {:.80} is dropped, because {} also sets {:.80}; give one of them\n", given[key].assignment,
+          setting.option, key);
+    given[key] = setting;
+  }
+}
+
 SceneDescription scene_of(const Invocation& invocation) {
+  warn_of_overridden_keys(invocation);
   SceneDescription scene = load_scene(invocation.operands.front(), scene_overrides(invocation));
   for (const std::string& diagnostic : scene.diagnostics) invocation.console.log << diagnostic << '\n';
   return scene;
@@ -90,6 +108,7 @@ std::vector<double> numbers_of(std::string_view option, std::string_view form, c
   std::vector<double> numbers;
   for (const std::string& item : items_of(text)) {
     std::istringstream stream(item);
+    stream.exceptions(std::ios::badbit);
     double value = NAN;
     numbers.push_back(stream >> value && (stream >> std::ws).eof() ? value : NAN);
   }
@@ -155,11 +174,11 @@ Backend backend_of(const Invocation& invocation) {
   return backend;
 }
 
-std::optional<std::filesystem::path> plot_path(const Invocation& invocation) {
+std::optional<std::filesystem::path> plot_path(const Invocation& invocation, const SceneDescription& scene) {
   std::optional<std::filesystem::path> path = invocation.last("plot");
   if (!path) return path;
-  if (path->extension() != ".svg") throw InputError("--plot writes SVG: end \"{}\" in .svg", path->string());
-  prepare_to_write(*path);
+  if (format_of(*path) != ".svg") throw InputError("--plot writes SVG: end \"{}\" in .svg", path->string());
+  prepare_to_write(*path, InputFiles(scene.input_files));
   return path;
 }
 

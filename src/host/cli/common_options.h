@@ -16,7 +16,7 @@
 
 namespace spindrift {
 
-inline constexpr Option kSetOption{"set", "KEY=VALUE", "Override one scene key; repeatable"};
+inline constexpr Option kSetOption{"set", "KEY=VALUE", "Override one scene key; repeatable", true};
 inline constexpr Option kFramesOption{"f,frames", "SPEC", "Frames: 7, 1-240, 1-240x2 or 1,5,10-20"};
 inline constexpr Option kSizeOption{"s,size", "WxH", "Picture size; also 720p, 1080p, 4k or 8k"};
 inline constexpr Option kBackendOption{"backend", "NAME", "auto (default), cuda or cpu"};
@@ -26,6 +26,9 @@ inline constexpr Option kEncoderOption{"encoder", "NAME",
                                        "Where PNG is compressed: auto (default; on the GPU, if one renders) or cpu"};
 inline constexpr Option kThreadsOption{"threads", "N", "CPU threads (default: the cores this process may use)"};
 inline constexpr Option kJsonOption{"json", "", "Print one JSON document"};
+
+inline constexpr std::string_view kRemedyForPictures =
+    "lower the picture's size or sea.resolution, or raise render.triangle_size";
 
 // Nothing unless all of the text is one.
 std::optional<long> whole_number(std::string_view text);
@@ -38,7 +41,10 @@ std::vector<Override> size_overrides(std::string_view size, const std::string& o
 // From --set, --size and --frames.
 std::vector<Override> scene_overrides(const Invocation& invocation);
 
-// The first operand with those overrides. Prints its remarks.
+// Prints a warning for each key that those options give two values.
+void warn_of_overridden_keys(const Invocation& invocation);
+
+// The first operand with those overrides. Prints its diagnostics.
 SceneDescription scene_of(const Invocation& invocation);
 // As many numbers, between commas, as `form` has names.
 std::vector<double> numbers_of(std::string_view option, std::string_view form, const std::string& text);
@@ -57,7 +63,7 @@ BackendChoice backend_request(const Invocation& invocation);
 Backend backend_of(const Invocation& invocation);
 
 // From --plot, ready to be written.
-std::optional<std::filesystem::path> plot_path(const Invocation& invocation);
+std::optional<std::filesystem::path> plot_path(const Invocation& invocation, const SceneDescription& scene);
 
 // "cpu: NAME, 8 threads", and why no GPU if one was looked for.
 std::string describe(const Backend& backend);

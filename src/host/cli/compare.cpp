@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -19,6 +20,7 @@
 #include "host/compare/picture_difference.h"
 #include "host/frame/pass.h"
 #include "host/io/files.h"
+#include "host/io/input_files.h"
 #include "host/io/json.h"
 #include "host/io/png.h"
 #include "host/io/text.h"
@@ -105,10 +107,12 @@ int compare_two_paths(const Invocation& invocation) {
   Json rows = Json::array();
   for (const FileComparison& file : files) {
     summary.add(file.difference, file.passes(least));
-    text += fmt::format("{}  {}: {}\n", file.passes(least) ? "pass" : "FAIL", file.name,
-                        file.difference ? to_text(*file.difference) : file.problem);
+    text += fmt::format("{}  {}: {}{}\n", file.passes(least) ? "pass" : "FAIL", file.name,
+                        file.difference ? to_text(*file.difference) : file.problem,
+                        file.worst_channel.empty() ? "" : fmt::format("; the worst channel is {}", file.worst_channel));
     rows.push_back({{"name", file.name}, {"pass", file.passes(least)}});
     rows.back().update(file.difference ? to_json(*file.difference) : Json{{"problem", file.problem}});
+    if (!file.worst_channel.empty()) rows.back()["worst_channel"] = file.worst_channel;
   }
   text += fmt::format("{} of {} match at {:g} dB or more.\n", files.size() - summary.failures(),
                       counted(files.size(), "picture"), least);
@@ -125,17 +129,31 @@ void keep_worst(std::vector<StageVerdict>& worst, const std::vector<StageVerdict
   }
 }
 
-void save_pictures(const fs::path& folder, const std::string& stem, const BackendComparison& comparison) {
-  write_png(folder / (stem + ".cpu.png"), comparison.reference.view(), Encoding::kSrgb);
-  write_png(folder / (stem + ".cuda.png"), comparison.candidate.view(), Encoding::kSrgb);
-  write_png(folder / (stem + ".difference.png"), heat_map(comparison.reference, comparison.candidate).view(),
-            Encoding::kSrgb);
+// The CPU's picture, CUDA's, and their difference.
+std::array<fs::path, 3> picture_paths(const fs::path& folder, const std::string& scene, int frame) {
+  const auto named = [&](const char* kind) { return folder / fmt::format("{}.{:04}.{}.png", scene, frame, kind); };
+  return {named("cpu"), named("cuda"), named("difference")};
+}
+
+void prepare_to_save(const fs::path& folder, const SceneDescription& scene) {
+  const InputFiles inputs(scene.input_files);
+  prepare_to_write(folder / "difference.png", {});
+  for (const int frame : scene.output.frames) {
+    for (const fs::path& path : picture_paths(folder, scene.name, frame)) require_replaceable(path, inputs);
+  }
+}
+
+void save_pictures(const std::array<fs::path, 3>& paths, const BackendComparison& comparison) {
+  write_png(paths[0], comparison.reference.view(), Encoding::kSrgb);
+  write_png(paths[1], comparison.candidate.view(), Encoding::kSrgb);
+  write_png(paths[2], heat_map(comparison.reference, comparison.candidate).view(), Encoding::kSrgb);
 }
 
 int report_stages(const Invocation& invocation, const Summary& summary, const std::vector<StageVerdict>& stages,
                   const std::string& frames_text, Json details) {
   constexpr std::string_view kRow = "{:<14}{:>10.3}{:>10.3}  {:<25}{:<23}{}\n";
   std::string text = fmt::format(fmt::runtime(kRow), "stage", "max", "RMS", "unit", "tolerance", "verdict");
+  details["stages"] = Json::array();
   for (const StageVerdict& stage : stages) {
     text += fmt::format(fmt::runtime(kRow), stage.name, stage.largest, stage.rms, stage.unit, stage.tolerance,
                         stage.passes ? "pass" : "FAIL");
@@ -163,20 +181,21 @@ int compare_scene(const Invocation& invocation) {
   const Backend cpu = choose_backend(BackendChoice::kCpu, thread_count(invocation));
   const Backend cuda = choose_backend(BackendChoice::kCuda, cpu.threads, gpu_choice(invocation));
   const std::optional<fs::path> folder = invocation.last("output");
-  if (folder) prepare_to_write(*folder / "difference.png");
+  if (folder) prepare_to_save(*folder, scene);
   invocation.console.log << fmt::format("Comparing {} on {} with {}\n", scene.name, cpu.hardware(), cuda.hardware());
 
   return run_on(cpu, [&] {
-    const World world = make_world_that_fits(std::move(scene), cpu, {.may_be_cut = false});
+    const World world = make_world_to_render(std::move(scene), cpu, {.may_be_cut = false});
     for (const Backend& backend : {cpu, cuda}) plan_concurrency(world, backend, {.may_be_cut = false}, 1);
     Summary summary;
     std::vector<StageVerdict> worst;
     std::string text;
-    Json details{{"scene", world.scene.name}, {"cpu", cpu.hardware()}, {"cuda", cuda.hardware()}};
+    Json details{
+        {"scene", world.scene.name}, {"cpu", cpu.hardware()}, {"cuda", cuda.hardware()}, {"frames", Json::array()}};
     for (const int frame : world.scene.output.frames) {
       const BackendComparison comparison =
           compare_backends(world, whole_frame(world.scene, frame), cpu.open(), cuda.open(), least);
-      if (folder) save_pictures(*folder, fmt::format("{}.{:04}", world.scene.name, frame), comparison);
+      if (folder) save_pictures(picture_paths(*folder, world.scene.name, frame), comparison);
       const bool passes = comparison.first_divergence() == nullptr;
       summary.add(comparison.difference, passes);
       keep_worst(worst, comparison.stages);
@@ -209,7 +228,8 @@ Command compare_command() {
            kDeviceOption,
            kThreadsOption,
            kJsonOption},
-          run_compare};
+          run_compare,
+          "use fewer --threads, or smaller pictures"};
 }
 
 }  // namespace spindrift

@@ -117,7 +117,7 @@ std::string spectrum_svg(const SceneDescription& scene, const SeaState& state) {
 int run_info(const Invocation& invocation) {
   const SceneDescription scene = scene_of(invocation);
   const Backend backend = backend_of(invocation);
-  const std::optional<std::filesystem::path> plot = plot_path(invocation);
+  const std::optional<std::filesystem::path> plot = plot_path(invocation, scene);
   const SeaState state = sea_state(scene);
   const JobCost cost = run_on(backend, [&] { return estimate_cost(scene, backend); });
   invocation.console.out << (invocation.has("json") ? json_text(info_json(scene, state, cost))
@@ -142,7 +142,8 @@ Command info_command() {
            kDeviceOption,
            kThreadsOption,
            kJsonOption},
-          run_info};
+          run_info,
+          "lower sea.resolution, or use lighter input files"};
 }
 
 }  // namespace spindrift

@@ -2,12 +2,17 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <iostream>
 
 #include "host/cli/cli.h"
+#include "host/cli/fatal_errors.h"
 
 int main(int argc, char** argv) {
+  spindrift::handle_fatal_errors();
   // A file size limit then fails the write, which cleans up, instead of ending the process.
   std::signal(SIGXFSZ, SIG_IGN);
   // Each of glibc's arenas takes 64 MiB of address space, which under `ulimit -v` the job has counted on.

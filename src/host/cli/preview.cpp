@@ -49,7 +49,8 @@ Command preview_command() {
            kBackendOption,
            kDeviceOption,
            kThreadsOption},
-          run_preview};
+          run_preview,
+          kRemedyForPictures};
 }
 
 }  // namespace spindrift

@@ -48,7 +48,8 @@ int run_probe(const Invocation& invocation) {
   invocation.console.log << fmt::format("Probing {} on {}\n", scene.name, describe(backend));
   std::ostream& out = invocation.console.out;
   run_on(backend, [&] {
-    const World world = make_world_to_probe(std::move(scene), backend);
+    const World world = make_world_to_probe(std::move(scene), backend,
+                                            {points.size() * Prober::kBytesPerPoint, "ask for fewer points"});
     Prober prober(world, backend.open());
     out << "frame,time,x,z,height,normal_x,normal_y,normal_z,velocity_x,velocity_y,velocity_z,foam\n";
     for (const int frame : world.scene.output.frames) {
@@ -78,12 +79,13 @@ Command probe_command() {
           "Print the surface at given points and times, as CSV",
           {kSetOption,
            kFramesOption,
-           {"at", "X,Z", "A point, in metres east and south; repeatable (default: 0,0)"},
-           {"grid", "X,Z,SIZE,N", "N by N points, from X,Z over a square of SIZE metres"},
+           {"at", "X,Z", "A point, in metres east and south; repeatable (default: 0,0)", true},
+           {"grid", "X,Z,SIZE,N", "N by N points, from X,Z over a square of SIZE metres; repeatable", true},
            kBackendOption,
            kDeviceOption,
            kThreadsOption},
-          run_probe};
+          run_probe,
+          "ask for fewer points, or lower sea.resolution"};
 }
 
 }  // namespace spindrift

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "host/base/errors.h"
@@ -24,11 +25,14 @@
 #include "host/cli/threads.h"
 #include "host/frame/pass.h"
 #include "host/io/files.h"
+#include "host/io/text.h"
 #include "host/render/backend.h"
+#include "host/scene/keys.h"
 #include "host/scene/scene.h"
 #include "host/scene/variations.h"
 #include "kernels/film/output_image.h"
 #include "kernels/film/view_mode.h"
+#include "spindrift/backend_choice.h"
 
 namespace spindrift {
 namespace {
@@ -48,15 +52,15 @@ OutputPattern picture_pattern(const Invocation& invocation, const SceneDescripti
   return OutputPattern::plain(path);
 }
 
-RenderJob::Outputs outputs_of(const Invocation& invocation, const SceneDescription& scene, std::size_t frame_count) {
+RenderJob::Outputs outputs_of(const Invocation& invocation, const SceneDescription& scene,
+                              const std::vector<int>& frames) {
+  const std::size_t frame_count = frames.size();
   RenderJob::Outputs outputs{picture_pattern(invocation, scene, frame_count), {}, {}, {}};
   if (const auto path = invocation.last("metadata"))
     outputs.metadata = OutputPattern(*path, scene.name, frame_count, {".json"});
   if (const auto path = invocation.last("labels"))
     outputs.labels = OutputPattern(*path, scene.name, frame_count, {".json"});
-  if (outputs.labels && outputs.metadata &&
-      weakly_canonical(absolute(outputs.labels->path_of(1))) ==
-          weakly_canonical(absolute(outputs.metadata->path_of(1))))
+  if (outputs.labels && outputs.metadata && outputs.labels->collides_with(*outputs.metadata, frames))
     throw InputError("--labels and --metadata would write the same files");
   RenderOptions& options = outputs.options;
   options.wants_boxes = outputs.labels.has_value();
@@ -70,6 +74,18 @@ RenderJob::Outputs outputs_of(const Invocation& invocation, const SceneDescripti
     throw InputError("--view makes eight-bit pictures; for data in an EXR file, use --aov");
   if (options.is_linear) options.passes |= 1 << static_cast<int>(DataPass::kDepth);
   return outputs;
+}
+
+// A scene's file may well hold these for another use, but the command line is for this job.
+void warn_of_unused_output_keys(const Invocation& invocation, bool is_video) {
+  for (const std::string& assignment : invocation.all("set")) {
+    const std::string_view key = trimmed(std::string_view(assignment).substr(0, assignment.find('=')));
+    const char* reason = key == "output.path" && invocation.has("output") ? "beside --output; give one of them"
+                         : has_word("output.codec output.quality", key) && !is_video
+                             ? "on pictures; for a video, end the output in .mp4, .webm or .mov"
+                             : nullptr;
+    if (reason != nullptr) invocation.console.log << fmt::format("warning: {} has no effect {}\n", key, reason);
+  }
 }
 
 void render_frames(const Invocation& invocation, const RenderJob& job, const std::vector<int>& frames,
@@ -95,12 +111,18 @@ int run_render(const Invocation& invocation) {
   const Stopwatch stopwatch;
   const Console& console = invocation.console;
   std::optional<Variations> variations;
-  if (const auto csv = invocation.last("vary"))
+  if (const auto csv = invocation.last("vary")) {
+    warn_of_overridden_keys(invocation);
     variations.emplace(invocation.operands.front(), scene_overrides(invocation), *csv);
+  }
   const SceneDescription scene = variations ? variations->scene_of(variations->frames().front()) : scene_of(invocation);
   const std::vector<int>& all_frames = variations ? variations->frames() : scene.output.frames;
   const std::vector<int> own = own_frames(invocation, all_frames);
-  const RenderJob job(scene, variations ? &*variations : nullptr, outputs_of(invocation, scene, all_frames.size()));
+  // Checks need no GPU, and --check must work without one.
+  const RenderJob job = run_on(choose_backend(BackendChoice::kCpu, thread_count(invocation)), [&] {
+    return RenderJob(scene, variations ? &*variations : nullptr, outputs_of(invocation, scene, all_frames));
+  });
+  warn_of_unused_output_keys(invocation, job.is_video());
   for (const std::string& warning : job.warnings()) console.log << warning << '\n';
 
   const std::vector<FileSeries> files = job.files();
@@ -133,7 +155,7 @@ Command render_command() {
        kSizeOption,
        {"o,output", "PATH", "A folder, sea.####.png, sea.%04d.exr, a file for one frame, or a .mp4, .webm or .mov"},
        {"view", "MODE", "beauty (default), normal, depth, height, foam, jacobian, wireframe, lod, tiles or id"},
-       {"aov", "LIST", "More layers in EXR files, of depth, normal, position, motion, foam and id"},
+       {"aov", "LIST", "More layers in EXR files, of depth, normal, position, motion, foam and id", true},
        {"vary", "FILE.csv", "A data set: columns are scene keys, and row n overrides them for frame n"},
        {"metadata", "PATTERN", "Also write each frame's camera and sea, as to sea.####.json"},
        {"labels", "PATTERN", "Also write the boxes of each frame's objects in COCO's format, as to boxes.####.json"},
@@ -144,7 +166,8 @@ Command render_command() {
        kDeviceOption,
        kEncoderOption,
        kThreadsOption},
-      run_render};
+      run_render,
+      kRemedyForPictures};
 }
 
 }  // namespace spindrift

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "host/base/angles.h"
-#include "host/base/errors.h"
 #include "host/coast/island.h"
 #include "host/coast/refraction.h"
 #include "host/coast/terrain.h"
@@ -94,17 +93,9 @@ void depth_limit_short_waves(const Sea& sea, double max_height_per_depth, CoastF
 
 }  // namespace
 
-void require_camera_above_ground(const SceneDescription& scene, const Terrain& terrain, std::span<const int> frames) {
-  if (scene.camera.lens == CameraSettings::Lens::kOrthographic || scene.camera.followed_object) return;
-  const bool is_static = scene.camera.position.axes[0].is_constant();
-  for (const int frame : frames.first(is_static ? 1 : frames.size())) {
-    const Vec3d eye = scene.camera.position.at(scene.instant(frame));
-    if (const double ground = terrain.height(horizontal(eye)); eye.y <= ground) {
-      throw InputError(
-          "in frame {} the camera is inside the ground, which is at y = {:.2f} there; raise camera.position from {:g}",
-          frame, ground, eye.y);
-    }
-  }
+double least_open_depth(const SceneDescription& scene) {
+  constexpr double kInvisibleDepth = 200;  // m; taste: no sea water shows a bottom this deep
+  return scene.sea.depth.value_or(kInvisibleDepth);
 }
 
 DisplacementBounds Coast::displacement_bounds_at(double depth, const DisplacementBounds& open) const {
@@ -142,8 +133,7 @@ Coast make_coast(const SceneDescription& scene, const Sea& sea) {
 
   const double wavelength = typical_wavelength(waves);
   const double height = std::max(combined_height(waves), 1e-3);
-  constexpr double kInvisibleDepth = 200;  // m; taste: no sea water shows a bottom this deep
-  const double open_depth = scene.sea.depth.value_or(std::max(wavelength, kInvisibleDepth));
+  const double open_depth = scene.sea.depth.value_or(std::max(wavelength, least_open_depth(scene)));
   field.open_depth = static_cast<float>(
       std::min(std::max(kOpenDepthInWavelengths * wavelength, kOpenDepthInHeights * height), 0.999 * open_depth));
   field.shore_depth = kShoreOverOpenDepth * field.open_depth;
@@ -156,7 +146,6 @@ Coast make_coast(const SceneDescription& scene, const Sea& sea) {
   field.wave_count = static_cast<int>(waves.size());
 
   Coast coast{Terrain(*scene.seabed, open_depth), waves, {}, field};
-  require_camera_above_ground(scene, coast.terrain, scene.output.frames);
   if (!waves.empty()) coast.refraction = solve_refraction(coast.terrain, waves, dispersion_of(scene), height);
   return coast;
 }
@@ -167,7 +156,7 @@ std::size_t coast_bytes(const SceneDescription& scene) {
       kMaxShoreWaveTrains + std::min<std::size_t>(make_trochoids(scene).size(), kMaxShoalingGerstnerWaves);
   if (std::holds_alternative<Beach>(scene.seabed->shape)) return waves * kBeachNodes * sizeof(Quad<float>);
   const auto* map = std::get_if<HeightMap>(&scene.seabed->shape);
-  const std::size_t cells = map != nullptr ? map->metres.levels.size() : square(kIslandMapSide);
+  const std::size_t cells = map != nullptr ? map->metres->levels.size() : square(kIslandMapSide);
   // A grid is rounded up to whole cells.
   return (cells + waves * square(kMapNodesPerSide + 8)) * sizeof(Quad<float>);
 }

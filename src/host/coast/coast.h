@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <tuple>
 #include <vector>
 
@@ -31,10 +30,9 @@ struct Coast {
   [[nodiscard]] DisplacementBounds displacement_bounds_at(double depth, const DisplacementBounds& open) const;
 };
 
-// Throws InputError if the camera is inside the ground in any of these frames.
-void require_camera_above_ground(const SceneDescription& scene, const Terrain& terrain, std::span<const int> frames);
+// Far from any shore, the water is this deep, or deeper under long waves.
+double least_open_depth(const SceneDescription& scene);
 
-// It checks the camera before its slow work.
 Coast make_coast(const SceneDescription& scene, const Sea& sea);
 
 // The most that a scene's Coast can hold.

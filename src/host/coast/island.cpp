@@ -3,8 +3,11 @@
 #include <tbb/parallel_for.h>
 
 #include <cstddef>
+#include <memory>
+#include <utility>
 #include <vector>
 
+#include "host/io/image.h"
 #include "host/noise/lattice_noise.h"
 #include "host/scene/scene.h"
 #include "kernels/math/functions.h"
@@ -92,15 +95,13 @@ HeightMap island_height_map(const Island& island, bool has_trees) {
   constexpr double kRadiusMargin = 1.3;
   constexpr double kLagoonMargin = 1.05;
   const double size = 2 * (kRadiusMargin * island.radius + kLagoonMargin * island.lagoon + kForeReefWidth);
-  HeightMap map{{kIslandMapSide, kIslandMapSide, std::vector<float>(std::size_t{kIslandMapSide} * kIslandMapSide)},
-                island.centre,
-                {size, size}};
+  GreyImage metres{kIslandMapSide, kIslandMapSide, std::vector<float>(std::size_t{kIslandMapSide} * kIslandMapSide)};
   tbb::parallel_for(0, kIslandMapSide * kIslandMapSide, [&](int i) {
     const Vec2d uv =
         convert<double>(Vec2{i % kIslandMapSide, i / kIslandMapSide}) * (1.0 / (kIslandMapSide - 1)) - Vec2d{0.5, 0.5};
-    map.metres.levels[i] = max(island_height(island, has_trees, convert<float>(uv * size)), kDeepest);
+    metres.levels[i] = max(island_height(island, has_trees, convert<float>(uv * size)), kDeepest);
   });
-  return map;
+  return {std::make_shared<const GreyImage>(std::move(metres)), island.centre, {size, size}};
 }
 
 }  // namespace spindrift

@@ -42,7 +42,7 @@ void Terrain::set_map(const HeightMap& map) {
   // Taste: the margin past the map's edge, over which the bottom falls to open water.
   constexpr double kMarginPerHalfSize = 0.6;
   constexpr double kMinMargin = 150.0;  // m
-  const GreyImage& metres = map.metres;
+  const GreyImage& metres = *map.metres;
   counts_ = metres.cell_counts();
   centre_ = map.centre;
   half_size_ = {0.5 * map.size.x * counts_.x / (counts_.x + 1), 0.5 * map.size.y * counts_.y / (counts_.y + 1)};

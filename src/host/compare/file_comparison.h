@@ -13,7 +13,8 @@ namespace spindrift {
 struct FileComparison {
   std::string name;
   std::optional<PictureDifference> difference;
-  std::string problem;  // why there is none: a frame is missing, unreadable or of another size
+  std::string problem;             // why there is none: a frame is missing, unreadable or of another size
+  std::string worst_channel = {};  // of EXR files that differ
 
   [[nodiscard]] bool passes(double least_psnr) const { return difference && difference->psnr >= least_psnr; }
 };

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
 
 #include "host/io/image.h"
 #include "kernels/film/display.h"
@@ -30,6 +33,8 @@ PixelDifference difference_at(const Image& a, const Image& b, std::size_t pixel)
 
 }  // namespace
 
+double psnr_of(double rms) { return rms > 0 ? std::min(20 * std::log10(255 / rms), 100.0) : 100; }
+
 PictureDifference measure_difference(const Image& a, const Image& b) {
   const std::size_t pixel_count = a.pixels.size() / a.channels;
   PictureDifference result;
@@ -42,20 +47,25 @@ PictureDifference measure_difference(const Image& a, const Image& b) {
     result.largest = std::max(result.largest, difference.largest);
   }
   result.rms = std::sqrt(sum_of_squares / static_cast<double>(std::max(a.pixels.size(), b.pixels.size())));
-  result.psnr = result.rms > 0 ? std::min(20 * std::log10(255 / result.rms), 100.0) : 100;
+  result.psnr = psnr_of(result.rms);
   result.share_within_two = within_two / static_cast<double>(pixel_count);
   return result;
 }
 
-Image heat_map(const Image& a, const Image& b) {
-  Image map(a.width, a.height);
-  for (std::size_t pixel = 0; 3 * pixel < map.pixels.size(); ++pixel) {
-    const int levels = difference_at(a, b, pixel).largest;
-    if (levels > 0)
+Image heat_map(int width, int height, std::span<const std::uint8_t> levels) {
+  Image map(width, height);
+  for (std::size_t pixel = 0; pixel < levels.size(); ++pixel) {
+    if (levels[pixel] > 0)
       store_rgb({0, 0, 1}, &map.pixels[3 * pixel],
-                quantise(heat_color(0.125f + 0.15f * log2(to_float(min(levels, 32)))), 0.5f));
+                quantise(heat_color(0.125f + 0.15f * log2(to_float(min(int{levels[pixel]}, 32)))), 0.5f));
   }
   return map;
+}
+
+Image heat_map(const Image& a, const Image& b) {
+  std::vector<std::uint8_t> levels(a.pixels.size() / a.channels);
+  for (std::size_t pixel = 0; pixel < levels.size(); ++pixel) levels[pixel] = difference_at(a, b, pixel).largest;
+  return heat_map(a.width, a.height, levels);
 }
 
 }  // namespace spindrift

@@ -1,6 +1,9 @@
 // How far apart two pictures of one size are.
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "host/io/image.h"
 
 namespace spindrift {
@@ -15,9 +18,13 @@ struct PictureDifference {
   double share_within_two = 0;  // of the pixels: those with no channel more than 2 levels off
 };
 
+// Of an error that is `rms` levels of 255.
+double psnr_of(double rms);
+
 PictureDifference measure_difference(const Image& a, const Image& b);
 
-// Black where the pictures agree; from blue at one level off to red at 32 or more.
+// `levels` is the difference at each pixel. Black where it is 0; from blue at one level to red at 32 or more.
+Image heat_map(int width, int height, std::span<const std::uint8_t> levels);
 Image heat_map(const Image& a, const Image& b);
 
 }  // namespace spindrift

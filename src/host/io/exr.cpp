@@ -2,21 +2,26 @@
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
-#include <ImfFramesPerSecond.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfStandardAttributes.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <new>
 #include <optional>
 #include <vector>
 
-#include "host/io/files.h"
+#include "host/base/errors.h"
+#include "host/base/out_of_memory.h"
+#include "host/io/frame_rate.h"
+#include "host/io/image.h"
+#include "host/io/partial_file.h"
 
 namespace spindrift {
 
@@ -43,9 +48,10 @@ ExrWriter::ExrWriter(const std::filesystem::path& path, const ExrHeader& header,
     Imf::addChromaticities(attributes, Imf::Chromaticities());  // Rec. 709
     Imf::addWorldToCamera(attributes, header.camera->world_to_camera);
     Imf::addWorldToNDC(attributes, header.camera->world_to_ndc);
-    Imf::addFramesPerSecond(attributes, Imf::guessExactFps(header.camera->frames_per_second));
+    const FrameRate rate = exact_frame_rate(header.camera->frames_per_second);
+    Imf::addFramesPerSecond(attributes, Imf::Rational(rate.frames, rate.seconds));
   }
-  stream_->file.emplace(*stream_, attributes);
+  noticing_failed_allocations([&] { stream_->file.emplace(*stream_, attributes); });
 }
 
 ExrWriter::~ExrWriter() = default;
@@ -71,18 +77,45 @@ void ExrWriter::append(int rows, const std::vector<ExrChannel>& channels) {
     }
   }
   file.setFrameBuffer(pixels);
-  file.writePixels(rows);
+  noticing_failed_allocations([&] { file.writePixels(rows); });
   if (corner.y + rows < size.y) return;
   stream_->file.reset();  // which writes the table of offsets
+  stream_->partial.flush();
+  // OpenEXR leaves out a block that it had no memory to compress, and says nothing.
+  if (!is_complete_exr(stream_->partial.path())) throw std::bad_alloc();
   stream_->partial.commit();
 }
 
+ExrImage read_exr(const std::filesystem::path& path) try {
+  return noticing_failed_allocations([&] {
+    Imf::InputFile file(path.c_str());
+    const Imath::Box2i window = file.header().dataWindow();
+    ExrImage image{window.size().x + 1, window.size().y + 1, {}};
+    if (std::max(image.width, image.height) > kMaxImageSide)
+      throw InputError("\"{}\" is past the limit of {} pixels a side", path.string(), kMaxImageSide);
+    if (!file.isComplete()) throw InputError("can't read \"{}\" as OpenEXR: it is cut short", path.string());
+    Imf::FrameBuffer pixels;
+    for (auto channel = file.header().channels().begin(); channel != file.header().channels().end(); ++channel) {
+      std::vector<float>& values = image.channels[channel.name()];
+      values.resize(static_cast<std::size_t>(image.width) * image.height);
+      pixels.insert(channel.name(), Imf::Slice::Make(Imf::FLOAT, values.data(), window));
+    }
+    file.setFrameBuffer(pixels);
+    file.readPixels(window.min.y, window.max.y);
+    return image;
+  });
+} catch (const Iex::BaseExc& error) {
+  throw InputError("can't read \"{}\" as OpenEXR: {}", path.string(), error.what());
+}
+
 bool is_complete_exr(const std::filesystem::path& path) try {
-  Imf::InputFile file(path.c_str());
-  const char* raw = nullptr;
-  int size = 0;
-  file.rawPixelData(file.header().dataWindow().max.y, raw, size);
-  return file.isComplete();
+  return noticing_failed_allocations([&] {
+    Imf::InputFile file(path.c_str());
+    const char* raw = nullptr;
+    int size = 0;
+    file.rawPixelData(file.header().dataWindow().max.y, raw, size);
+    return file.isComplete();
+  });
 } catch (const Iex::BaseExc&) {
   return false;
 }

@@ -1,10 +1,11 @@
-// OpenEXR output, with lossless compression.
+// OpenEXR files. They are written with lossless compression.
 #pragma once
 
 #include <ImathMatrix.h>
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -51,6 +52,14 @@ inline void write_exr(const std::filesystem::path& path, const ExrHeader& header
                       const std::vector<ExrChannel>& channels) {
   ExrWriter(path, header, channels).append(header.height, channels);
 }
+
+struct ExrImage {
+  int width, height;
+  std::map<std::string, std::vector<float>> channels;  // in rows from the top
+};
+
+// Throws InputError.
+ExrImage read_exr(const std::filesystem::path& path);
 
 // Whether a scan-line file holds its last line.
 bool is_complete_exr(const std::filesystem::path& path);

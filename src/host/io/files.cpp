@@ -10,65 +10,30 @@
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
-#include <optional>
-#include <random>
+#include <new>
 #include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
 
 #include "host/base/errors.h"
+#include "host/io/input_files.h"
+#include "host/io/partial_file.h"
+#include "host/io/text.h"
 
 namespace spindrift {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
+std::error_code last_error() {
+  if (errno == ENOMEM) throw std::bad_alloc();
+  return {errno, std::generic_category()};
+}
 
 }  // namespace
 
-PartialFile::PartialFile(const fs::path& target)
-    : target_(target),
-      path_(target.parent_path() / fmt::format(".{}.{:08x}.part", target.filename().string(), std::random_device()())),
-      file_(std::fopen(path_.c_str(), "wbxe"), std::fclose) {
-  require(file_ != nullptr);
-}
-
-PartialFile::~PartialFile() {
-  if (!committed_) std::remove(path_.c_str());
-}
-
-void PartialFile::require(bool succeeded) {
-  if (!succeeded && !error_) error_ = last_error();
-  if (error_) throw std::system_error(error_, fmt::format("can't write \"{}\"", target_.string()));
-}
-
-void PartialFile::append(std::string_view bytes) {
-  require(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
-}
-
-void PartialFile::seek(long position) { require(std::fseek(file_.get(), position, SEEK_SET) == 0); }
-
-void PartialFile::commit() {
-  require(std::fclose(file_.release()) == 0);
-  require(std::rename(path_.c_str(), target_.c_str()) == 0);
-  committed_ = true;
-}
-
-std::optional<std::string> target_of_partial(std::string_view name) {
-  constexpr std::size_t kSuffixLength = std::string_view(".01234567.part").size();
-  if (name.size() < kSuffixLength + 2 || !name.starts_with('.') || !name.ends_with(".part")) return std::nullopt;
-  const std::string_view suffix = name.substr(name.size() - kSuffixLength);
-  if (!suffix.starts_with('.') || suffix.find_first_not_of("0123456789abcdef", 1) != 9) return std::nullopt;
-  return std::string(name.substr(1, name.size() - kSuffixLength - 1));
-}
-
-std::string format_of(const fs::path& path) {
-  std::string format = path.extension();
-  for (char& letter : format) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return format;
-}
+std::string format_of(const fs::path& path) { return lower_case(path.extension().native()); }
 
 std::string read_file(const fs::path& path, std::size_t limit) {
   const OpenFile file(std::fopen(path.c_str(), "rb"), std::fclose);
@@ -99,6 +64,7 @@ std::string read_gzipped_or_plain(const fs::path& path, std::size_t limit) {
   }
   int status = Z_OK;
   const std::string message = gzerror(file.get(), &status);  // it names the file
+  if (status == Z_MEM_ERROR) throw std::bad_alloc();
   if (status != Z_OK) throw InputError("can't read {}", message);
   return contents;
 }
@@ -109,13 +75,21 @@ void write_file(const fs::path& path, std::span<const std::string_view> parts) {
   file.commit();
 }
 
-void prepare_to_write(const fs::path& path) {
+void require_replaceable(const fs::path& path, const InputFiles& inputs) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  if (!fs::exists(status)) return;
+  // Renaming over a device or a pipe would destroy it.
+  if (!fs::is_regular_file(status)) throw InputError("can't write \"{}\": it is not a regular file", path.string());
+  inputs.require_spared_by(path);
+}
+
+void prepare_to_write(const fs::path& path, const InputFiles& inputs) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (error == std::errc::not_enough_memory) throw std::bad_alloc();
   if (error) throw InputError("can't make the folder \"{}\": {}", path.parent_path().string(), error.message());
-  // Renaming over a device or a pipe would destroy it.
-  if (fs::exists(path, error) && !fs::is_regular_file(path, error))
-    throw InputError("can't write \"{}\": it is not a regular file", path.string());
+  require_replaceable(path, inputs);
   try {
     const PartialFile trial(path);
   } catch (const std::system_error& failure) {

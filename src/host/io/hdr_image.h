@@ -1,6 +1,7 @@
 // HDR images in linear RGB, from Radiance and OpenEXR files.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct HdrImage {
 
   // Downsampled with a box filter, so that neither side exceeds its limit.
   [[nodiscard]] HdrImage downsampled(int most_width, int most_height) const;
+  [[nodiscard]] std::size_t bytes() const { return texels.size() * sizeof(Quad<float>); }
 };
 
 // The half above the horizon of an equirectangular sky. Throws InputError.

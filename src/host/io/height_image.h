@@ -1,6 +1,7 @@
 // Height maps, from grey PNG and EXR files.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ struct HeightImage {
   GreyImage image;  // finite; from 0 to 1 unless the file holds floats
   bool holds_floats;
   std::vector<std::string> warnings;
+
+  [[nodiscard]] std::size_t bytes() const { return image.bytes(); }
 };
 
 // Reduced to at most 2,048 pixels a side. Throws InputError.

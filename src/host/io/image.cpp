@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/base/out_of_memory.h"
 #include "host/io/files.h"
 #include "kernels/math/lanes.h"
 
@@ -26,7 +27,10 @@ class ImageFile {
  public:
   explicit ImageFile(const std::filesystem::path& path)
       : path_(path), file_(read_file(path, std::numeric_limits<int>::max())) {
-    if (stbi_info_from_memory(bytes(), size(), &width, &height, &channels_) == 0) fail(stbi_failure_reason());
+    noticing_failed_allocations([&] {
+      if (stbi_info_from_memory(bytes(), size(), &width, &height, &channels_) == 0)
+        fail("it is not PNG, JPEG, TGA or BMP, or its header is damaged");
+    });
     if (std::max(width, height) > kMaxImageSide)
       fail(fmt::format("it is past the limit of {} pixels a side", kMaxImageSide));
   }
@@ -35,9 +39,14 @@ class ImageFile {
 
   template <class T>
   std::unique_ptr<T, void (*)(void*)> decode(T* (*load)(const stbi_uc*, int, int*, int*, int*, int), int channels) {
-    T* pixels = load(bytes(), size(), &width, &height, &channels_, channels);
-    if (pixels == nullptr)
-      fail(std::string_view(stbi_failure_reason()) == "too large" ? "it is too large" : "it is damaged or cut short");
+    T* pixels = nullptr;
+    noticing_failed_allocations([&] {
+      pixels = load(bytes(), size(), &width, &height, &channels_, channels);
+      if (pixels != nullptr) return;
+      const char* reason = stbi_failure_reason();
+      fail(reason != nullptr && std::string_view(reason) == "too large" ? "it is too large"
+                                                                        : "it is damaged or cut short");
+    });
     return {pixels, stbi_image_free};
   }
 

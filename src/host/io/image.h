@@ -34,6 +34,7 @@ struct Image {
   [[nodiscard]] ImageView view() const { return {pixels.data(), width, height, channels}; }
   // Resampled with wrapping edges. Data that is not sRGB is filtered without conversion.
   [[nodiscard]] Image resized(int columns, int rows, bool is_srgb = true) const;
+  [[nodiscard]] std::size_t bytes() const { return pixels.size(); }
   bool operator==(const Image&) const = default;
 };
 
@@ -52,6 +53,7 @@ struct GreyImage {
   [[nodiscard]] Vec2<int> cell_counts() const { return {max(width - 1, 1), max(height - 1, 1)}; }
   // The values at each cell's corners, in row-major order.
   [[nodiscard]] std::vector<Quad<float>> cells() const;
+  [[nodiscard]] std::size_t bytes() const { return levels.size() * sizeof(float); }
   bool operator==(const GreyImage&) const = default;
 };
 

@@ -1,69 +1,75 @@
 // A cache of parsed input files, so that the scenes of a data set or a preview don't each read them again.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <string>
-#include <system_error>
+#include <tuple>
 #include <typeindex>
 #include <utility>
+#include <vector>
 
 namespace spindrift {
 
+// It holds the files of the scene being built and of the one before, whatever their size. Past a budget of memory, it
+// drops the others, least recently used first.
 class InputCache {
  public:
-  // A bounded cache is cleared when it grows past its limits.
-  explicit InputCache(bool is_bounded = true) : is_bounded_(is_bounded) {}
+  InputCache();
+  explicit InputCache(std::size_t budget_bytes) : budget_(budget_bytes) {}
+  InputCache(const InputCache&) = delete;
+  InputCache& operator=(const InputCache&) = delete;
+  ~InputCache() = default;
 
-  // The cached result of `read(path)`. Each result type must have only one reader.
+  // The cached result of `read(path)`, which has a member `bytes()`, and may list other files in `dependencies`.
+  // `variant` tells apart the readers that give one type. Throws OutOfMemory, and what `read` throws.
   template <class Read>
-  auto get(const std::filesystem::path& path, const Read& read) {
+  auto get(const std::filesystem::path& path, const Read& read, std::string variant = {}) {
     using Contents = const decltype(read(path));
-    const std::pair key(std::type_index(typeid(Contents)), path.string());
-    if (!entries_.contains(key)) {
-      if (is_bounded_ && (entries_.size() >= kMaxFiles || bytes_ > kMaxBytes)) *this = InputCache();
-      Entry entry{nullptr, {{path, modification_time(path)}}};
+    return std::static_pointer_cast<Contents>(find_or_read({typeid(Contents), path, std::move(variant)}, [&] {
       const auto contents = std::make_shared<Contents>(read(path));
-      entry.contents = contents;
-      if constexpr (requires { contents->dependencies; }) {
-        for (const std::filesystem::path& dependency : contents->dependencies)
-          entry.modification_times[dependency] = modification_time(dependency);
-      }
-      entries_[key] = std::move(entry);
-      std::error_code size_error;
-      if (const std::uintmax_t size = file_size(path, size_error); !size_error) bytes_ += size;
-    }
-    return std::static_pointer_cast<Contents>(entries_[key].contents);
+      Parsed parsed{contents, contents->bytes(), {}};
+      if constexpr (requires { contents->dependencies; }) parsed.dependencies = contents->dependencies;
+      return parsed;
+    }));
   }
 
-  void evict_modified() {
-    std::erase_if(entries_, [](const auto& entry) {
-      return std::ranges::any_of(entry.second.modification_times,
-                                 [](const auto& file) { return modification_time(file.first) != file.second; });
-    });
-  }
+  void begin_scene();
+  // Those asked for since the scene began, and those that they refer to.
+  [[nodiscard]] std::vector<std::filesystem::path> files_of_scene() const;
+
+  void evict_modified();
 
  private:
-  static constexpr std::size_t kMaxFiles = 32;
-  static constexpr std::size_t kMaxBytes = 128 << 20;  // on disk
+  using Key = std::tuple<std::type_index, std::string, std::string>;
 
-  struct Entry {
+  struct Parsed {
     std::shared_ptr<const void> contents;
-    std::map<std::filesystem::path, std::filesystem::file_time_type> modification_times;
+    std::size_t bytes;
+    std::vector<std::filesystem::path> dependencies;
   };
 
-  static std::filesystem::file_time_type modification_time(const std::filesystem::path& path) {
-    std::error_code ignored;
-    return last_write_time(path, ignored);
-  }
+  struct Entry {
+    Key key;
+    std::shared_ptr<const void> contents;
+    std::size_t bytes;
+    std::map<std::filesystem::path, std::filesystem::file_time_type> modification_times;
+    long last_scene;
+  };
+  using Entries = std::list<Entry>;
 
-  bool is_bounded_;
-  std::map<std::pair<std::type_index, std::string>, Entry> entries_;
+  std::shared_ptr<const void> find_or_read(const Key& key, const std::function<Parsed()>& read);
+  Entries::iterator evict(Entries::iterator entry);
+
+  Entries entries_;  // the most recently used first
+  std::map<Key, Entries::iterator> index_;
+  std::size_t budget_;
   std::size_t bytes_ = 0;
+  long scene_ = 0;
 };
 
 }  // namespace spindrift

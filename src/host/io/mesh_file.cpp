@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ios>
 #include <iterator>
 #include <new>
 #include <sstream>
@@ -14,19 +15,26 @@
 #include <vector>
 
 #include "host/io/files.h"
+#include "host/io/partial_file.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
 
-std::string obj_text(const TriangleMesh& mesh, const std::string& comment) {
-  std::string text = fmt::format("# {}\no sea\n", comment);
-  const auto out = std::back_inserter(text);
-  for (const Vec3f& v : mesh.positions) fmt::format_to(out, "v {:.5f} {:.5f} {:.5f}\n", v.x, v.y, v.z);
-  for (const Vec3f& n : mesh.normals) fmt::format_to(out, "vn {:.5f} {:.5f} {:.5f}\n", n.x, n.y, n.z);
-  for (const Vec3<unsigned>& t : mesh.triangles)
-    fmt::format_to(out, "f {0}//{0} {1}//{1} {2}//{2}\n", t.x + 1, t.y + 1, t.z + 1);
-  return text;
+void write_obj(const std::filesystem::path& path, const TriangleMesh& mesh, const std::string& comment) {
+  PartialFile file(path);
+  fmt::memory_buffer line;
+  const auto print = [&]<class... Values>(fmt::string_view format, Values... values) {
+    line.clear();
+    fmt::vformat_to(std::back_inserter(line), format, fmt::make_format_args(values...));
+    file.append({line.data(), line.size()});
+  };
+  file.append(fmt::format("# {}\no sea\n", comment));
+  for (const Vec3f& v : mesh.positions) print("v {:.5f} {:.5f} {:.5f}\n", v.x, v.y, v.z);
+  for (const Vec3f& n : mesh.normals) print("vn {:.5f} {:.5f} {:.5f}\n", n.x, n.y, n.z);
+  for (const Vec3<unsigned>& t : mesh.triangles) print("f {0}//{0} {1}//{1} {2}//{2}\n", t.x + 1, t.y + 1, t.z + 1);
+  file.append(kObjEnding);
+  file.commit();
 }
 
 // Returns the accessor's index.
@@ -69,6 +77,7 @@ std::string gltf_bytes(const TriangleMesh& mesh, const std::string& comment, boo
   model.scenes.emplace_back().nodes = {0};
   model.defaultScene = 0;
   std::ostringstream bytes;
+  bytes.exceptions(std::ios::badbit | std::ios::failbit);  // or a failed allocation would only cut it short
   if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, bytes, false, is_binary)) throw std::bad_alloc();
   return std::move(bytes).str();
 }
@@ -77,7 +86,8 @@ std::string gltf_bytes(const TriangleMesh& mesh, const std::string& comment, boo
 
 void write_mesh(const std::filesystem::path& path, std::string_view format, const TriangleMesh& mesh,
                 const std::string& comment) {
-  write_file(path, format == ".obj" ? obj_text(mesh, comment) : gltf_bytes(mesh, comment, format == ".glb"));
+  if (format == ".obj") return write_obj(path, mesh, comment);
+  write_file(path, gltf_bytes(mesh, comment, format == ".glb"));
 }
 
 }  // namespace spindrift

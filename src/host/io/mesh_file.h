@@ -16,6 +16,9 @@ struct TriangleMesh {
   std::vector<Vec3<unsigned>> triangles;  // anticlockwise from the front
 };
 
+// OBJ has no length or end of its own, by which a cut-off file could be told.
+inline constexpr std::string_view kObjEnding = "# end\n";
+
 // `format` is ".obj", ".gltf" or ".glb". Each is one file.
 void write_mesh(const std::filesystem::path& path, std::string_view format, const TriangleMesh& mesh,
                 const std::string& comment);

@@ -3,11 +3,13 @@
 #include <isa-l/crc64.h>
 
 #include <array>
+#include <cstddef>
 #include <filesystem>
 #include <string>
 
 #include "host/base/errors.h"
 #include "host/io/files.h"
+#include "host/io/image.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -50,6 +52,15 @@ void Model::finalise() {
     if (material.colour_map) add_to_hash(material.colour_map->pixels);
     if (material.metallic_roughness_map) add_to_hash(material.metallic_roughness_map->pixels);
   }
+}
+
+std::size_t Model::bytes() const {
+  std::size_t total = vertices.size() * sizeof(ModelVertex) + triangles.size() * sizeof(ModelTriangle);
+  for (const Material& material : materials) {
+    for (const Image* map : {material.colour_map.get(), material.metallic_roughness_map.get()})
+      total += map != nullptr ? map->bytes() : 0;
+  }
+  return total;
 }
 
 Model read_model(const std::filesystem::path& path) try {

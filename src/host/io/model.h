@@ -48,6 +48,8 @@ struct Model {
 
   // Validates the mesh, and computes its bounds and hash. Throws InputError for one that can't be drawn.
   void finalise();
+  // In memory. A texture counts once for each material that uses it.
+  [[nodiscard]] std::size_t bytes() const;
 };
 
 // OBJ, glTF or GLB, by its extension. All throw InputError.

@@ -19,8 +19,10 @@
 
 #include "host/base/angles.h"
 #include "host/base/errors.h"
+#include "host/io/files.h"
 #include "host/io/input_cache.h"
 #include "host/io/ndbc_table.h"
+#include "host/io/text.h"
 
 namespace spindrift {
 namespace {
@@ -32,54 +34,67 @@ constexpr std::array<std::string_view, 4> kRealTimeSuffixes{".swdir", ".swdir2",
 constexpr std::string_view kHistoricalLetters = "dijk";
 
 // Historical files are named for a five-letter station, a letter for the quantity, and the year.
-char quantity_letter(const fs::path& file) {
-  const std::string name = file.filename();
+char quantity_letter(const std::string& name) {
   return name.size() >= 10 && name.find_first_not_of("0123456789", 6) >= 10 ? name[5] : '\0';
 }
 
-void require_density(const NdbcTable& table) {
-  const bool is_direction = table.is_real_time
-                                ? table.header.find("spec_1") == std::string::npos
-                                : kHistoricalLetters.find(quantity_letter(table.file)) != std::string::npos;
+// A historical file's header does not say what it holds, so its name and its numbers must.
+void require_density(const NdbcTable& table, std::vector<std::string>& warnings) {
+  const std::string name = fs::path(table.file).filename();
+  const auto names_directions = [](const std::string& text) {
+    return kHistoricalLetters.find(quantity_letter(text)) != std::string::npos;
+  };
+  const bool is_direction = table.is_real_time ? table.header.find("spec_1") == std::string::npos
+                                               : names_directions(table.has_fractions ? name : lower_case(name));
   if (is_direction)
     throw InputError(
         "{}:1: this file holds directions; give STATION.data_spec or STATIONwYEAR.txt, beside which they are found",
         table.file);
+  if (!table.is_real_time && !table.has_fractions && quantity_letter(lower_case(name)) != 'w')
+    warnings.push_back(fmt::format(
+        "\"{}\" holds only whole numbers, as a file of directions does; the densities are in STATIONwYEAR.txt",
+        table.file));
 }
 
-// The expected path of a direction file, if the density file still has its published name.
+// The expected path of a direction file, if the density file still has its published name, in either case.
 std::optional<fs::path> direction_file(const NdbcTable& density, std::size_t which) {
   const fs::path path = density.file;
-  std::string name = path.extension() == ".gz" ? path.stem() : path.filename();
+  const std::string name = format_of(path) == ".gz" ? path.stem() : path.filename();
   constexpr std::string_view kSuffix = ".data_spec";
-  if (const std::size_t suffix = name.rfind(kSuffix); suffix != std::string::npos) {
-    name.replace(suffix, kSuffix.size(), kRealTimeSuffixes[which]);
-  } else if (quantity_letter(path) == 'w') {
-    name[5] = kHistoricalLetters[which];
-  } else {
-    return std::nullopt;
+  const std::size_t suffix = lower_case(name).rfind(kSuffix);
+  const bool has_suffix = suffix != std::string::npos;
+  if (!has_suffix && quantity_letter(lower_case(name)) != 'w') return std::nullopt;
+  const auto renamed = [&](const std::string& part) {
+    return path.parent_path() /
+           std::string(name).replace(has_suffix ? suffix : 5, has_suffix ? kSuffix.size() : 1, part);
+  };
+  const std::string part(has_suffix ? kRealTimeSuffixes[which] : kHistoricalLetters.substr(which, 1));
+  for (const fs::path& plain : {renamed(part), renamed(upper_case(part))}) {
+    for (const char* ending : {".gz", ".GZ", ""}) {
+      if (fs::exists(plain.string() + ending)) return plain.string() + ending;
+    }
   }
-  const fs::path gzipped = path.parent_path() / (name + ".gz");
-  return fs::exists(gzipped) ? gzipped : path.parent_path() / name;
+  return renamed(part);
 }
 
 const NdbcTable::Row& nearest_record(const NdbcTable& table, std::optional<std::time_t> at) {
-  std::vector<const NdbcTable::Row*> usable;
-  for (const NdbcTable::Row& row : table.rows) {
-    if (std::ranges::count_if(row.values, [](double value) { return !std::isnan(value); }) >= 2) usable.push_back(&row);
-  }
-  if (usable.empty())
+  if (table.usable.empty())
     throw InputError("{}:{}: the densities of every record are missing", table.file, table.rows.front().line);
-  const auto [first, last] = std::ranges::minmax(usable, {}, &NdbcTable::Row::time);
-  if (!at) return *last;
+  const NdbcTable::Row& first = table.rows[table.usable.front()];
+  const NdbcTable::Row& last = table.rows[table.usable.back()];
+  if (!at) return last;
   constexpr std::time_t kHour = 3600;  // the usual time between records
-  if (*at < first->time - kHour || *at > last->time + kHour) {
+  if (*at < first.time - kHour || *at > last.time + kHour) {
     throw InputError("{}:{}: {} is outside the file, which runs from {} to {}", table.file,
-                     (*at < first->time ? first : last)->line, utc_text(*at), utc_text(first->time),
-                     utc_text(last->time));
+                     (*at < first.time ? first : last).line, utc_text(*at), utc_text(first.time), utc_text(last.time));
   }
-  return *std::ranges::min(usable, {},
-                           [&](const NdbcTable::Row* row) { return std::pair(std::abs(row->time - *at), row->time); });
+  const auto time_of = [&](int row) { return table.rows[row].time; };
+  const auto first_from = [&](std::time_t time) { return std::ranges::lower_bound(table.usable, time, {}, time_of); };
+  const auto next = first_from(*at);
+  // Of two that are equally near, the earlier.
+  const bool takes_earlier =
+      next == table.usable.end() || (next != table.usable.begin() && *at - time_of(next[-1]) <= time_of(*next) - *at);
+  return table.rows[takes_earlier ? *first_from(time_of(next[-1])) : *next];
 }
 
 // Angles in radians, and ratios from 0 to 1.
@@ -88,8 +103,8 @@ std::vector<double> direction_values(const NdbcTable& table, bool is_angle, cons
   if (table.frequencies != density.frequencies)
     throw InputError("{}:{}: the frequencies don't match those of \"{}\"", table.file, table.frequency_line,
                      density.file);
-  const auto row = std::ranges::find(table.rows, record.time, &NdbcTable::Row::time);
-  if (row == table.rows.end()) {
+  const auto row = std::ranges::lower_bound(table.rows, record.time, {}, &NdbcTable::Row::time);
+  if (row == table.rows.end() || row->time != record.time) {
     throw InputError("{}:{}: \"{}\" doesn't match this file: it has no record of {}", density.file, record.line,
                      table.file, utc_text(record.time));
   }
@@ -132,9 +147,10 @@ std::string utc_text(std::time_t time) { return fmt::format("{:%Y-%m-%d %H:%M} U
 BuoyRecord read_buoy_record(const fs::path& density_file, std::optional<std::time_t> at, InputCache& files) {
   const std::shared_ptr<const NdbcTable> cached = files.get(density_file, read_ndbc_table);
   const NdbcTable& table = *cached;
-  require_density(table);
+  BuoyRecord record;
+  require_density(table, record.warnings);
   const NdbcTable::Row& row = nearest_record(table, at);
-  BuoyRecord record{row.time, {}, {}};
+  record.time = row.time;
   for (std::size_t i = 0; i < row.values.size(); ++i) record.bands.push_back({table.frequencies[i], row.values[i], {}});
   if (const auto problem = add_directions(table, row, files, record.bands))
     record.warnings.push_back(*problem + ", so those waves follow `from`");

@@ -11,7 +11,6 @@
 #include <functional>
 #include <iterator>
 #include <span>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,7 +23,7 @@
 namespace spindrift {
 namespace {
 
-using Fields = std::span<const std::string>;
+using Fields = std::span<const std::string_view>;
 
 class NdbcParser {
  public:
@@ -32,9 +31,8 @@ class NdbcParser {
 
   NdbcTable parse(std::string_view text) && {
     for (text = without_byte_order_mark(text); !text.empty(); ++line_) {
-      const std::string line(take_line(text));
-      std::istringstream stream(line);
-      const std::vector<std::string> fields(std::istream_iterator<std::string>(stream), {});
+      const std::string_view line = take_line(text);
+      const std::vector<std::string_view> fields = split(line);
       if (fields.empty()) continue;
       if (table_.header.empty()) {
         read_header(line, fields);
@@ -43,6 +41,11 @@ class NdbcParser {
       }
     }
     if (table_.rows.empty()) fail("the file ends before its first record");
+    std::ranges::stable_sort(table_.rows, {}, &NdbcTable::Row::time);
+    for (int row = 0; row < std::ssize(table_.rows); ++row) {
+      if (std::ranges::count_if(table_.rows[row].values, [](double value) { return !std::isnan(value); }) >= 2)
+        table_.usable.push_back(row);
+    }
     return std::move(table_);
   }
 
@@ -61,7 +64,7 @@ class NdbcParser {
     return text == "MM" || number(text) == 999 ? NAN : number(text);
   }
 
-  void read_header(const std::string& line, Fields fields) {
+  void read_header(std::string_view line, Fields fields) {
     if (line.find("WVHT") != std::string::npos)
       fail("this is NOAA's summary of wave heights, not a spectrum; give STATION.data_spec or STATIONwYEAR.txt");
     if (fields.size() < 6 || fields[0].find("YY") == std::string::npos || fields[3] != "hh")
@@ -72,7 +75,7 @@ class NdbcParser {
     skipped_fields_ = fields[date_fields_] == "Sep_Freq" ? 1 : 0;
     if (table_.is_real_time) return;
     std::vector<double> frequencies;
-    for (const std::string& field : fields.subspan(date_fields_)) frequencies.push_back(number(field));
+    for (const std::string_view field : fields.subspan(date_fields_)) frequencies.push_back(number(field));
     set_frequencies(frequencies);
   }
 
@@ -102,7 +105,7 @@ class NdbcParser {
       if (i + 1 == fields.size() || !fields[i + 1].starts_with('(') || !fields[i + 1].ends_with(')'))
         fail("the row is cut off, or a value lacks its (frequency)");
       values.push_back(measurement(fields[i]));
-      frequencies.push_back(number(std::string_view(fields[i + 1]).substr(1, fields[i + 1].size() - 2)));
+      frequencies.push_back(number(fields[i + 1].substr(1, fields[i + 1].size() - 2)));
     }
     if (table_.rows.empty()) set_frequencies(frequencies);
     if (frequencies.size() > table_.frequencies.size())
@@ -118,7 +121,11 @@ class NdbcParser {
     if (table_.is_real_time) {
       read_pairs(values, row.values);
     } else {
-      for (const std::string& value : values) row.values.push_back(measurement(value));
+      for (const std::string_view value : values) {
+        row.values.push_back(measurement(value));
+        table_.has_fractions =
+            table_.has_fractions || (value.find('.') != std::string_view::npos && !std::isnan(row.values.back()));
+      }
     }
     if (row.values.size() != table_.frequencies.size()) {
       fail(fmt::format("the row is {}: it has {} of {} bands",

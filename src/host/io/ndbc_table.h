@@ -20,7 +20,11 @@ struct NdbcTable {
   bool is_real_time = false;
   std::vector<double> frequencies;  // Hz, ascending
   int frequency_line = 0;
-  std::vector<Row> rows;  // not empty
+  bool has_fractions = false;  // in any value; historical directions are whole numbers
+  std::vector<Row> rows;       // in order of time; not empty
+  std::vector<int> usable;     // the rows that have two or more values
+
+  [[nodiscard]] std::size_t bytes() const { return rows.size() * (sizeof(Row) + frequencies.size() * sizeof(double)); }
 };
 
 // Throws InputError, with the file and the line.

@@ -21,7 +21,7 @@ struct Stamp {
 // Throws InputError if the file can't be read.
 std::optional<Stamp> read_stamp(const std::filesystem::path& path);
 
-// Detects truncation, as by a power cut or a failed copy. For meshes, only an empty file is detected.
+// Whether a file that Spindrift wrote has lost its end, as by a power cut or a failed copy.
 bool is_truncated(const std::filesystem::path& path);
 
 }  // namespace spindrift

@@ -1,10 +1,12 @@
 #include "host/io/text_table.h"
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <array>
 #include <cstddef>
-#include <cstring>
 #include <filesystem>
-#include <iterator>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,66 +21,135 @@
 #include <libfccp/csv.h>
 #pragma GCC diagnostic pop
 
-#include <sstream>
-
 #include "host/base/errors.h"
 #include "host/io/files.h"
 #include "host/io/json.h"
+#include "host/io/text.h"
 
 namespace spindrift {
 namespace {
 
-std::vector<std::string> csv_cells(char* line) {
+// Excel's "Unicode Text", and what PowerShell redirects to a file.
+std::string utf8_from_utf16(std::string source) {
+  const iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (converter == reinterpret_cast<iconv_t>(-1))  // NOLINT(performance-no-int-to-ptr): as POSIX defines it
+    throw InputError("this system can't read UTF-16; save as CSV UTF-8");
+  const std::unique_ptr<void, int (*)(iconv_t)> owner(converter, iconv_close);
+  std::string text(source.size() / 2 * 3, '\0');
+  char* in = source.data();
+  char* out = text.data();
+  std::size_t unread = source.size();
+  std::size_t room = text.size();
+  iconv(converter, &in, &unread, &out, &room);
+  if (unread > 0) throw InputError("the UTF-16 text is damaged or cut off");
+  text.resize(text.size() - room);
+  return text;
+}
+
+// Calls `visit` with each line and its number, and gives its errors their place.
+template <class Visit>
+void for_each_line(const std::filesystem::path& path, const Visit& visit) {
+  constexpr std::size_t kMaxTableBytes = 256 << 20;
+  constexpr std::size_t kMaxLineBytes = 1 << 20;
+  std::string text = read_file(path, kMaxTableBytes);
+  int number = 1;
+  try {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = utf8_from_utf16(std::move(text));
+    if (text.find('\0') != std::string::npos) throw InputError("this is not a text file; save a workbook as CSV");
+    // Python on Windows can end lines in CR CR LF, and Excel on a Mac in CR alone.
+    const char line_end = text.find('\n') == std::string::npos ? '\r' : '\n';
+    for (std::string_view rest = without_byte_order_mark(text); !rest.empty(); ++number) {
+      std::string_view line = rest.substr(0, rest.find(line_end));
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+      line = line.substr(0, line.find_last_not_of('\r') + 1);
+      if (line.size() > kMaxLineBytes) throw InputError("the line is past the limit of 1 MiB");
+      if (line.find('\r') != std::string_view::npos)
+        throw InputError("some lines end in a bare carriage return; save with LF or CR LF");
+      visit(line, number);
+    }
+  } catch (const InputError& error) {
+    throw InputError("{}:{}: {}", path.string(), number, error.what());
+  }
+}
+
+void require_utf8(std::string_view text) {
+  const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 128; });
+  if (!is_ascii && as_utf8(text) != text)
+    throw InputError("the text is not UTF-8; in a spreadsheet, save as CSV UTF-8");
+}
+
+template <char kSeparator>
+std::vector<std::string> csv_cells(std::string line) try {
   std::vector<std::string> cells;
-  while (line != nullptr) {
+  for (char* rest = line.data(); rest != nullptr;) {
     char* begin = nullptr;
     char* end = nullptr;
-    using Quoting = io::double_quote_escape<',', '"'>;
-    io::detail::chop_next_column<Quoting>(line, begin, end);
+    using Quoting = io::double_quote_escape<kSeparator, '"'>;
+    io::detail::chop_next_column<Quoting>(rest, begin, end);
     io::trim_chars<' ', '\t'>::trim(begin, end);
     Quoting::unescape(begin, end);
     cells.emplace_back(begin, end);
   }
-  return cells.size() == 1 && cells[0].empty() ? std::vector<std::string>() : cells;
+  return cells;
+} catch (const io::error::escaped_string_not_closed&) {
+  throw InputError("a quoted cell is not closed on its line");
 }
 
-std::vector<std::string> spaced_cells(char* line) {
-  std::istringstream words(std::string(line, std::strcspn(line, "#")));
-  return {std::istream_iterator<std::string>(words), {}};
-}
+struct Dialect {
+  char separator;
+  std::vector<std::string> (*cells_of)(std::string line);
+};
 
-std::vector<TextRow> read_rows(const std::filesystem::path& path, std::vector<std::string> (*split)(char*)) {
-  constexpr std::size_t kMaxTableBytes = 256 << 20;
-  const std::string text = read_file(path, kMaxTableBytes);
-  io::LineReader lines("", text.data(), text.data() + text.size());
-  std::vector<TextRow> rows;
-  const auto line_error = [&](std::string_view reason) {
-    return InputError("{}:{}: {}", path.string(), std::max(lines.get_file_line(), 1U), reason);
-  };
-  if (text.find('\0') != std::string::npos)
-    throw line_error("this is not UTF-8 text; UTF-16 and workbooks can't be read");
-  try {
-    while (char* line = lines.next_line()) {
-      if (std::strchr(line, '\r') != nullptr)
-        throw line_error("lines end in a bare carriage return; save with LF or CR LF");
-      std::vector<std::string> cells = split(line);
-      for (const std::string& cell : cells) {
-        if (as_utf8(cell) != cell) throw line_error("the text is not UTF-8; in a spreadsheet, save as CSV UTF-8");
-      }
-      if (!cells.empty()) rows.push_back({static_cast<int>(lines.get_file_line()), std::move(cells)});
-    }
-  } catch (const io::error::escaped_string_not_closed&) {
-    throw line_error("a quoted cell is not closed on its line");
-  } catch (const io::error::line_length_limit_exceeded&) {
-    throw line_error("the line is past the limit of 1 MiB");
+// In the order tried. A tab comes last, since it may also be padding beside another separator.
+constexpr std::array<Dialect, 4> kDialects{
+    {{',', csv_cells<','>}, {';', csv_cells<';'>}, {'|', csv_cells<'|'>}, {'\t', csv_cells<'\t'>}}};
+constexpr Dialect kOneColumn{'\n', csv_cells<'\n'>};
+
+const Dialect& dialect_of_header(std::string_view line) {
+  for (const Dialect& dialect : kDialects) {
+    if (dialect.cells_of(std::string(line)).size() > 1) return dialect;
   }
-  return rows;
+  return kOneColumn;
+}
+
+// Null unless the line is such as "sep=;".
+const Dialect* declared_dialect(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (lower_case(line.substr(0, 4)) != "sep=") return nullptr;
+  for (const Dialect& dialect : kDialects) {
+    if (line.substr(4).starts_with(dialect.separator)) return &dialect;
+  }
+  throw InputError("sep= must name a comma, a semicolon, a bar or a tab");
 }
 
 }  // namespace
 
-std::vector<TextRow> read_csv(const std::filesystem::path& path) { return read_rows(path, csv_cells); }
+CsvTable read_csv(const std::filesystem::path& path) {
+  const Dialect* dialect = nullptr;
+  std::vector<TextRow> rows;
+  for_each_line(path, [&](std::string_view line, int number) {
+    if (rows.empty() && trimmed(line).empty()) return;
+    require_utf8(line);
+    if (dialect == nullptr) {
+      dialect = declared_dialect(line);
+      if (dialect != nullptr) return;
+      dialect = &dialect_of_header(line);
+    }
+    std::vector<std::string> cells = dialect->cells_of(std::string(line));
+    if (cells.size() > 1 || !cells[0].empty()) rows.push_back({number, std::move(cells)});
+  });
+  return {(dialect != nullptr ? *dialect : kOneColumn).separator, std::move(rows)};
+}
 
-std::vector<TextRow> read_columns(const std::filesystem::path& path) { return read_rows(path, spaced_cells); }
+std::vector<TextRow> read_columns(const std::filesystem::path& path) {
+  std::vector<TextRow> rows;
+  for_each_line(path, [&](std::string_view line, int number) {
+    line = line.substr(0, line.find('#'));
+    require_utf8(line);
+    const std::vector<std::string_view> words = split(line);
+    if (!words.empty()) rows.push_back({number, {words.begin(), words.end()}});
+  });
+  return rows;
+}
 
 }  // namespace spindrift

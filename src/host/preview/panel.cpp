@@ -11,7 +11,6 @@
 #include "host/preview/preview_state.h"
 #include "host/scene/keys.h"
 #include "host/scene/scene.h"
-#include "host/scene/scene_text.h"
 #include "host/scene/settings.h"
 #include "host/scene/track.h"
 #include "host/scene/value.h"
@@ -92,8 +91,7 @@ Json describe_panel(const EditedScene& edited) {
           {"frames", {first, last}},
           {"fps", scene.output.fps},
           {"file", file},
-          {"command", "spindrift render " + shell_quote(file.starts_with('-') ? "./" + file : file)},
-          {"toml", scene_text(edited.settings)}};
+          {"command", "spindrift render " + shell_quote(file.starts_with('-') ? "./" + file : file)}};
 }
 
 }  // namespace spindrift

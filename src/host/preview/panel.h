@@ -6,7 +6,7 @@
 
 namespace spindrift {
 
-// Its controls, from the table of keys; the sea's state; and the scene as a file.
+// Its controls, from the table of keys; the sea's state; and the name to save the scene under.
 Json describe_panel(const EditedScene& edited);
 
 }  // namespace spindrift

@@ -10,12 +10,14 @@
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/frame/camera_clearance.h"
 #include "host/io/json.h"
 #include "host/scene/build.h"
 #include "host/scene/keys.h"
 #include "host/scene/load.h"
 #include "host/scene/presets.h"
 #include "host/scene/scene.h"
+#include "host/scene/scene_text.h"
 #include "host/scene/settings.h"
 #include "host/scene/value.h"
 #include "host/sea/bands.h"
@@ -81,6 +83,19 @@ SceneDescription PreviewState::build(const Settings& settings, const std::string
   const std::scoped_lock lock(mutex_);
   files_.evict_modified();
   return build_scene(settings, name, files_);
+}
+
+std::string PreviewState::text_to_save(const EditedScene& edited) {
+  std::string text = scene_text(edited.settings, edited.scene);
+  Settings saved;
+  apply_scene_text(text, saved);
+  build(saved, edited.scene.name);
+  const std::scoped_lock lock(mutex_);
+  // Waves for every frame would hold up each move of a slider.
+  SceneDescription checked = edited.scene;
+  if (camera_rides_waves(checked)) checked.output.frames.resize(1);
+  clearance_.require(checked);
+  return text;
 }
 
 EditedScene PreviewState::open(const Json& request) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/frame/camera_clearance.h"
 #include "host/io/input_cache.h"
 #include "host/io/json.h"
 #include "host/scene/keys.h"
@@ -38,13 +39,17 @@ class PreviewState {
   // wave system, a `key`, and a `value` or null. Reads the files anew. From any thread; throws InputError.
   EditedScene open(const Json& request);
 
+  // One file that holds the whole scene. Throws InputError, with the reason, if `render` would refuse that file.
+  std::string text_to_save(const EditedScene& edited);
+
  private:
   SceneDescription build(const Settings& settings, const std::string& name);
 
   std::string name_or_file_;
   std::vector<Override> overrides_;
   std::mutex mutex_;
-  InputCache files_{false};
+  InputCache files_;
+  CameraClearance clearance_;
 };
 
 // Whether the page has a control for it. No key that names a file is among these.

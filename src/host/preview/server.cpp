@@ -12,6 +12,7 @@
 #include <cstring>
 #include <exception>
 #include <memory>
+#include <new>
 #include <optional>
 #include <string>
 #include <thread>
@@ -82,6 +83,8 @@ httplib::Server::Handler json_handler(const Answer& answer) {
       fail(422, {{"error", error.what()}});
     } catch (const Json::exception& error) {
       fail(400, {{"error", error.what()}});
+    } catch (const std::bad_alloc&) {
+      fail(500, {{"error", "out of memory; lower the picture's size or sea.resolution, or use lighter input files"}});
     } catch (const std::exception& error) {
       fail(500, {{"error", error.what()}});
     }
@@ -93,7 +96,15 @@ void answer_scene(PreviewState& state, const Json& request, httplib::Response& r
   const EditedScene edited = state.open(request);
   const std::string revision =
       std::to_string(Fingerprint(edited.scene.fingerprint).add(edited.scene.output.frames).value());
-  Json answer = request.value("revision", "") == revision ? Json::object() : describe_panel(edited);
+  Json answer = Json::object();
+  if (request.value("revision", "") != revision) {
+    answer = describe_panel(edited);
+    try {
+      answer["toml"] = state.text_to_save(edited);
+    } catch (const InputError& error) {
+      answer.update({{"toml", nullptr}, {"whyUnsaved", error.what()}});
+    }
+  }
   answer["revision"] = revision;
   response.set_content(json_text(answer), kJsonType);
 }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/frame/camera_clearance.h"
 #include "host/frame/pass.h"
 #include "host/io/image.h"
 #include "host/render/memory_plan.h"
@@ -25,6 +26,8 @@ void FrameRenderer::load(SceneDescription scene) {
   const std::size_t bytes = least_memory(scene, {});
   if (bytes > checked_bytes_) require_memory_for(scene, backend_, {});
   auto world = std::make_unique<const World>(std::move(scene), world_.get());
+  // One that rides the waves is checked frame by frame, or each new scene would wait for all its frames' waves.
+  if (!camera_rides_waves(world->scene)) require_camera_above_ground(*world, world->scene.output.frames);
   // The mesh can only be counted in a world. Triangles that are made smaller make it grow too.
   if (bytes > checked_bytes_ || world->scene.render.triangle_size < world_->scene.render.triangle_size)
     plan_concurrency(*world, backend_, {}, 1);
@@ -38,6 +41,7 @@ void FrameRenderer::load(SceneDescription scene) {
 
 RenderedFrame FrameRenderer::render(int frame, ViewMode mode, const CancelToken& is_cancelled) {
   const SceneDescription& scene = world_->scene;
+  require_camera_above_ground(*world_, {&frame, 1});
   std::vector<Pass> bands = bands_of(scene, frame, {.mode = mode});
   RenderedFrame result{Image(scene.output.width, scene.output.height, bands[0].layout.pixel_bytes()), {}};
   Image& picture = result.picture;

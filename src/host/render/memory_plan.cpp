@@ -13,6 +13,7 @@
 #include "host/base/machine.h"
 #include "host/coast/coast.h"
 #include "host/frame/camera.h"
+#include "host/frame/camera_clearance.h"
 #include "host/frame/pass.h"
 #include "host/frame/patches.h"
 #include "host/frame/stage.h"
@@ -181,6 +182,11 @@ PatchCounts count_patches(const SceneDescription& scene, const Ocean& ocean, con
   return most;
 }
 
+// Shorter waves hardly change how far the water reaches, and so the mesh.
+Ocean ocean_for_mesh(const SceneDescription& scene) {
+  return make_coarse_ocean(scene, SurfaceQuery::kResolution, std::make_shared<Wakes>(scene));
+}
+
 Concurrency useful_concurrency(const SceneDescription& scene, const Backend& backend, const RenderOptions& options,
                                std::size_t frame_count) {
   const std::vector<Pass> bands = bands_of(scene, 1, options);
@@ -206,30 +212,43 @@ void require_memory_for(const SceneDescription& scene, const Backend& backend, c
   fit(needs, backend, {1, 1});
 }
 
-World make_world_that_fits(SceneDescription scene, const Backend& backend, const RenderOptions& options) {
+World make_world_to_render(SceneDescription scene, const Backend& backend, const RenderOptions& options) {
   require_memory_for(scene, backend, options);
-  return World(std::move(scene));
+  World world(std::move(scene));
+  require_camera_above_ground(world, world.scene.output.frames);
+  return world;
 }
 
-World make_world_to_probe(SceneDescription scene, const Backend& backend) {
+World make_world_to_probe(SceneDescription scene, const Backend& backend, const MemoryNeed& for_points) {
   const std::size_t cascade_count = plan_bands(scene).size();
   const std::size_t waves = OceanSimulation::bytes_needed(scene, scene.sea.resolution, cascade_count);
   // Displacement and velocity, and on the host a copy of one's fields.
   Needs needs;
   needs.add(&Needs::on_device, {2 * waves + FoamSimulation::bytes_needed(scene, cascade_count), kLowerResolution});
   needs.add(&Needs::once, {waves, kLowerResolution});
+  needs.add(&Needs::once, for_points);
   add_world(scene, cascade_count, needs);
   if (backend.is_cuda()) add_cufft(scene, cascade_count, needs);
   fit(needs, backend, {1, 1});
   return World(std::move(scene));
 }
 
-std::size_t least_memory(const SceneDescription& scene, const RenderOptions& options) {
+std::size_t least_memory(const SceneDescription& scene, const RenderOptions& options, std::size_t patch_count) {
   constexpr std::size_t kUsualCascades = 4;
   const std::size_t cascade_count = scene.sea.tiles.empty() ? kUsualCascades : scene.sea.tiles.size();
-  Needs needs = needs_to_render(scene, cascade_count, 0, false, options);
+  Needs needs = needs_to_render(scene, cascade_count, patch_count, false, options);
   add_world(scene, cascade_count, needs);
   return needs.on_host({1, 1}, false);
+}
+
+std::size_t MemoryRanking::bytes_for(const SceneDescription& scene, const RenderOptions& options) {
+  const auto count_with = [&](const Ocean& ocean) { return count_patches(scene, ocean, options).in_a_region; };
+  if (!ocean_) ocean_ = ocean_for_mesh(scene);
+  try {
+    return least_memory(scene, options, count_with(*ocean_));
+  } catch (const InputError&) {
+    return least_memory(scene, options, count_with(ocean_for_mesh(scene)));  // only its own waves may refuse it
+  }
 }
 
 std::size_t renderer_memory(const World& world, const RenderOptions& options, bool is_gpu) {
@@ -240,8 +259,7 @@ std::size_t renderer_memory(const World& world, const RenderOptions& options, bo
 }
 
 JobCost estimate_cost(const SceneDescription& scene, const Backend& backend) {
-  // Shorter waves hardly change how far the water reaches, and so the mesh.
-  const Ocean ocean = make_coarse_ocean(scene, SurfaceQuery::kResolution, std::make_shared<Wakes>(scene));
+  const Ocean ocean = ocean_for_mesh(scene);
   const RenderOptions options{.may_be_compressed = backend.compresses_png()};
   const PatchCounts patches = count_patches(scene, ocean, options);
   const std::size_t cascade_count = plan_bands(scene).size();

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "host/frame/pass.h"
+#include "host/frame/stage.h"
 #include "host/render/backend.h"
 #include "host/scene/scene.h"
+#include "host/world/ocean.h"
 #include "host/world/world.h"
 
 namespace spindrift {
@@ -18,14 +21,24 @@ struct Concurrency {
 // Throws InputError with the size needed and what to lower. It is quick, and leaves out the mesh.
 void require_memory_for(const SceneDescription& scene, const Backend& backend, const RenderOptions& options);
 
-// Makes the world, if it passes that check.
-World make_world_that_fits(SceneDescription scene, const Backend& backend, const RenderOptions& options = {});
+// Makes the world, if it passes that check and its camera stays out of the ground.
+World make_world_to_render(SceneDescription scene, const Backend& backend, const RenderOptions& options = {});
 
-// The same, for a Prober and no pictures.
-World make_world_to_probe(SceneDescription scene, const Backend& backend);
+// For a Prober and no pictures. `for_points` is what the points and their samples will take.
+World make_world_to_probe(SceneDescription scene, const Backend& backend, const MemoryNeed& for_points);
 
-// Quick, and with no mesh: for telling which of many scenes needs the most.
-std::size_t least_memory(const SceneDescription& scene, const RenderOptions& options);
+// Quick, for telling whether one scene needs more than another.
+std::size_t least_memory(const SceneDescription& scene, const RenderOptions& options, std::size_t patch_count = 0);
+
+// The same with the mesh, for the rows of a table. It takes the waves and the seabed of the first scene for all.
+class MemoryRanking {
+ public:
+  // Throws InputError if the mesh is past its limit.
+  std::size_t bytes_for(const SceneDescription& scene, const RenderOptions& options);
+
+ private:
+  std::optional<Ocean> ocean_;
+};
 
 // What one renderer takes of its device's memory, by the stages' own accounts.
 std::size_t renderer_memory(const World& world, const RenderOptions& options, bool is_gpu);

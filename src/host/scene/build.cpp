@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,7 +20,9 @@
 #include "host/io/image.h"
 #include "host/io/input_cache.h"
 #include "host/scene/camera_keys.h"
+#include "host/scene/fingerprint.h"
 #include "host/scene/frame_list.h"
+#include "host/scene/idle_keys.h"
 #include "host/scene/object_keys.h"
 #include "host/scene/scene.h"
 #include "host/scene/seabed_keys.h"
@@ -34,19 +37,24 @@ constexpr double kMaxSceneTime = 1e7;  // s
 
 int integer(const Section& section, std::string_view name) { return static_cast<int>(section.number(name)); }
 
-std::optional<HeightMask> height_mask(const Section& keys, InputCache& files) {
+std::optional<HeightMask> height_mask(const Section& keys, InputCache& files, Fingerprint& fingerprint) {
   if (!keys.is_set("file")) {
     for (const char* name : {"center", "size"}) {
       if (keys.is_set(name)) throw InputError("{} needs sea.mask.file", keys.locate(name));
     }
     return std::nullopt;
   }
-  const auto read = [](const std::filesystem::path& path) { return read_grey_image(path, 2048); };
-  return HeightMask{*keys.read_file_of("file", [&](const auto& path) { return files.get(path, read); }),
-                    keys.pair("center"), keys.pair("size")};
+  const auto read = [](const std::filesystem::path& path) {
+    Fingerprinted<GreyImage> mask{read_grey_image(path, 2048), {}};
+    mask.fingerprint.add(mask.width).add(mask.levels);
+    return mask;
+  };
+  const auto levels = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read); });
+  fingerprint.add(levels->fingerprint);
+  return HeightMask{levels, keys.pair("center"), keys.pair("size")};
 }
 
-SceneDescription::Sea sea_settings(const Settings& settings, InputCache& files) {
+SceneDescription::Sea sea_settings(const Settings& settings, InputCache& files, Fingerprint& fingerprint) {
   const Section& keys = settings["sea"];
   std::vector<double> tiles = keys.find<std::vector<double>>("tiles").value_or(std::vector<double>());
   std::ranges::sort(tiles, std::greater<>());
@@ -57,7 +65,7 @@ SceneDescription::Sea sea_settings(const Settings& settings, InputCache& files) 
           .repeat = keys.get<bool>("repeat"),
           .tiles = tiles,
           .depth = keys.find<double>("depth"),
-          .mask = height_mask(settings["sea.mask"], files)};
+          .mask = height_mask(settings["sea.mask"], files, fingerprint)};
 }
 
 std::vector<int> output_frames(const Section& output, const Section& time) {
@@ -71,7 +79,7 @@ std::vector<int> output_frames(const Section& output, const Section& time) {
   return parse_frame_list(fmt::format("1-{:.0f}", count));
 }
 
-SceneDescription::Sky sky_settings(const Section& keys, InputCache& files) {
+SceneDescription::Sky sky_settings(const Section& keys, InputCache& files, Fingerprint& fingerprint) {
   const std::string type = keys.text("type");
   SceneDescription::Sky sky{type == "physical" ? SkyType::kPhysical
                             : type == "hdri"   ? SkyType::kHdri
@@ -84,7 +92,14 @@ SceneDescription::Sky sky_settings(const Section& keys, InputCache& files) {
                             keys.find<double>("rotation").value_or(0)};
   if (sky.type != SkyType::kHdri) return sky;
   if (!keys.is_set("file")) throw InputError("{} is \"hdri\", which needs sky.file", keys.locate("type"));
-  sky.image = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read_sky_image); });
+  const auto read = [](const std::filesystem::path& path) {
+    Fingerprinted<HdrImage> image{read_sky_image(path), {}};
+    image.fingerprint.add(image.width).add(image.texels);
+    return image;
+  };
+  const auto image = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read); });
+  fingerprint.add(image->fingerprint);
+  sky.image = image;
   return sky;
 }
 
@@ -129,10 +144,13 @@ void require_time_in_range(const SceneDescription& scene, int frame) {
   const double time = scene.instant(frame).time;
   // A sequence that starts at the limit may run for another day.
   if (std::abs(time) > kMaxSceneTime + 86400)
-    throw InputError("frame {} falls at {:g} s, past the limit of {:g} s", frame, time, kMaxSceneTime);
+    throw InputError("frame {} falls at {:g} s, past the limit of {:g} s and a day", frame, time, kMaxSceneTime);
 }
 
-SceneDescription build_scene(const Settings& settings, std::string name, InputCache& files) {
+SceneDescription build_scene(const Settings& settings, std::string name, InputCache& files,
+                             const std::optional<FrameBounds>& job) {
+  files.begin_scene();
+  Fingerprint of_images;
   const Section& output = settings["output"];
   const Section& time = settings["time"];
 
@@ -141,18 +159,19 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
       .name = std::move(name),
       .diagnostics = {},
       .fingerprint = {},
+      .input_files = settings.files(),
       .output = {integer(output, "width"), integer(output, "height"), output.number("fps"), output_frames(output, time),
                  output.find<std::string>("path"), output.find<std::string>("codec"), output.number("quality")},
       .time = {time.number("start"), time.number("speed"), time.find<double>("loop")},
       .wind = wind,
-      .sea = sea_settings(settings, files),
+      .sea = sea_settings(settings, files, of_images),
       .waves = {},
       .seabed = {},
       .objects = {},
       .ripples = {},
       .camera = {},
       .sun = {settings["sun"].track("elevation"), settings["sun"].track("azimuth")},
-      .sky = sky_settings(settings["sky"], files),
+      .sky = sky_settings(settings["sky"], files, of_images),
       .water = water_settings(settings["water"]),
       .foam = {settings["foam"].number("amount"), settings["foam"].number("lifetime")},
       .render = render_settings(settings["render"]),
@@ -164,8 +183,11 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
   add_wave_systems(settings, files, scene);
 
   settings.add_to(scene.fingerprint);
-  if (scene.sky.image) scene.fingerprint.add(scene.sky.image->width).add(scene.sky.image->texels);
-  if (scene.sea.mask) scene.fingerprint.add(scene.sea.mask->levels.width).add(scene.sea.mask->levels.levels);
+  scene.fingerprint.add(of_images);
+  std::ranges::copy(files.files_of_scene(), std::back_inserter(scene.input_files));
+  // A program may change its folder before it saves.
+  for (std::filesystem::path& file : scene.input_files) file = std::filesystem::absolute(file);
+  warn_of_idle_keys(settings, job.value_or(bounds_of(scene.output.frames)), scene);
   return scene;
 }
 

@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "host/scene/track.h"
-
 namespace spindrift {
 
 // The length is hashed too, so that "ab", "c" differs from "a", "bc".
@@ -20,6 +18,6 @@ Fingerprint& Fingerprint::add(std::string_view bytes) {
 
 Fingerprint& Fingerprint::add(double number) { return add(std::vector{number + 0.0}); }  // which makes -0 into 0
 
-Fingerprint& Fingerprint::add(const Track& track) { return add(static_cast<double>(track.clock())).add(track.keys()); }
+Fingerprint& Fingerprint::add(const Fingerprint& part) { return add(std::vector{part.value_}); }
 
 }  // namespace spindrift

@@ -7,20 +7,18 @@
 
 namespace spindrift {
 
-class Track;
-
 class Fingerprint {
  public:
   Fingerprint& add(std::string_view bytes);
   Fingerprint& add(double number);
-  Fingerprint& add(const Track& track);
-  // T must have no padding.
+  Fingerprint& add(const Fingerprint& part);
+  // T must have no padding, or else a fingerprint of its own.
   template <class T>
   Fingerprint& add(const std::vector<T>& values) {
     if constexpr (std::is_trivially_copyable_v<T>) {
       add({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
     } else {
-      for (const T& value : values) add(value);
+      for (const T& value : values) add(value.fingerprint());
     }
     return *this;
   }
@@ -29,6 +27,12 @@ class Fingerprint {
 
  private:
   std::uint64_t value_ = 0;
+};
+
+// A file's contents with their hash, so that a cache keeps the two together.
+template <class Contents>
+struct Fingerprinted : Contents {
+  Fingerprint fingerprint;
 };
 
 }  // namespace spindrift

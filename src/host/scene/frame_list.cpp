@@ -73,6 +73,11 @@ class FrameListParser {
 
 }  // namespace
 
+FrameBounds bounds_of(const std::vector<int>& frames) {
+  const auto [first, last] = std::ranges::minmax(frames);
+  return {first, last};
+}
+
 std::vector<int> parse_frame_list(std::string_view text) {
   const std::vector<FrameRange> ranges = FrameListParser(text).ranges();
   long count = 0;

@@ -8,6 +8,12 @@ namespace spindrift {
 
 inline constexpr long kMaxFrames = 10'000'000;
 
+struct FrameBounds {
+  int first, last;
+};
+
+FrameBounds bounds_of(const std::vector<int>& frames);
+
 // In the order written, each frame once. Throws InputError.
 std::vector<int> parse_frame_list(std::string_view text);
 

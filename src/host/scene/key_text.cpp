@@ -7,19 +7,13 @@
 #include <string_view>
 #include <vector>
 
+#include "host/io/text.h"
 #include "host/scene/keys.h"
 #include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 
-std::vector<std::string_view> split_words(std::string_view list) {
-  std::vector<std::string_view> words;
-  while (!list.empty()) {
-    words.push_back(list.substr(0, list.find(' ')));
-    list.remove_prefix(std::min(words.back().size() + 1, list.size()));
-  }
-  return words;
-}
+std::vector<std::string_view> split_words(std::string_view list) { return split(list, " "); }
 
 bool has_word(std::string_view list, std::string_view word) {
   const std::vector<std::string_view> words = split_words(list);
@@ -70,6 +64,7 @@ std::string scene_keys_as_markdown() {
       meaning = fmt::format("For `{}`. {}", fmt::join(split_words(key.only_for), "`, `"), meaning);
     if (!key.replaces.empty())
       meaning += fmt::format(" In place of `{}`.", fmt::join(split_words(key.replaces), "`, `"));
+    if (!key.formats.empty()) meaning += fmt::format(" It takes {}.", key.formats);
     if (key.is_animatable) meaning += " Can be keyed.";
     const std::string default_cell = key.default_toml.empty() ? "unset" : fmt::format("`{}`", key.default_toml);
     text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, default_cell, allowed_values(key), meaning);

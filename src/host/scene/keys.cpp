@@ -1,6 +1,7 @@
 #include "host/scene/keys.h"
 
 #include <array>
+#include <cstddef>
 #include <span>
 #include <string_view>
 
@@ -13,6 +14,7 @@ constexpr Range kAnyAngle{-1e6, 1e6};
 constexpr Range kAnyPosition{-1e7, 1e7};
 constexpr Range kWaveHeights{0, 50};
 constexpr Range kPeakPeriods{0.3, 60};
+constexpr std::string_view kPictureFormats = "a PNG, JPEG, TGA or BMP picture";
 constexpr std::string_view kWindSeasAndBuoy = "phillips pierson-moskowitz jonswap tma buoy";
 constexpr std::string_view kSpectralTypes = "phillips pierson-moskowitz jonswap tma swell buoy";
 
@@ -60,7 +62,7 @@ constexpr auto kKeys = std::to_array<KeySpec>({
   {.table = "sea", .name = "depth", .range = {0.1, 1e5}, .unit = "m",
    .help = "Slows and shortens waves that feel the bottom. Unset, the water is deep."},
 
-  {.table = "sea.mask", .name = "file", .kind = kFile,
+  {.table = "sea.mask", .name = "file", .kind = kFile, .formats = kPictureFormats,
    .help = "A grey picture, north up, that scales wave height by place: black is flat, and white unchanged."},
   {.table = "sea.mask", .name = "center", .kind = kPair, .default_toml = "[0.0, 0.0]", .range = kAnyPosition, .unit = "m",
    .help = "The x and z of the picture's centre."},
@@ -99,7 +101,8 @@ constexpr auto kKeys = std::to_array<KeySpec>({
   {.table = "waves.*", .name = "gamma", .default_toml = "6.0", .range = {1, 20}, .only_for = "swell",
    .help = "How sharp the spectrum's peak is."},
   {.table = "waves.*", .name = "file", .kind = kFile, .only_for = "buoy",
-   .help = "An NDBC file of spectral density. Its direction files are found beside it."},
+   .formats = "NDBC's text of spectral density, real-time or historical, gzipped or not",
+   .help = "A buoy's measurements. Its direction files are found beside it."},
   {.table = "waves.*", .name = "at", .kind = kDateTime, .only_for = "buoy",
    .help = "Picks the nearest record. Unset, the newest."},
   {.table = "waves.*", .name = "amplitude", .default_toml = "0.0026", .range = {0, 0.1}, .only_for = "phillips",
@@ -133,8 +136,8 @@ constexpr auto kKeys = std::to_array<KeySpec>({
 
   {.table = "seabed", .name = "depth", .range = {0.1, 1e5}, .unit = "m",
    .help = "A flat bottom. It is also `sea.depth`, unless that is set."},
-  {.table = "seabed", .name = "file", .kind = kFile,
-   .help = "A height map, north up: a grey PNG of 16 bits, or an EXR."},
+  {.table = "seabed", .name = "file", .kind = kFile, .formats = "OpenEXR named .exr, or a PNG, JPEG, TGA or BMP picture",
+   .help = "A height map, north up. A PNG should have 16 bits."},
   {.table = "seabed", .name = "center", .kind = kPair, .default_toml = "[0.0, 0.0]", .range = kAnyPosition, .unit = "m",
    .help = "The x and z of the centre of the map, and of the texture."},
   {.table = "seabed", .name = "size", .kind = kPair, .default_toml = "[800.0, 800.0]", .range = {0.1, 1e6}, .unit = "m",
@@ -143,7 +146,7 @@ constexpr auto kKeys = std::to_array<KeySpec>({
    .help = "The heights of black and of white, or of 0 and 1. A PNG needs it; without it an EXR holds metres."},
   {.table = "seabed", .name = "color", .kind = kTriple, .default_toml = "[0.5, 0.41, 0.28]", .range = {0, 1},
    .help = "The share of red, green and blue that dry sand reflects."},
-  {.table = "seabed", .name = "texture", .kind = kFile,
+  {.table = "seabed", .name = "texture", .kind = kFile, .formats = kPictureFormats,
    .help = "An sRGB picture, north up and repeating, in place of sand, rock and growth."},
   {.table = "seabed", .name = "growth", .default_toml = "0.0", .range = {0, 1},
    .help = "How much coral there is under water, and scrub on land."},
@@ -167,7 +170,8 @@ constexpr auto kKeys = std::to_array<KeySpec>({
    .help = "The width of the shallows between the land and its reef."},
 
   {.table = "objects.*", .name = "mesh", .kind = kFile, .default_toml = "\"buoy\"", .choices = "sphere box buoy boat",
-   .help = "OBJ, glTF or GLB, in metres with y up. The sphere and the box are 1 m across."},
+   .formats = "OBJ, glTF or GLB",
+   .help = "In metres, with y up. The sphere and the box are 1 m across."},
   {.table = "objects.*", .name = "position", .kind = kTriple, .default_toml = "[0.0, 0.0, -25.0]", .range = kAnyPosition,
    .unit = "m", .is_animatable = true,
    .help = "Of the mesh's origin. If it floats, y is a height above where it would."},
@@ -211,7 +215,8 @@ constexpr auto kKeys = std::to_array<KeySpec>({
    .is_animatable = true,
    .help = "A point to aim at."},
   {.table = "camera", .name = "file", .kind = kFile, .replaces = "position heading pitch roll look_at",
-   .help = "A tracked camera, as a .chan file with y up."},
+   .drops_inherited = "follow", .formats = "a .chan file of text, as Nuke and Blender export it",
+   .help = "A tracked camera, with y up. It removes a `follow` from an earlier layer."},
   {.table = "camera", .name = "rotation_order", .kind = kChoice, .default_toml = "\"XYZ\"", .choices = "XYZ XZY YXZ YZX ZXY ZYX",
    .help = "Of the file's angles, the first turn first. Blender writes `XYZ` unless told otherwise, and Nuke `ZXY`."},
   {.table = "camera", .name = "shift", .kind = kPair, .default_toml = "[0.0, 0.0]", .range = {-1, 1}, .unit = "picture widths",
@@ -246,7 +251,8 @@ constexpr auto kKeys = std::to_array<KeySpec>({
   {.table = "sky", .name = "clouds", .default_toml = "0.0", .range = {0, 1}, .only_for = "physical",
    .help = "The share of the sky that cloud covers overhead."},
   {.table = "sky", .name = "file", .kind = kFile, .only_for = "hdri",
-   .help = "An equirectangular Radiance or EXR picture. It brings its own sun."},
+   .formats = "Radiance (.hdr), or OpenEXR named .exr",
+   .help = "An equirectangular picture. It brings its own sun."},
   {.table = "sky", .name = "rotation", .default_toml = "0.0", .range = kAnyAngle, .unit = "degrees", .only_for = "hdri",
    .help = "The bearing of the picture's centre."},
   {.table = "sky", .name = "zenith", .kind = kTriple, .default_toml = "[0.1, 0.3, 0.7]", .range = {0, 1e4},
@@ -291,5 +297,17 @@ constexpr auto kKeys = std::to_array<KeySpec>({
 }  // namespace
 
 std::span<const KeySpec> scene_keys() { return kKeys; }
+
+const KeySpec* key_named(std::string_view path) {
+  const std::size_t dot = path.rfind('.');
+  if (dot == std::string_view::npos) return nullptr;
+  const std::string_view table = path.substr(0, dot);
+  for (const KeySpec& key : kKeys) {
+    const bool is_its_table =
+        key.table.ends_with('*') ? table.starts_with(key.table.substr(0, key.table.size() - 1)) : table == key.table;
+    if (is_its_table && key.name == path.substr(dot + 1)) return &key;
+  }
+  return nullptr;
+}
 
 }  // namespace spindrift

@@ -39,10 +39,12 @@ struct KeySpec {
   std::string_view default_toml = {};  // the default, as TOML; empty if unset by default
   Range range = {};
   std::string_view unit = {};
-  // These three are space-separated lists.
+  // These four are space-separated lists.
   std::string_view choices = {};
-  std::string_view only_for = {};  // the values of the table's selector to which the key belongs; empty for all
-  std::string_view replaces = {};  // keys of the same table that this one excludes
+  std::string_view only_for = {};         // the values of the table's selector to which the key belongs; empty for all
+  std::string_view replaces = {};         // keys of the same table that this one excludes
+  std::string_view drops_inherited = {};  // keys of the same table that it removes, if an earlier layer set them
+  std::string_view formats = {};          // of a file; completes "KEY takes ..."
   bool is_selector = false;
   bool is_animatable = false;
   bool affects_pixels = true;
@@ -50,6 +52,8 @@ struct KeySpec {
 };
 
 std::span<const KeySpec> scene_keys();
+// The first whose full name this is, such as "wind.speed" or "waves.local.height"; or null.
+const KeySpec* key_named(std::string_view path);
 
 std::vector<std::string_view> split_words(std::string_view list);
 bool has_word(std::string_view list, std::string_view word);

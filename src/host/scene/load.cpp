@@ -1,9 +1,10 @@
 #include "host/scene/load.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -13,7 +14,10 @@
 #include "host/base/errors.h"
 #include "host/io/files.h"
 #include "host/io/input_cache.h"
+#include "host/io/text.h"
 #include "host/scene/build.h"
+#include "host/scene/keys.h"
+#include "host/scene/loose_value.h"
 #include "host/scene/presets.h"
 #include "host/scene/scene.h"
 #include "host/scene/value.h"
@@ -49,11 +53,12 @@ toml::table parse_override(const Override& setting) {
   check_key_depth(setting.assignment, setting.option);
   const std::size_t equals = setting.assignment.find('=');
   if (equals != std::string::npos) {
-    std::ostringstream quoted;
-    quoted << setting.assignment.substr(0, equals + 1) << toml::value(setting.assignment.substr(equals + 1));
-    for (const std::string& text : {setting.assignment, quoted.str()}) {
+    const std::string name = setting.assignment.substr(0, equals);
+    const std::string value = setting.assignment.substr(equals + 1);
+    const KeySpec* key = key_named(trimmed(name));
+    for (const std::string& form : {key != nullptr ? loose_value_as_toml(*key, value) : value, toml_string(value)}) {
       try {
-        toml::table document = toml::parse(text, setting.option + kNoLineNumbers);
+        toml::table document = toml::parse(fmt::format("{}={}", name, form), setting.option + kNoLineNumbers);
         if (document.contains("extends")) throw InputError("{}: extends belongs in a scene file", setting.option);
         return document;
       } catch (const toml::parse_error&) {
@@ -93,6 +98,7 @@ toml::table read_source(const Source& source) {
 
 void apply_document(const toml::table& document, const Source& source, std::vector<Source> chain, Settings& settings) {
   chain.push_back(source);
+  if (!source.file.empty()) settings.note_file(source.file);
   if (const toml::node* extends = document.get("extends")) {
     const std::string location = source_location(*extends);
     if (!extends->is_string()) throw InputError("{}: extends must be the name of a built-in scene or a file", location);

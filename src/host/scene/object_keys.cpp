@@ -39,6 +39,10 @@ void warn_about_units(const SceneObject& object, SceneDescription& scene) {
 
 }  // namespace
 
+std::string category_of(const Section& object) {
+  return object.find<std::string>("category").value_or(std::filesystem::path(object.text("mesh")).stem());
+}
+
 void add_objects_and_ripples(const Settings& settings, InputCache& files, SceneDescription& scene) {
   std::map<std::string, std::shared_ptr<const Model>> models;
   std::size_t unique_triangles = 0;
@@ -60,9 +64,8 @@ void add_objects_and_ripples(const Settings& settings, InputCache& files, SceneD
     const auto track = [&section = keys](const char* key) {
       return section.is_set(key) ? std::optional(section.track(key)) : std::nullopt;
     };
-    scene.objects.push_back({name, keys.find<std::string>("category").value_or(std::filesystem::path(mesh).stem()),
-                             model, keys.vector_track("position"), keys.vector_track("scale"), track("heading"),
-                             track("draft"),
+    scene.objects.push_back({name, category_of(keys), !keys.is_set("category"), model, keys.vector_track("position"),
+                             keys.vector_track("scale"), track("heading"), track("draft"),
                              keys.is_set("color") ? std::optional(keys.vector_track("color")) : std::nullopt,
                              keys.number("bow"), keys.get<bool>("floats"), keys.get<bool>("wake"),
                              std::abs(scene.time.speed) < 1e-9 ? 0 : scene.output.fps / scene.time.speed});

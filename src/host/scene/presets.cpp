@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,7 +33,9 @@ std::string preset_hint(std::string_view typed) {
   std::vector<std::string> names;
   names.reserve(kPresets.size());
   for (const Preset& preset : kPresets) names.emplace_back(preset.name);
-  return fmt::format("the nearest built-in scene is {} (of {})", nearest_name(typed, names), fmt::join(names, ", "));
+  const std::optional<std::string> nearest = nearest_name(typed, names);
+  return nearest ? fmt::format("the nearest built-in scene is {} (of {})", *nearest, fmt::join(names, ", "))
+                 : fmt::format("the built-in scenes are {}", fmt::join(names, ", "));
 }
 
 }  // namespace spindrift

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -79,7 +80,7 @@ struct WaveSystem {
 };
 
 struct HeightMask {
-  GreyImage levels;
+  std::shared_ptr<const GreyImage> levels;
   Vec2d centre, size;
   bool operator==(const HeightMask&) const = default;
 };
@@ -102,7 +103,7 @@ struct Island {
 };
 
 struct HeightMap {
-  GreyImage metres;
+  std::shared_ptr<const GreyImage> metres;
   Vec2d centre, size;
   bool operator==(const HeightMap&) const = default;
 };
@@ -124,7 +125,8 @@ struct CameraSettings {
   bool follows_surface = false;
   std::optional<int> followed_object;
   enum class Lens { kHorizontalFov, kVerticalFov, kOrthographic } lens = Lens::kHorizontalFov;
-  Track lens_size;  // degrees of view, or metres of width
+  Track lens_size;                // degrees of view, or metres of width
+  bool has_tracked_lens = false;  // from the camera's file
 };
 
 enum class SkyType { kPhysical, kHdri, kGradient };
@@ -134,6 +136,7 @@ struct SceneDescription {
   std::string name;
   std::vector<std::string> diagnostics;  // for the user: which records were picked, and warnings
   Fingerprint fingerprint;               // of the keys and the input files
+  std::vector<std::filesystem::path> input_files;
 
   struct Output {
     int width, height;

@@ -25,6 +25,7 @@ struct RestPose {
 
 struct SceneObject {
   std::string name, category;
+  bool has_default_category;  // its mesh's name
   std::shared_ptr<const Model> model;
   VectorTrack position, scale;
   std::optional<Track> heading, draft;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "host/scene/keys.h"
+#include "host/scene/scene.h"
 #include "host/scene/seabed_keys.h"
 #include "host/scene/settings.h"
 #include "host/scene/value.h"
@@ -19,18 +20,22 @@ std::string non_default_keys(const Section& section, const std::string& omitted 
   for (const KeySpec* key : section.keys()) {
     if (!section.is_set(key->name) || has_word(omitted, key->name)) continue;
     const std::string written = toml_text(*key, *section.value(key->name));
-    // A loop changes the default frames, so frames are always written.
-    if (key->default_toml.empty() || key->kind == KeyKind::kFrames || written != toml_text(*key, default_value(*key)))
+    // A loop changes the default frames, and a camera's file the default lens.
+    const bool is_needed = key->default_toml.empty() || key->kind == KeyKind::kFrames ||
+                           (key->table == "camera" && section.is_set("file"));
+    if (is_needed || written != toml_text(*key, default_value(*key)))
       text += fmt::format("{} = {}\n", key->name, written);
   }
   return text;
 }
 
 // Omits tables that a later layer has overridden, since they would contradict it within one file.
-std::string table_text(const Settings& settings, std::string_view table) {
+std::string table_text(const Settings& settings, const SceneDescription& scene, std::string_view table) {
   const Section& section = settings[table];
   const auto with_header = [&](const std::string& keys) { return fmt::format("\n[{}]\n{}", table, keys); };
   if (table == "sun" && settings["sky"].text("type") == "hdri") return {};
+  if (table == "camera" && scene.camera.has_tracked_lens)
+    return with_header(non_default_keys(section, "fov vertical_fov"));
   if (!table.starts_with("seabed"))
     return non_default_keys(section).empty() ? "" : with_header(non_default_keys(section));
   if (settings["seabed"].last_layer() == 0) return {};
@@ -41,13 +46,13 @@ std::string table_text(const Settings& settings, std::string_view table) {
 
 }  // namespace
 
-std::string scene_text(const Settings& settings) {
+std::string scene_text(const Settings& settings, const SceneDescription& scene) {
   std::string text = "version = 1\n";
   std::string_view table;
   for (const KeySpec& key : scene_keys()) {
     if (std::exchange(table, key.table) == key.table) continue;
     if (!table.ends_with('*')) {
-      text += table_text(settings, table);
+      text += table_text(settings, scene, table);
       continue;
     }
     const std::string_view family = table.substr(0, table.find('.'));

@@ -3,11 +3,12 @@
 
 #include <string>
 
+#include "host/scene/scene.h"
 #include "host/scene/settings.h"
 
 namespace spindrift {
 
-// Writes only what differs from the defaults. The settings must form a valid scene.
-std::string scene_text(const Settings& settings);
+// Writes only what differs from the defaults. `scene` was built from the settings.
+std::string scene_text(const Settings& settings, const SceneDescription& scene);
 
 }  // namespace spindrift

@@ -1,8 +1,12 @@
 #include "host/scene/seabed_keys.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,31 +14,53 @@
 #include "host/io/height_image.h"
 #include "host/io/image.h"
 #include "host/io/input_cache.h"
+#include "host/scene/fingerprint.h"
 #include "host/scene/scene.h"
 #include "host/scene/settings.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
 
+struct HeightsInMetres : GreyImage {
+  float lowest, highest;
+  Fingerprint fingerprint;
+};
+
+HeightsInMetres in_metres(GreyImage image, const std::optional<Vec2d>& range) {
+  if (range) {
+    for (float& level : image.levels) level = static_cast<float>(mix(range->x, range->y, level));
+  }
+  const auto [lowest, highest] = std::ranges::minmax(image.levels);
+  const Fingerprint fingerprint = Fingerprint().add(image.width).add(image.levels);
+  return {std::move(image), lowest, highest, fingerprint};
+}
+
 HeightMap height_map(const Section& keys, InputCache& files, SceneDescription& scene) {
   const auto file = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read_height_image); });
-  HeightMap map{file->image, keys.pair("center"), keys.pair("size")};
-  if (keys.is_set("range")) {
-    const auto [low, high] = keys.pair("range");
-    if (low >= high) throw InputError("{} must be [LOW, HIGH], with LOW the lesser", keys.locate("range"));
-    for (float& level : map.metres.levels) level = static_cast<float>(mix(low, high, level));
-  } else if (!file->holds_floats) {
+  const std::optional<Vec2d> range = keys.is_set("range") ? std::optional(keys.pair("range")) : std::nullopt;
+  if (range && range->x >= range->y)
+    throw InputError("{} must be [LOW, HIGH], with LOW the lesser", keys.locate("range"));
+  if (!range && !file->holds_floats)
     throw InputError("{} needs seabed.range = [LOW, HIGH], the heights of black and of white", keys.locate("file"));
-  }
-  const auto [lowest, highest] = std::ranges::minmax(map.metres.levels);
-  if (std::max(-lowest, highest) > 12000)
+  const auto metres = files.get(
+      keys.text("file"), [&](const auto& /*path*/) { return in_metres(file->image, range); },
+      range ? fmt::format("{} {}", range->x, range->y) : "");
+  if (std::max(-metres->lowest, metres->highest) > 12000)
     throw InputError("{} has heights from {:g} to {:g} m, past the limit of 12000 each way", keys.locate("file"),
-                     lowest, highest);
+                     metres->lowest, metres->highest);
   for (const std::string& warning : file->warnings) scene.diagnostics.push_back("warning: seabed.file " + warning);
-  if (lowest >= 0) scene.diagnostics.emplace_back("warning: seabed.file is all land; depths must be below zero");
-  scene.fingerprint.add(map.metres.width).add(map.metres.levels);
-  return map;
+  if (metres->lowest >= 0)
+    scene.diagnostics.emplace_back("warning: seabed.file is all land; depths must be below zero");
+  scene.fingerprint.add(metres->fingerprint);
+  return {metres, keys.pair("center"), keys.pair("size")};
+}
+
+Fingerprinted<Image> read_seabed_texture(const std::filesystem::path& path) {
+  Fingerprinted<Image> texture{read_image(path), {}};
+  texture.fingerprint.add(texture.width).add(texture.pixels);
+  return texture;
 }
 
 }  // namespace
@@ -78,8 +104,10 @@ void add_seabed(const Settings& settings, InputCache& files, SceneDescription& s
                           shape_keys.number("lagoon")};
   }
   if (!keys.is_set("texture")) return;
-  seabed.texture = keys.read_file_of("texture", [&](const auto& path) { return files.get(path, read_image); });
-  scene.fingerprint.add(seabed.texture->width).add(seabed.texture->pixels);
+  const auto texture =
+      keys.read_file_of("texture", [&](const auto& path) { return files.get(path, read_seabed_texture); });
+  scene.fingerprint.add(texture->fingerprint);
+  seabed.texture = texture;
 }
 
 }  // namespace spindrift

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <filesystem>
 #include <iterator>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <variant>
 #include <vector>
 
@@ -17,6 +19,7 @@
 #include "host/scene/fingerprint.h"
 #include "host/scene/keys.h"
 #include "host/scene/suggest.h"
+#include "host/scene/track.h"
 #include "host/scene/value.h"
 #include "kernels/raster/mesh.h"
 
@@ -39,9 +42,9 @@ std::string full_name(const KeySpec& key) {
 }
 
 // An exact match in another table is a better suggestion than a near match in this one.
-std::string nearest_key(std::string_view name, const std::vector<std::string>& siblings) {
+std::string suggest_key(std::string_view name, const std::vector<std::string>& siblings) {
   const KeySpec* misplaced = find_key([&](const KeySpec& key) { return key.name == name; });
-  return misplaced != nullptr ? full_name(*misplaced) : nearest_name(name, siblings);
+  return suggestion(misplaced != nullptr ? full_name(*misplaced) : nearest_name(name, siblings));
 }
 
 // Whether `inner` is nested in `table`, as sea.mask is in sea.
@@ -73,6 +76,15 @@ std::vector<const KeySpec*> Section::keys() const {
   return found;
 }
 
+std::vector<std::string_view> Section::keyed_names() const {
+  std::vector<std::string_view> names;
+  for (const auto& [name, setting] : settings_) {
+    const auto* tracks = std::get_if<std::vector<Track>>(&setting.value);
+    if (tracks != nullptr && !tracks->front().is_constant()) names.emplace_back(name);
+  }
+  return names;
+}
+
 std::optional<Value> Section::value(std::string_view name) const {
   if (const auto found = settings_.find(name); found != settings_.end()) return found->second.value;
   const KeySpec* key = spec_for_type(name);
@@ -83,6 +95,15 @@ std::optional<Value> Section::value(std::string_view name) const {
 std::string Section::locate(std::string_view name) const {
   const auto found = settings_.find(name);
   return fmt::format("{}{}.{}", found == settings_.end() ? "" : found->second.location + ": ", path_, name);
+}
+
+void Section::reject_file(std::string_view name, const InputError& error) const {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(text(name), ignored)) throw InputError("{}: {}", locate(name), error.what());
+  const std::string_view message = error.what();
+  throw InputError("{}: {}{} {}.{} takes {}", locate(name), message,
+                   message.ends_with('.') || message.ends_with('?') ? "" : ".", path_, name,
+                   spec_for_type(name)->formats);
 }
 
 void Section::reject_key(std::string_view name, const toml::node& node) const {
@@ -99,8 +120,8 @@ void Section::reject_key(std::string_view name, const toml::node& node) const {
     throw InputError("{}: {}.{} is not for {} \"{}\", only for \"{}\"", source_location(node), path_, name,
                      selector()->name, text(selector()->name), fmt::join(owners, "\", \""));
   }
-  throw InputError("{}: unknown key {}.{:.80}; the nearest is {}. [{}] takes {}", source_location(node), path_, name,
-                   nearest_key(name, siblings), path_, fmt::join(siblings, ", "));
+  throw InputError("{}: unknown key {}.{:.80}{}. [{}] takes {}", source_location(node), path_, name,
+                   suggest_key(name, siblings), path_, fmt::join(siblings, ", "));
 }
 
 void Section::change_type(const KeySpec& selector, const toml::node& node) {
@@ -121,6 +142,7 @@ void Section::set(const std::string& name, const toml::node& node, const Assignm
                        other);
   }
   std::erase_if(settings_, [&](const auto& inherited) {
+    if (inherited.second.layer < layer_ && has_word(key->drops_inherited, inherited.first)) return true;
     return has_word(key->replaces, inherited.first) || has_word(spec_for_type(inherited.first)->replaces, name);
   });
   settings_.insert_or_assign(name, Setting{parse_value(*key, node, path_ + "." + name), source_location(node), layer_});
@@ -216,8 +238,8 @@ void Settings::collect(const std::string& name, const toml::node& node, Layer& l
     std::vector<std::string> known{"version", "extends", "unset"};
     for (const auto& [group, members] : groups_) known.push_back(group);
     for (const auto& [table, section] : sections_) known.push_back(table);
-    throw InputError("{}: unknown key {:.80}; the nearest is {}. A scene takes {}", source_location(node), name,
-                     nearest_key(name, known), fmt::join(known, ", "));
+    throw InputError("{}: unknown key {:.80}{}. A scene takes {}", source_location(node), name,
+                     suggest_key(name, known), fmt::join(known, ", "));
   }
 }
 
@@ -234,8 +256,8 @@ void Settings::unset(const toml::node& list) {
     for (const auto& [group, members] : groups_) {
       for (const auto& [name, section] : members) known.push_back(fmt::format("{}.{}", group, name));
     }
-    throw InputError("{}: unset names {:.80}, which the scene does not have; the nearest is {}", source_location(item),
-                     path, nearest_name(path, known));
+    throw InputError("{}: unset names {:.80}, which the scene does not have{}", source_location(item), path,
+                     suggestion(nearest_name(path, known)));
   }
 }
 

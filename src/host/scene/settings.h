@@ -1,6 +1,7 @@
 // The values of a scene's keys, merged over its layers.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -34,6 +35,8 @@ class Section {
 
   // The keys that apply to its current type.
   [[nodiscard]] std::vector<const KeySpec*> keys() const;
+  // Those that have two or more keyframes.
+  [[nodiscard]] std::vector<std::string_view> keyed_names() const;
   // The value that was set, else the default, else nothing.
   [[nodiscard]] std::optional<Value> value(std::string_view name) const;
   template <class T>
@@ -63,13 +66,13 @@ class Section {
     const auto numbers = find<std::vector<double>>(name).value_or(std::vector<double>(3));
     return {numbers[0], numbers[1], numbers[2]};
   }
-  // Calls `read` on the file that a key names, and prefixes its errors with the key's source location.
+  // Calls `read` on the file that a key names, and adds the key's source location and formats to its errors.
   template <class Read>
   auto read_file_of(std::string_view name, const Read& read) const {
     try {
       return read(text(name));
     } catch (const InputError& error) {
-      throw InputError("{}: {}", locate(name), error.what());
+      reject_file(name, error);
     }
   }
 
@@ -96,6 +99,7 @@ class Section {
 
   [[nodiscard]] const KeySpec* selector() const;
   [[nodiscard]] const KeySpec* spec_for_type(std::string_view name) const;
+  [[noreturn]] void reject_file(std::string_view name, const InputError& error) const;
   [[noreturn]] void reject_key(std::string_view name, const toml::node& node) const;
   void change_type(const KeySpec& selector, const toml::node& node);
   void set(const std::string& name, const toml::node& node, const Assignments& layer);
@@ -121,6 +125,10 @@ class Settings {
   using Group = std::map<std::string, Section>;
   [[nodiscard]] const Group& named(std::string_view family) const { return groups_.find(family)->second; }
 
+  // The scene files that the layers came from.
+  void note_file(const std::filesystem::path& file) { files_.push_back(file); }
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+
  private:
   using Layer = std::map<Section*, Section::Assignments>;
   void collect(const std::string& name, const toml::node& node, Layer& layer);
@@ -129,6 +137,7 @@ class Settings {
 
   std::map<std::string, Section, std::less<>> sections_;
   std::map<std::string, Group, std::less<>> groups_;
+  std::vector<std::filesystem::path> files_;
   int layer_count_ = 0;
 };
 

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <vector>
 
+#include "host/scene/fingerprint.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
@@ -15,7 +17,8 @@ struct Instant {
   bool operator==(const Instant&) const = default;
 };
 
-// Monotone cubic interpolation (Fritsch and Butland 1984), constant outside its keyframes.
+// Monotone cubic interpolation (Fritsch and Butland 1984), constant outside its keyframes. Copies share their
+// keyframes, so a long one costs nothing in each of many scenes.
 class Track {
  public:
   enum class Clock { kTime, kFrame };
@@ -34,16 +37,24 @@ class Track {
   // The same, but extrapolated linearly outside its keyframes.
   [[nodiscard]] double extrapolated(const Instant& instant) const;
   [[nodiscard]] double max_value() const;
-  [[nodiscard]] bool is_constant() const { return keys_.size() == 1; }
+  [[nodiscard]] bool is_constant() const { return keys().size() == 1; }
   [[nodiscard]] Clock clock() const { return clock_; }
-  [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
-  bool operator==(const Track&) const = default;
+  [[nodiscard]] const std::vector<Key>& keys() const { return shared_->keys; }
+  [[nodiscard]] const Fingerprint& fingerprint() const { return shared_->fingerprint; }
+  bool operator==(const Track& other) const {
+    return clock_ == other.clock_ && (shared_ == other.shared_ || keys() == other.keys());
+  }
 
  private:
   [[nodiscard]] double slope_at(std::size_t key) const;
 
+  struct Keyframes {
+    std::vector<Key> keys;
+    Fingerprint fingerprint;
+  };
+
   Clock clock_;
-  std::vector<Key> keys_;
+  std::shared_ptr<const Keyframes> shared_;
 };
 
 struct VectorTrack {

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstddef>
 #include <filesystem>
+#include <ios>
 #include <set>
 #include <sstream>
 #include <string>
@@ -31,6 +32,7 @@ std::string as_written(const toml::node& node) {
   if (const auto* text = node.as_string()) return fmt::format("the text \"{:.60}\"", text->get());
   if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
   std::ostringstream text;
+  text.exceptions(std::ios::badbit);
   node.visit([&](const auto& value) { text << value; });
   std::string line = text.str();
   std::ranges::replace(line, '\n', ' ');
@@ -49,10 +51,14 @@ class ValueParser {
 
   [[nodiscard]] Value parse(const toml::node& node) const {
     if (key_.is_animatable) return tracks(node);
+    if (node.is_array_of_tables() || (node.is_array() && !is_list())) {
+      throw InputError("{}: {} can't be keyed, so it must be {}; to change it from frame to frame, use --vary",
+                       source_location(node), path_, allowed_values(key_));
+    }
     switch (key_.kind) {
       case KeyKind::kFlag: require(node.is_boolean(), node); return node.as_boolean()->get();
       case KeyKind::kFraction: return node.is_boolean() ? (node.as_boolean()->get() ? 1.0 : 0.0) : number(node);
-      case KeyKind::kText: require(!node.value_or(std::string()).empty(), node); return node.as_string()->get();
+      case KeyKind::kText: return text(node);
       case KeyKind::kFile: return file(node);
       case KeyKind::kDateTime: return unix_time(node);
       case KeyKind::kChoice: return choice(node);
@@ -103,12 +109,18 @@ class ValueParser {
     return values;
   }
 
+  [[nodiscard]] std::string text(const toml::node& node) const {
+    if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+    require(!node.value_or(std::string()).empty(), node);
+    return node.as_string()->get();
+  }
+
   [[nodiscard]] std::string choice(const toml::node& node) const {
     require(node.is_string(), node);
     const std::string& word = node.as_string()->get();
     const std::vector<std::string_view> choices = split_words(key_.choices);
-    require(has_word(key_.choices, word), node,
-            fmt::format("; the nearest is \"{}\"", nearest_name(word, {choices.begin(), choices.end()})));
+    if (!has_word(key_.choices, word))
+      require(false, node, suggestion(nearest_name(word, {choices.begin(), choices.end()}), "\"", "\""));
     return word;
   }
 
@@ -131,26 +143,27 @@ class ValueParser {
 
   [[nodiscard]] double rate(const toml::node& node) const {
     if (!node.is_string()) return number(node);
-    const std::string_view text = node.as_string()->get();
-    const std::size_t slash = text.find('/');
-    const double divisor = slash == std::string_view::npos ? 1 : number_or_nan(text.substr(slash + 1));
-    return in_range(number_or_nan(text.substr(0, slash)) / divisor, node);
+    const std::string_view ratio = node.as_string()->get();
+    const std::size_t slash = ratio.find('/');
+    const double divisor = slash == std::string_view::npos ? 1 : number_or_nan(ratio.substr(slash + 1));
+    return in_range(number_or_nan(ratio.substr(0, slash)) / divisor, node);
   }
 
   [[nodiscard]] std::string frames(const toml::node& node) const {
     require(node.is_string() || node.is_integer(), node);
-    std::string text = node.is_string() ? node.as_string()->get() : std::to_string(node.as_integer()->get());
+    std::string list = node.is_string() ? node.as_string()->get() : std::to_string(node.as_integer()->get());
     try {
-      parse_frame_list(text);
+      parse_frame_list(list);
     } catch (const InputError& error) {
       throw InputError("{}: {}: {}", source_location(node), path_, error.what());
     }
-    return text;
+    return list;
   }
 
   [[nodiscard]] std::vector<Track> tracks(const toml::node& node) const {
     std::vector<Track> result;
     if (!node.is_array_of_tables()) {
+      require(is_list() || !node.is_array(), node, "; keyframes are written [{ time = 0, value = 1 }, ...]");
       for (const double value : numbers(node)) result.emplace_back(value);
       return result;
     }

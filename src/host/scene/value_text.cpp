@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <cstddef>
 #include <ctime>
 #include <filesystem>
+#include <ios>
 #include <sstream>
 #include <string>
 #include <variant>
@@ -24,6 +26,9 @@ std::string tracks_text(const KeySpec& key, const std::vector<Track>& tracks) {
   const auto values_at = [&](std::size_t index) {
     std::vector<double> values(tracks.size());
     std::ranges::transform(tracks, values.begin(), [&](const Track& track) { return track.keys()[index].value; });
+    // Keyed bearings are held unwrapped, and so may have left their range.
+    if (key.kind == KeyKind::kBearing && std::abs(values[0]) > key.range.max)
+      values[0] = std::remainder(values[0], 360.0);
     const bool is_scalar =
         values.size() == 1 || (key.kind == KeyKind::kScale && std::ranges::count(values, values[0]) == 3);
     return is_scalar ? fmt::format("{}", values[0]) : fmt::format("{}", values);
@@ -41,6 +46,7 @@ std::string tracks_text(const KeySpec& key, const std::vector<Track>& tracks) {
 
 std::string toml_string(const std::string& text) {
   std::ostringstream quoted;
+  quoted.exceptions(std::ios::badbit);
   quoted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
   return quoted.str();
 }

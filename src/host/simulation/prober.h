@@ -1,6 +1,7 @@
 // The surface at any points, with every wave that the scene has and without the earth's curve.
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <vector>
@@ -30,6 +31,10 @@ class Prober {
     kPlaces,  // the water that has moved to each x and z
     kRest,    // the water that rests at each, wherever it has moved
   };
+
+  // The most that `sample` takes for each point: its place in a group, and its result as it is copied back.
+  static constexpr std::size_t kBytesPerPoint =
+      2 * sizeof(std::size_t) + 9 * sizeof(Quad<float>) + 2 * sizeof(WaterSample);
 
   Prober(const World& world, std::unique_ptr<Device> device);
 

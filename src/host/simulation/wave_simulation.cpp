@@ -106,7 +106,7 @@ WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
   }
   roughness_.assign(sea.roughness);
   if (sea.has_gusts) weather_.assign(weather_map());
-  if (sea.mask) mask_cells_.assign(sea.mask->levels.cells());
+  if (sea.mask) mask_cells_.assign(sea.mask->levels->cells());
   if (!inputs_.coast || is_velocity_) return;
   ground_cells_.assign(inputs_.coast->terrain.cells());
   shore_nodes_.assign(inputs_.coast->refraction.nodes);
@@ -115,7 +115,7 @@ WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
 std::size_t WaveSimulation::bytes_needed(const SceneDescription& scene, int resolution, std::size_t cascade_count) {
   const std::size_t per_mode = sizeof(ModeAmplitudes) + sizeof(ModeNumbers) + kFieldCount * sizeof(Pair<float>);
   const std::size_t texels = level_offset(resolution, log2_of(resolution));
-  const std::size_t mask_cells = scene.sea.mask ? scene.sea.mask->levels.levels.size() : 0;
+  const std::size_t mask_cells = scene.sea.mask ? scene.sea.mask->levels->levels.size() : 0;
   return cascade_count * (per_mode * modes_per_field(resolution) + 2 * texels * sizeof(Texel)) +
          (cascade_count > 0 ? noise_map_bytes() : 0) + mask_cells * sizeof(Quad<float>) + coast_bytes(scene);
 }
@@ -175,7 +175,7 @@ WaveField WaveSimulation::field_around(const Vec2d& anchor, double time) {
   if (inputs_.coast) field.coast = coast_around(anchor, time);
   if (sea_.has_gusts) field.gusts = gusts_around(sea_, weather_.data(), anchor, time);
   if (const std::optional<HeightMask>& mask = sea_.mask) {
-    const Vec2<int> cells = mask->levels.cell_counts();
+    const Vec2<int> cells = mask->levels->cell_counts();
     field.mask = {mask_cells_.data(), cells.x, cells.y, convert<float>(mask->centre - anchor),
                   convert<float>(Vec2d{1 / mask->size.x, 1 / mask->size.y})};
   }

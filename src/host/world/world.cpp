@@ -33,7 +33,6 @@ World::World(SceneDescription checked, const World* previous) : scene(std::move(
 
   if (scene.seabed && has_same_sea && previous->ocean.coast && is_unchanged(coast_inputs)) {
     ocean.coast = previous->ocean.coast;
-    require_camera_above_ground(scene, ocean.coast->terrain, scene.output.frames);
   } else if (scene.seabed) {
     ocean.coast = shared(make_coast(scene, *ocean.sea));
   }

@@ -23,7 +23,7 @@ struct World {
   PreparedSky sky;
   std::shared_ptr<const MeshTables> meshes;
 
-  // Each part whose inputs are the same as in `previous` is shared with it, and not prepared again. Throws InputError.
+  // Each part whose inputs are the same as in `previous` is shared with it, and not prepared again.
   explicit World(SceneDescription checked, const World* previous = nullptr);
 
   [[nodiscard]] SunPosition sun(const Instant& instant) const {

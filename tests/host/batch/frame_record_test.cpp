@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <vector>
+
 #include "host/io/files.h"
 #include "host/io/json.h"
 #include "kernels/math/functions.h"
@@ -63,6 +65,21 @@ TEST_F(Objects, TwoHundredEachGetALabel) {
   const Json found = Json::parse(contents("l.json"))["annotations"];
   EXPECT_EQ(found.size(), 200U);
   for (const Json& one : found) EXPECT_NEAR(one["area"].get<double>(), kPi * square(200 / 42.0), 8);
+}
+
+// OpenCV has the centre of pixel (0, 0) at (0, 0), so the manual says to take 0.5 from cx and cy.
+TEST_F(Objects, TheIntrinsicsPutAPixelsCentreHalfAPixelIn) {
+  run_small("render", "classic", {"-f", "1", "-o", "a.exr", "--aov", "position", "--metadata", "m.json"});
+  const Json camera = Json::parse(contents("m.json"))["camera"];
+  const ExrFile file("a.exr");
+  const auto in_view = [&](int axis) {
+    const std::vector<double> row = camera["world_to_camera"][axis];
+    return row[0] * file.at("position.X", 9, 30) + row[1] * file.at("position.Y", 9, 30) +
+           row[2] * file.at("position.Z", 9, 30) + row[3];
+  };
+  const std::vector<std::vector<double>> k = camera["intrinsics"];
+  EXPECT_NEAR(k[0][0] * in_view(0) / in_view(2) + k[0][2] - 0.5, 9, 0.01);
+  EXPECT_NEAR(k[1][1] * in_view(1) / in_view(2) + k[1][2] - 0.5, 30, 0.01);
 }
 
 }  // namespace

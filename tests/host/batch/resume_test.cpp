@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <thread>
@@ -12,6 +13,7 @@
 
 #include "host/io/files.h"
 #include "host/io/image.h"
+#include "host/io/partial_file.h"
 #include "host/io/png.h"
 #include "support/command_line.h"
 #include "support/programs.h"
@@ -149,6 +151,43 @@ TEST_F(Resume, ABakeIsShardedAndTakenUpAgain) {
     expect_same_files(format, "clean-" + format);
     EXPECT_EQ(run(parts + Words{"--mesh", "10,5"}).status, 2);
   }
+}
+
+TEST_F(Resume, AMeshThatLostItsEndIsMadeAgain) {
+  for (const std::string name : {"a.obj", "a.gltf", "a.glb"}) {
+    const Words job{"bake", "classic", "-f", "1", "--mesh", "9,20", "-o", name};
+    run(job);
+    const std::string whole = contents(name);
+    EXPECT_EQ(run(job + Words{"--check"}).status, 0);
+    // The last is at the end of one of an OBJ file's lines.
+    for (const std::size_t size : {whole.size() - 1, whole.size() / 2, whole.rfind('\n', whole.size() - 9) + 1}) {
+      write_file(name, whole.substr(0, size));
+      EXPECT_EQ(run(job + Words{"--check"}).status, 1) << name << size;
+    }
+    run(job + Words{"--skip-existing"});
+    EXPECT_TRUE(contents(name) == whole);
+  }
+}
+
+TEST_F(Resume, NeverTakesLabelsForMetadataNorLetsThemShareAFile) {
+  render({"-f", "1", "--labels", "l/", "--metadata", "m/"});
+  EXPECT_THAT(render({"-f", "1", "--metadata", "l/", "--skip-existing"}).log, HasSubstr("does not hold metadata"));
+  EXPECT_THAT(render({"-f", "1", "--labels", "m/", "--check"}).log, HasSubstr("does not hold labels"));
+  EXPECT_THAT(render({"-f", "1-10", "--labels", "#.json", "--metadata", "l/../##.json"}).log,
+              HasSubstr("the same files"));
+  EXPECT_THAT(render({"-f", "1,11", "--labels", "1#.json", "--metadata", "#.json"}).log, HasSubstr("the same files"));
+}
+
+TEST_F(Resume, SparesThePartialFilesOfAJobThatIsAlive) {
+  for (const Words& job : {Words{"-o", "a.png", "--skip-existing"}, Words{"-o", "a.mp4"}}) {
+    PartialFile live(job[1]);
+    live.append("first");
+    write_file(fmt::format(".{}.0123abcd.part", job[1]), "abandoned");
+    EXPECT_EQ(render(job + Words{"-f", "1"}).status, 0);
+    live.commit();
+    EXPECT_EQ(contents(job[1]), "first");
+  }
+  EXPECT_THAT(files_in("."), ElementsAre("a.mp4", "a.png"));
 }
 
 }  // namespace

@@ -1,3 +1,6 @@
+#include "host/batch/video.h"
+
+#include <ImfStandardAttributes.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -14,8 +17,13 @@
 #include "host/io/files.h"
 #include "host/io/image.h"
 #include "host/io/json.h"
+#include "host/scene/scene.h"
+#include "kernels/film/output_image.h"
+#include "kernels/math/vector.h"
 #include "support/command_line.h"
+#include "support/exr_file.h"
 #include "support/programs.h"
+#include "support/scenes.h"
 
 namespace spindrift {
 namespace {
@@ -107,6 +115,61 @@ TEST_F(Video, AwkwardNamesWorkForItAndForEveryOtherOutput) {
     EXPECT_EQ(render({"-f", "1", "-o", stem + ending, "--metadata", stem + ".#.json"}).status, 0);
   EXPECT_THAT(files_in(name), ElementsAre(name + " #%d.mp4", name + ".1.exr", name + ".1.json", name + ".1.png"));
   EXPECT_EQ(Json::parse(contents(stem + ".1.json"))["file"], name + " #%d.mp4");
+}
+
+TEST_F(Video, HasTheSameExactRateAsAnExr) {
+  const std::vector<std::array<std::string, 2>> rates{
+      {"23.976", "24000/1001"}, {"29.97", "30000/1001"}, {"12.5", "25/2"}};
+  const auto exr_rate = [](const std::string& fps) {
+    render({"-f", "1", "--set", "output.fps=" + fps, "-o", "a.exr"});
+    const Imf::Rational rate = Imf::framesPerSecond(ExrFile("a.exr").header);
+    return fmt::format("{}/{}", rate.n, rate.d);
+  };
+  for (const auto& [typed, exact] : rates) {
+    render({"--set", "output.fps=" + typed, "-o", "a.mp4"});
+    EXPECT_EQ(output_of({"ffprobe", "-v", "error", "-show_entries", "stream=r_frame_rate", "-of", "csv=p=0", "a.mp4"}),
+              exact + "\n");
+    EXPECT_EQ(exr_rate(typed), exact);
+  }
+  EXPECT_EQ(exr_rate("100000.123456"), "800001/8");
+}
+
+// Blue rises by 8 levels a pixel across a tile, and red down it, so the chroma that is stored says where it was taken.
+TEST_F(Video, SitesItsChromaWhereItsTagSays) {
+  constexpr int kSide = 32;
+  Image ramps(kSide, kSide);
+  for (int i = 0; i < kSide * kSide; ++i) {
+    ramps.pixels[3 * i] = i / kSide * 8;
+    ramps.pixels[3 * i + 2] = i % kSide * 8;
+  }
+  const SceneDescription scene = scene_with("classic", {"output={width=32,height=32,quality=100}"});
+  for (const std::string name : {"a.mp4", "a.webm", "a.mov"}) {
+    VideoWriter video(name, ffmpeg_options(format_of(name), scene, {PixelFormat::kRgb}), "");
+    video.add(ramps.pixels);
+    video.finish();
+    const bool has_all_rows = name == "a.mov";
+    const std::string planes = output_of(
+        {"ffmpeg", "-v", "error", "-i", name, "-pix_fmt", has_all_rows ? "yuv422p" : "yuv420p", "-f", "rawvideo", "-"});
+    const int rows = has_all_rows ? kSide : kSide / 2;
+    Vec2d offset{};
+    int count = 0;
+    for (int y = rows / 4; y < 3 * rows / 4; ++y) {
+      for (int x = 4; x < 12; ++x, ++count) {
+        const auto chroma = [&](int plane) {
+          return (static_cast<unsigned char>(planes[kSide * kSide + (plane * rows + y) * kSide / 2 + x]) - 128) *
+                 255.0 / 224;
+        };
+        // Rec. 709's matrix, solved for red and blue with no green.
+        const double green_less_luma = -0.1873 * chroma(0) - 0.4681 * chroma(1);
+        const Vec2d place{(1.8556 * chroma(0) - green_less_luma) / 8, (1.5748 * chroma(1) - green_less_luma) / 8};
+        offset = offset + place - Vec2d{2.0 * x, has_all_rows ? y : 2.0 * y};
+      }
+    }
+    EXPECT_NEAR(offset.x / count, 0, 0.1) << name;
+    EXPECT_NEAR(offset.y / count, has_all_rows ? 0 : 0.5, 0.1) << name;
+  }
+  EXPECT_EQ(output_of({"ffprobe", "-v", "error", "-show_entries", "stream=chroma_location", "-of", "csv=p=0", "a.mp4"}),
+            "left\n");
 }
 
 }  // namespace

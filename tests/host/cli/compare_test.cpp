@@ -19,7 +19,7 @@ class CompareFiles : public InFolder {
   static void save(const std::filesystem::path& path, int level, int width = 10) {
     Image picture(width, 10);
     std::ranges::fill(picture.pixels, level);
-    prepare_to_write(path);
+    prepare_to_write(path, {});
     write_png(path, picture.view(), Encoding::kSrgb);
   }
 };

@@ -17,6 +17,7 @@
 #include "kernels/device/cuda/cuda_device.h"
 #include "kernels/film/view_mode.h"
 #include "support/command_line.h"
+#include "support/programs.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -79,7 +80,7 @@ TEST_F(Render, BadInputGetsOneMessageAndStatusTwoBeforeAnyWork) {
       {{"--outptu", "x"}, "the nearest is --output"},
       {{"extra"}, "no use for \"extra\""}};
   for (const auto& [words, message] : cases) {
-    const Outcome outcome = render(words);
+    const Outcome outcome = run(Words{"render", "sunset"} + words);
     EXPECT_EQ(outcome.status, 2) << message;
     EXPECT_THAT(outcome.log, HasSubstr(message));
     EXPECT_EQ(std::ranges::count(outcome.log, '\n'), 1) << outcome.log;

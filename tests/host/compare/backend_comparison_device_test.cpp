@@ -12,6 +12,7 @@
 #include "host/compare/picture_difference.h"
 #include "host/frame/pass.h"
 #include "host/io/hdr_image.h"
+#include "host/io/image.h"
 #include "host/render/pass_renderer.h"
 #include "host/scene/presets.h"
 #include "host/scene/scene.h"
@@ -81,7 +82,7 @@ TEST_P(Parity, HoldsForEveryChannelOfAPlate) {
 
 TEST_P(Parity, HoldsForAMaskedSeaAndItsProbes) {
   SceneDescription scene = small_scene("crossing", {"sea.depth=20", "waves.fan.type=gerstner-fan"});
-  scene.sea.mask = {{2, 2, {0, 1, 0.5f, 0.2f}}, {0, -150}, {120, 200}};
+  scene.sea.mask = {std::make_shared<GreyImage>(GreyImage{2, 2, {0, 1, 0.5f, 0.2f}}), {0, -150}, {120, 200}};
   expect_parity(GetParam(), scene, 1);
   ProbedSea trusted(scene);
   Prober tested(trusted.world, open());

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "host/coast/terrain.h"
+#include "host/frame/camera_clearance.h"
 #include "host/io/image.h"
 #include "host/io/png.h"
 #include "host/scene/scene.h"
-#include "host/world/world.h"
 #include "support/command_line.h"
 #include "support/programs.h"
 #include "support/scenes.h"
@@ -34,10 +34,11 @@ TEST_F(Shore, AnAwkwardMapGivesFiniteLightOrAMessage) {
   EXPECT_EQ(cliff.height({370, 370}), 80);
   for (int x = 370; x < 800; ++x) ASSERT_NEAR(cliff.height({x + 1.0, 0}), cliff.height({1.0 * x, 0}), 2);
   EXPECT_EQ(cliff.height({800, 0}), -200);
-  EXPECT_THAT(refusal([] {
-                World(small_scene("open-sea", {"seabed.file=bed.exr", "camera.position=[100,6,0]"}));
-              }),
-              HasSubstr("inside the ground, which is at y = 80.00"));
+  EXPECT_THAT(
+      refusal([] {
+        CameraClearance().require(small_scene("open-sea", {"seabed.file=bed.exr", "camera.position=[100,6,0]"}));
+      }),
+      HasSubstr("inside the ground, which is at y = 80.00"));
 
   write_png("bed.png", Image(1, 1).view(), Encoding::kData);
   EXPECT_THAT(diagnostics({"seabed={file='bed.png',range=[2,9]}"}), AllOf(HasSubstr("steps"), HasSubstr("all land")));

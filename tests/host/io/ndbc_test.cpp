@@ -16,10 +16,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "host/base/angles.h"
 #include "host/io/files.h"
+#include "host/io/input_cache.h"
 #include "host/io/ndbc_table.h"
+#include "host/io/text.h"
 #include "host/scene/scene.h"
 #include "host/sea/sea_state.h"
 #include "host/sea/spectrum.h"
@@ -174,6 +177,37 @@ TEST_F(NoaaRecords, AreTheSeaThatIsProbed) {
   EXPECT_NEAR(ratio("41010w2019part.txt.gz", ",at=2019-02-06T00:40:00Z", 1.902), 1, 0.05);
   EXPECT_NEAR(ratio("44004w2000.txt", ",at=2000-01-01", 1.289), 1, 0.05);
   EXPECT_NEAR(*sea_state(buoy_scene(path_of("41010.data_spec"))).total.peak_from, 196, 1);
+}
+
+TEST_F(BuoyFiles, AreToldApartAndFoundInEitherCase) {
+  const auto historical = [](const char* values) {
+    return fmt::format("YYYY MM DD hh .05 .10\n2000 01 01 00 {}\n", values);
+  };
+  for (const char* letter : {"D", "I", "J", "K"})
+    EXPECT_THAT(refusal_of(historical("40 60"), fmt::format("41010{}2000.TXT", letter)), HasSubstr("holds directions"));
+  write_file("41010W2000.TXT", historical("1.00 2.00"));
+  EXPECT_NEAR(sea_state(buoy_scene("41010W2000.TXT")).total.mean_from.value(), 55, 6);
+  for (const std::string ending : {"DATA_SPEC", "SWDIR", "SWDIR2", "SWR1", "SWR2"})
+    std::filesystem::copy("b." + lower_case(ending), "B." + ending);
+  EXPECT_NEAR(sea_state(buoy_scene("B.DATA_SPEC")).total.mean_from.value(), 250, 1);
+
+  // A name that only looks like a direction file's is read as before, and one that hides it gets a warning.
+  EXPECT_EQ(refusal_of(historical("1.00 2.00"), "STORMD2000.txt"), "accepted");
+  write_file("renamed.txt", historical("40 60"));
+  EXPECT_THAT(buoy_scene("renamed.txt").diagnostics, testing::Contains(HasSubstr("only whole numbers")));
+}
+
+TEST_F(BuoyFiles, TheSearchForTheNearestRecordAgreesWithAScan) {
+  std::string text = "YYYY MM DD hh .05 .10\n";
+  const std::vector<int> hours{9, 2, 20, 6, 14, 3};
+  for (const int hour : hours) text += fmt::format("1970 01 01 {:02} 1.0 2.0\n", hour);
+  write_file("a.txt", text + "1970 01 01 17 MM 2.0\n");
+  InputCache files;
+  for (std::time_t at = 3600; at <= 21 * 3600; at += 1800) {
+    const int nearest =
+        std::ranges::min(hours, {}, [&](int hour) { return std::pair(std::abs(hour * 3600 - at), hour); });
+    EXPECT_EQ(read_buoy_record("a.txt", at, files).time, nearest * 3600) << at;
+  }
 }
 
 }  // namespace

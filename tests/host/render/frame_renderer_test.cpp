@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/frame/camera_clearance.h"
 #include "host/io/image.h"
 #include "host/render/memory_plan.h"
 #include "host/scene/keys.h"
@@ -63,6 +64,7 @@ TEST(FrameRenderers, AChangeOfAnyKeyGivesThePictureOfANewRenderer) {
     JobCost cost{};
     const auto check = [&, &change = change] {
       cost = estimate_cost(after = scene_with("open-sea", keys + Keys{change}), {});
+      CameraClearance().require(after);
     };
     if (refusal(check) != "accepted" || cost.triangles > 300'000) continue;
     used.load(scene_with("open-sea", keys));

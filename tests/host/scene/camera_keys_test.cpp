@@ -14,6 +14,7 @@
 #include "support/command_line.h"
 #include "support/exr_file.h"
 #include "support/plates.h"
+#include "support/programs.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -56,10 +57,20 @@ TEST_F(Plates, ABadCameraFileIsNamedWithItsLine) {
     EXPECT_THAT(refusal([] { scene_with("open-sea", {"camera.file=a.chan"}); }), HasSubstr(message));
   }
   write_file("a.chan", good);
-  EXPECT_THAT(refusal([] { scene_with("open-sea", {"camera={file='a.chan',fov=20}"}); }),
-              HasSubstr("contradicts camera.file"));
+  EXPECT_EQ(scene_with("open-sea", {"camera={file='a.chan',fov=20}"}).camera.lens_size.at({}), 20);
   write_file("a.toml", "camera.file = 'a.chan'");
   EXPECT_EQ(scene_with("a.toml", {"camera.fov=20"}).camera.lens_size.at({}), 20);
+}
+
+TEST_F(Plates, ALaterCameraFileDropsAnInheritedFollowButNotItsOwn) {
+  write_file("a.chan", "1 3 7 90 0 0 0\n");
+  const auto eye = [](const Words& words) {
+    run_small("render", "boat", Words{"-f", "40", "--set", "camera.file=a.chan", "--metadata", "m.json"} + words);
+    return Json::parse(contents("m.json"))["camera"]["position"];
+  };
+  EXPECT_EQ(eye({}), Json({3, 7, 90}));
+  const Json followed = eye({"--set", "camera.follow=launch"});
+  EXPECT_DOUBLE_EQ(followed[0], 3 + Json::parse(contents("m.json"))["objects"][0]["position"][0].get<double>());
 }
 
 }  // namespace

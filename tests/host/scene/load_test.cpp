@@ -46,7 +46,7 @@ TEST_F(SceneFiles, LayersWrittenAsOneFileMakeTheSameScene) {
     Settings settings;
     apply_scene(name, settings);
     apply_overrides(layer, settings);
-    write_file("flat.toml", scene_text(settings));
+    write_file("flat.toml", scene_text(settings, load_scene(name, layer)));
     EXPECT_EQ(load_scene("flat.toml").fingerprint.value(), load_scene(name, layer).fingerprint.value())
         << contents("flat.toml");
   };

@@ -248,6 +248,7 @@ $('frame').oninput = () => {
 $('save').onclick = async () => {
   const described = await (await ask('scene', {}))?.json();
   if (!described) return;
+  if (described.toml === null) return report(`The scene was not saved: ${described.whyUnsaved}`);
   const link = element(
       'a',
       {download: described.file, href: URL.createObjectURL(new Blob([described.toml], {type: 'application/toml'}))});

@@ -1,0 +1,67 @@
+#include "host/scene/idle_keys.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/scene/frame_list.h"
+#include "host/scene/scene.h"
+#include "host/scene/seabed_keys.h"
+#include "host/scene/settings.h"
+#include "host/scene/track.h"
+
+namespace spindrift {
+namespace {
+
+// Shots often start at frame 1001. A job that runs on past its keyframes is ordinary, and gets no warning.
+void warn_of_late_keyframes(const Section& section, int last_frame, std::vector<std::string>& diagnostics) {
+  for (const std::string_view name : section.keyed_names()) {
+    const Track track = section.track(name);
+    if (track.clock() == Track::Clock::kFrame && track.keys().front().at > last_frame)
+      diagnostics.push_back(fmt::format(
+          "warning: {0} is keyed from frame {1} to {2}, after all the frames asked for; choose those with --frames",
+          section.locate(name), track.keys().front().at, track.keys().back().at));
+  }
+}
+
+void warn_of_unused_track(const Track& track, const FrameBounds& job, std::vector<std::string>& diagnostics) {
+  const double first = track.keys().front().at;
+  const double last = track.keys().back().at;
+  if (track.is_constant() || (job.last >= first && job.first <= last)) return;
+  diagnostics.push_back(
+      fmt::format("warning: camera.file runs from frame {0} to {1}, so the camera holds still in all the frames asked "
+                  "for; give --frames {2}-{3}",
+                  first, last, std::ceil(first), std::floor(last)));
+}
+
+}  // namespace
+
+void warn_of_idle_keys(const Settings& settings, const FrameBounds& job, SceneDescription& scene) {
+  const auto warn_if = [&](bool is_idle, const Section& section, std::string_view name, std::string_view remedy) {
+    if (is_idle && section.is_set(name))
+      scene.diagnostics.push_back(fmt::format("warning: {} has no effect {}", section.locate(name), remedy));
+  };
+  const Section& camera = settings["camera"];
+  const Section& seabed = settings["seabed"];
+  warn_if(scene.render.shutter > 0 && scene.render.samples == 1, settings["render"], "shutter",
+          "with one sample; for motion blur, set render.samples to 8 or more");
+  warn_if(!camera.is_set("file"), camera, "rotation_order", "without camera.file; remove it, or give the file");
+  if (scene.seabed) {
+    const bool has_map = seabed_shape(settings) == "file";
+    warn_if(!has_map, seabed, "range", "without seabed.file; remove it, or give the file");
+    for (const char* name : {"center", "size"})
+      warn_if(!has_map && !scene.seabed->texture, seabed, name, "without seabed.file or seabed.texture; give one");
+  }
+  if (camera.is_set("file")) warn_of_unused_track(scene.camera.position.axes[0], job, scene.diagnostics);
+  for (const char* table : {"camera", "sun", "render"})
+    warn_of_late_keyframes(settings[table], job.last, scene.diagnostics);
+  for (const auto& [name, object] : settings.named("objects")) {
+    warn_if(!object.get<bool>("floats"), object, "draft", "on an object that does not float; lower its position");
+    warn_of_late_keyframes(object, job.last, scene.diagnostics);
+  }
+}
+
+}  // namespace spindrift
