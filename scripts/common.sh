@@ -38,3 +38,15 @@ configure_with_tests() {
 build() {
   cmake --build "$root/build" --parallel "$(nproc)" --target "$@" >&2
 }
+
+# Builds the CPU back end of a commit, unless that was done before, and prints the program's path.
+build_commit() {
+  local folder
+  folder=$root/build/commits/$(git -C "$root" rev-parse --short=12 "$1^{commit}") || return
+  if [[ ! -x $folder/build/spindrift ]]; then
+    mkdir -p "$folder" && git -C "$root" archive "$1" | tar -x -C "$folder" &&
+      cmake -S "$folder" -B "$folder/build" -G Ninja -DSPINDRIFT_CUDA=OFF -DSPINDRIFT_TESTS=OFF >&2 &&
+      cmake --build "$folder/build" --parallel "$(nproc)" --target spindrift >&2 || return
+  fi
+  echo "$folder/build/spindrift"
+}

@@ -78,6 +78,8 @@ add_test_program(spindrift_peer_tests peers/llvmpipe_test.cpp)
 target_link_libraries(spindrift_peer_tests PRIVATE llvmpipe spindrift_cuda)
 add_executable(spindrift_time_peers peers/time_peers.cpp)
 target_link_libraries(spindrift_time_peers PRIVATE llvmpipe spindrift_cuda PkgConfig::stb)
+add_executable(spindrift_serial_share peers/serial_share.cpp)
+target_link_libraries(spindrift_serial_share PRIVATE test_support spindrift_cuda)
 
 get_target_property(instruction_set_objects spindrift_cpu SOURCES)
 list(FILTER instruction_set_objects INCLUDE REGEX "TARGET_OBJECTS")

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import against_release
+
 Figures = dict[str, Any]
 
 DIFFERENCES = """\
@@ -102,8 +104,16 @@ def print_report(rounds: list[Round], blender_seconds: dict[str, float]) -> None
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench-peers", description=__doc__)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("released", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--only", choices=("release", "peers"), help="compare with the last release, or the peers")
     parser.add_argument("--no-blender", action="store_true", help="leave out the slow peer")
     arguments = parser.parse_args()
+    if arguments.only != "peers":
+        against_release.print_report(arguments.build / "spindrift", arguments.released)
+    if arguments.only == "release":
+        return
+    for scene in ("open-sea", "storm", "boat", "lagoon"):
+        print(output_of(arguments.build / "spindrift_serial_share", scene))
     rounds = [measure_round(arguments.build) for _ in range(5)]
     engines = {} if arguments.no_blender else {"EEVEE": 4, "Cycles": 16}
     print_report(rounds, {engine: blender_cpu_seconds(engine, samples) for engine, samples in engines.items()})

@@ -22,7 +22,7 @@ target_link_libraries(spindrift_core
   PUBLIC spindrift_cpu fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR tomlplusplus::tomlplusplus
   PRIVATE spindrift_core_settings)
 compile_by_folder(spindrift_core)
-# So that stb's Paeth filter is vectorised.
+# So that stb's filter is vectorised.
 set_source_files_properties(io/png.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 # libspindrift.so, which exports the API of include/spindrift and nothing else.

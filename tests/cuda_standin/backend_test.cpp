@@ -8,6 +8,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "cuda_standin/standin.h"
 #include "host/compare/picture_difference.h"
@@ -21,6 +22,7 @@
 #include "kernels/device/device.h"
 #include "support/command_line.h"
 #include "support/devices.h"
+#include "support/programs.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -110,6 +112,24 @@ TEST_F(CudaOnStandIn, ASteadyFrameAllocatesNothingAndWaitsOnlyAtItsEnd) {
     renderer.render(frame(2), result.data());
     EXPECT_EQ(standin::counts().allocations, before.allocations);
     EXPECT_EQ(standin::counts().host_waits, before.host_waits + 1);
+  }
+}
+
+TEST_F(CudaOnStandIn, ANewSeedWindSunOrCameraAllocatesNothingAndMakesNoPlan) {
+  const Keys base{"output.width=64", "output.height=36", "sky.clouds=0.2"};
+  auto world = std::make_unique<const World>(small_scene("open-sea", base));
+  PassRenderer renderer(*world, open_cuda_device(0));
+  const HostBuffer<std::uint8_t> result(renderer.device(), most_result_bytes(whole_frame(world->scene, 1)));
+  renderer.render(whole_frame(world->scene, 1), result.data());
+  const long before = standin::counts().allocations;
+  // Each looks down, and so needs no more triangles than the first.
+  for (const char* row : {"sea.seed=2", "wind.speed=9.5", "sun.elevation=40", "sky.visibility=9000"}) {
+    auto next =
+        std::make_unique<const World>(small_scene("open-sea", base + Keys{"camera.pitch=-30", row}), world.get());
+    renderer.load(*next);
+    world = std::move(next);
+    renderer.render(whole_frame(world->scene, 2), result.data());
+    EXPECT_EQ(standin::counts().allocations, before) << row;
   }
 }
 

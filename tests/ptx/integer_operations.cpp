@@ -111,6 +111,19 @@ uint32_t permute_bytes(uint32_t low, uint32_t high, uint32_t choices) {
   return result;
 }
 
+// Two halves of a word times two bytes of another, from byte `First`, and added to a sum. All are signed.
+template <int First>
+int dot_halves_with_bytes(int halves, int bytes, int sum) {
+  const auto byte = [&](int which) { return static_cast<std::int8_t>(bytes >> (8 * which)); };
+  return sum + static_cast<std::int16_t>(halves) * byte(First) + (halves >> 16) * byte(First + 1);
+}
+
+Operation dot_operation(Opcode& opcode) {
+  if (opcode.take_type() != "s32") return nullptr;
+  if (opcode.take("lo")) return lanewise([](int a, int b, int c) { return dot_halves_with_bytes<0>(a, b, c); });
+  return opcode.take("hi") ? lanewise([](int a, int b, int c) { return dot_halves_with_bytes<2>(a, b, c); }) : nullptr;
+}
+
 // Those that take two words as one value.
 Operation funnel_operation(Opcode& opcode) {
   using Word = uint32_t;
@@ -139,6 +152,7 @@ Operation predicate_operation(const Opcode& opcode) {
 Operation integer_operation(Opcode& opcode, Instruction& /*instruction*/) {
   const std::string_view type = opcode.take_type();
   if (type == "pred") return predicate_operation(opcode);
+  if (opcode == "dp2a") return type == "s32" ? dot_operation(opcode) : nullptr;
   if (opcode == "prmt" || opcode == "shf") return funnel_operation(opcode);
   return with_integer_type(type, [&]<class T>(T /*type*/) {
     const Operation arithmetic = arithmetic_operation<T>(opcode);

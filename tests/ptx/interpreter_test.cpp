@@ -72,6 +72,8 @@ TEST(Ptx, BitFieldsAndBytesAreAsTheManualSays) {
                   {"bfe.s32 %r1, 0x80000000, 28, 8;", 0xFFFFFFF8},
                   {"bfi.b32 %r1, 0x1F2, 0xAAAA, 4, 8;", 0xAF2A},
                   {"prmt.b32 %r1, 0x33221100, 0x8766554F, 0xF740;", 0xFF874F00},
+                  {"dp2a.lo.s32.s32 %r1, 0xFFFE0003, 0x7F7F05FF, 100;", 100 + 3 * -1 + -2 * 5},
+                  {"dp2a.hi.s32.s32 %r1, 0x00020003, 0x80047F7F, 300;", 300 + 3 * 4 + 2 * -128},
                   {"brev.b32 %r1, 6;", 0x60000000},
                   {"clz.b32 %r1, 0;", 32},
                   {"popc.b64 %r1, -2;", 63},

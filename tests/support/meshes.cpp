@@ -55,7 +55,10 @@ TriangleList TriangleList::of_sea(const World& world, const Pass& pass, PassRend
                     {}};
   for (int id = 0; id < surface.triangle_count(); ++id) {
     const CornerIndices<int> corners = sea_triangle(id);
-    list.triangles.push_back({corners.a, corners.b, corners.c});
+    // A culled cluster's vertices have no depth, and no position either.
+    const bool is_placed =
+        list.screen[corners.a].z != 0 && list.screen[corners.b].z != 0 && list.screen[corners.c].z != 0;
+    list.triangles.push_back(is_placed ? std::array{corners.a, corners.b, corners.c} : std::array{0, 0, 0});
   }
   return list;
 }

@@ -24,13 +24,13 @@
 #include "host/simulation/foam_simulation.h"
 #include "host/simulation/prober.h"
 #include "host/world/world.h"
+#include "kernels/foam/breaking_maps.h"
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/texture/mip_map.h"
-#include "kernels/texture/noise.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
 #include "kernels/waves/surface_sample.h"
@@ -153,15 +153,14 @@ Json BakeJob::description(const World& world) const {
 
 void BakeJob::bake_foam(const World& world, FoamSimulation& foam, int frame) const {
   const Whitecaps& whitecaps = *world.whitecaps;
-  const std::vector<Texel> texels = foam.texels().read();
+  const std::vector<TexelPair> texels = foam.texels().read();
   const int size = whitecaps.size;
   for (int index = 0; index < std::ssize(whitecaps.layers); ++index) {
     const FoamLayer& layer = whitecaps.layers[index];
-    const Texel* map = &texels[foam.maps().layer(index) - foam.maps().texels];
+    const TexelPair* map = row_of(texels.data(), index, byte_map_pairs(size));
     std::vector<Vec2f> values(static_cast<std::size_t>(size) * size);
     for (int i = 0; i < size * size; ++i) {
-      const Texel texel = map[texel_index(i % size, i / size, log2_of(size))];
-      const float breaking = NoiseFormat::unpack(texel.x, texel.y).a * kNoiseStep;
+      const float breaking = texel_of(map, size, i % size, i / size, breaking_format()).a;
       values[i] = {normal_cdf((breaking - whitecaps.threshold) / kLaceRange), breaking * layer.weight};
     }
     write_exr(map_files(BakedMap::kFoam, layer.cascade).path_of(frame), map_header(world.scene, size, frame),

@@ -54,15 +54,23 @@ class Pipeline::Run {
           });
           return Slot{slot.picture};
         });
-    if (schedule_.is_in_order) {
-      flow::make_edge(flow::output_port<0>(draw), order);
-      flow::make_edge(order, deliver);
-    } else {
-      flow::make_edge(flow::output_port<0>(draw), deliver);
+    try {
+      if (schedule_.is_in_order) {
+        flow::make_edge(flow::output_port<0>(draw), order);
+        flow::make_edge(order, deliver);
+      } else {
+        flow::make_edge(flow::output_port<0>(draw), deliver);
+      }
+      flow::make_edge(deliver, draw);
+      for (const auto& picture : pipeline_.pictures_) draw.try_put({picture.get()});
+      graph.wait_for_all();
+    } catch (...) {
+      // oneTBB itself is out of memory. Tasks that it has already queued must end before their nodes do.
+      has_failed_ = true;
+      graph.cancel();
+      graph.wait_for_all();
+      throw;
     }
-    flow::make_edge(deliver, draw);
-    for (const auto& picture : pipeline_.pictures_) draw.try_put({picture.get()});
-    graph.wait_for_all();
     if (failure_) std::rethrow_exception(failure_);
   }
 

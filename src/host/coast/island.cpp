@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "host/io/image.h"
-#include "host/noise/lattice_noise.h"
 #include "host/scene/scene.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/lattice_noise.h"
 
 namespace spindrift {
 namespace {
@@ -31,7 +31,7 @@ float canopy_height(const Vec2f& position, float ground) {
   constexpr float kDetailHeight = 1.2f;
   const auto crowns = [&](float size, int seed) {
     const Vec2f scaled = position * (1 / (64 * size));
-    return 1 - square(worley_noise({scaled.x, scaled.y, 0}, 64, 0, seed));
+    return 1 - square(worley_noise(Vec3f{scaled.x, scaled.y, 0}, 64, 0, seed));
   };
   return smoothstep(kTreeLine, kFullCanopyLine, ground) *
          max(kCrownHeight * crowns(kCrownSize, 30) + kDetailHeight * crowns(kGroveSize, 31) +

@@ -73,6 +73,7 @@ double pixel_scale(const CameraSettings& camera, const SceneDescription::Output&
 struct Detail {
   Vec3d focus;
   double lod_range;
+  double near_distance = INFINITY;  // m: see LodRule
 };
 
 // With less reach than this, a patch could border one two levels away.
@@ -82,12 +83,18 @@ constexpr double kLeastReach = 56;
 constexpr double kFinestCell = 1.0 / 512;
 constexpr double kCoarsestFinestCell = 1.0 / 32;
 
-Detail perspective_detail(const Viewpoint& pose, double triangle_size, double highest_wave) {
-  const double lod_range = std::max(std::numbers::sqrt2 * pose.scale / triangle_size, kLeastReach);
+// `tallest` is the greatest height of a wave or of land.
+Detail perspective_detail(const Viewpoint& pose, const SceneDescription& scene, double highest_wave, double tallest) {
+  const double lod_range = std::max(std::numbers::sqrt2 * pose.scale / scene.render.triangle_size, kLeastReach);
   // All water that could be thrown into view is meshed, so the rougher the sea, the more the finest cells cost.
   constexpr double kCellsInHighestWave = 150;  // taste
   const double finest_cell = std::clamp(highest_wave / kCellsInHighestWave, kFinestCell, kCoarsestFinestCell);
-  return {{pose.eye.x, std::max(std::abs(pose.eye.y), finest_cell * lod_range), pose.eye.z}, lod_range};
+  const double height = std::max(std::abs(pose.eye.y), finest_cell * lod_range);
+  // The far sea is what lies within this fraction of the picture's width from the horizon.
+  constexpr double kFarBand = 0.55;  // fitted: for the least error from a given number of triangles
+  return {{pose.eye.x, height, pose.eye.z},
+          lod_range,
+          std::max(height, tallest) * std::max(pose.scale / (kFarBand * scene.output.width), 1.0)};
 }
 
 constexpr double kOrthographicDepth = 300e3;  // m each way
@@ -105,12 +112,22 @@ Detail orthographic_detail(const Viewpoint& pose, double triangle_size, const Sc
 LodRule lod_rule(const Detail& detail, const Vec3d& anchor) {
   // A finer neighbour lies within half the reach and a patch's diagonal, and the edge shared with it must not move.
   constexpr double kDiagonal = kPatchCells * std::numbers::sqrt2;
-  constexpr double kEarliestMorph = 0.7;  // of the reach; taste
+  constexpr double kEarliestMorph = 0.87;  // of the reach; taste
   constexpr double kJustOverHalf = 0.505;
   constexpr float kMorphEnd = 0.99f;
-  const double morph_start = std::max(kEarliestMorph, kJustOverHalf + kDiagonal / detail.lod_range);
-  return {convert<float>(detail.focus - anchor), static_cast<float>(detail.lod_range), static_cast<float>(morph_start),
-          kMorphEnd};
+  constexpr double kMaxWeight = 4;          // taste
+  constexpr double kSlopePerWeight = 1.25;  // of the weighted distance, at its steepest
+  const double max_weight = std::isinf(detail.near_distance)
+                                ? 1
+                                : std::clamp(detail.lod_range / (kSlopePerWeight * kLeastReach), 1.0, kMaxWeight);
+  const double reach = detail.lod_range / (max_weight > 1 ? kSlopePerWeight * max_weight : 1);
+  const double morph_start = std::max(kEarliestMorph, kJustOverHalf + kDiagonal / reach);
+  return {convert<float>(detail.focus - anchor),
+          static_cast<float>(detail.lod_range),
+          static_cast<float>(morph_start),
+          kMorphEnd,
+          static_cast<float>(1 / detail.near_distance),
+          static_cast<float>(max_weight)};
 }
 
 double horizon_distance(double height) { return std::sqrt(2 * kEarthRadius * std::max(height, 0.0)); }
@@ -175,7 +192,8 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
   const Viewpoint pose = viewpoint_of(scene, pass, mount);
   const Waterline waterline = waterline_of(pose, scene.output, sea, mount.level);
   const bool perspective = pose.is_perspective();
-  const Detail detail = perspective ? perspective_detail(pose, scene.render.triangle_size, bounds.highest)
+  const double tallest = std::max(bounds.highest, ocean.coast ? ocean.coast->terrain.heights().highest : 0);
+  const Detail detail = perspective ? perspective_detail(pose, scene, bounds.highest, tallest)
                                     : orthographic_detail(pose, scene.render.triangle_size, scene.output);
   const Vec3d anchor{std::round(detail.focus.x), 0, std::round(detail.focus.z)};
 
@@ -183,10 +201,9 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
   const double near = perspective ? (waterline.is_wet ? kPortDistance : kNearInAir) : -kOrthographicDepth;
   const Projection projection{pose.projection, static_cast<float>(pose.scale), convert<float>(centre),
                               static_cast<float>(near), pass.rect};
-  // A crest beyond the horizon can rise above it, and a trough can lower it.
-  const double tallest = std::max(bounds.highest, ocean.coast ? ocean.coast->terrain.heights().highest : 0);
   const double sight = underwater_visibility(scene.water);
   const bool is_deep_under = waterline.is_wet && waterline.above_eye > 1 + sea.height_deviation;
+  // A crest beyond the horizon can rise above it, and a trough can lower it.
   const double visible = is_deep_under ? sight
                                        : horizon_distance(pose.eye.y + bounds.highest) + horizon_distance(tallest) +
                                              bounds.max_horizontal_displacement + std::max(sight, kLeastSight);

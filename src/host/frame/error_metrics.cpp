@@ -15,6 +15,8 @@
 #include "host/frame/checkpoint.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
+#include "kernels/texture/byte_map.h"
+#include "kernels/texture/texel.h"
 
 namespace spindrift {
 namespace {
@@ -33,6 +35,21 @@ void Errors::add(double error, double scale) {
   largest_ = std::max(largest_, scaled);
   sum_of_squares_ += square(scaled);
   ++count_;
+}
+
+void Errors::add_texel_pairs(const Results<TexelPair>& pairs, bool is_fine) {
+  const ByteFormat in_steps = is_fine ? fine_format(127 * 16, 127 * 16, 127) : ByteFormat{{1, 1, 1, 1, 1}};
+  for (std::size_t i = 0; i < pairs.reference.size(); ++i) {
+    for (const int weights : {kFullWeight, kFullWeight << 16}) {
+      const auto texel = [&](const TexelPair& pair) {
+        Channels<int> sums{};
+        spindrift::add_texels(sums, {pair.x, pair.y, 0, 0}, {weights, 0});
+        return in_steps.decode(sums);
+      };
+      const Channels<float> steps = texel(pairs.candidate[i]) + texel(pairs.reference[i]) * -1.0f;
+      for (const float error : {steps.a, steps.b, steps.c, steps.d, steps.e}) add(error);
+    }
+  }
 }
 
 Verdict Errors::judge_largest(std::string unit, double tolerance) const {

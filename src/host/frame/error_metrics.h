@@ -9,8 +9,8 @@
 
 #include "host/frame/checkpoint.h"
 #include "kernels/math/lanes.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/texel.h"
-#include "kernels/waves/wave_maps.h"
 
 namespace spindrift {
 
@@ -30,6 +30,7 @@ class Errors {
       for (const float error : {steps.a, steps.b, steps.c, steps.d, steps.e}) add(error);
     }
   }
+  void add_texel_pairs(const Results<TexelPair>& pairs, bool is_fine);
 
   [[nodiscard]] double largest() const { return largest_; }
   [[nodiscard]] double rms() const { return count_ == 0 ? 0 : std::sqrt(sum_of_squares_ / count_); }

@@ -60,7 +60,8 @@ class PatchSelector {
 
   void select() {
     const double radius = query_.sea_radius;
-    const int level = static_cast<int>(std::ceil(std::log2(std::max(2 * radius, query_.focus.y) / kPatchCells)));
+    const int level =
+        static_cast<int>(std::ceil(std::log2(std::max<double>(2 * radius, query_.detail.focus.y) / kPatchCells)));
     const double size = std::ldexp(kPatchCells, level);
     const Vec2d nadir = query_.anchor + horizontal(query_.eye);
     const Vec2d first{std::floor((nadir.x - radius) / size) * size, std::floor((nadir.y - radius) / size) * size};
@@ -123,8 +124,9 @@ class PatchSelector {
   void visit(const Square& node, int level) {
     if (!may_be_visible(node)) return;
     const double cell = 2 * node.half / kPatchCells;
-    const double split_distance = query_.lod_range * cell / 2;
-    if (node.nearest_squared(horizontal(query_.focus)) + square(query_.focus.y) < square(split_distance)) {
+    const Vec3d focus = convert<double>(query_.detail.focus);
+    const auto squared_distance = static_cast<float>(node.nearest_squared(horizontal(focus)) + square(focus.y));
+    if (query_.detail.weighted(squared_distance) < query_.detail.lod_range * cell / 2) {
       visit_children(node, level - 1);
       return;
     }
@@ -149,8 +151,7 @@ PatchQuery::PatchQuery(const Camera& camera)
     : planes(frustum_planes(camera.view)),
       anchor(camera.anchor),
       eye(convert<double>(camera.view.eye)),
-      focus(convert<double>(camera.detail.focus)),
-      lod_range(camera.detail.lod_range),
+      detail(camera.detail),
       sea_radius(camera.sea_radius),
       sight(camera.sight),
       is_wet(camera.waterline.is_wet),

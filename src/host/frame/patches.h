@@ -9,6 +9,7 @@
 #include "kernels/math/vector.h"
 #include "kernels/raster/mesh.h"
 #include "kernels/surface/patch.h"
+#include "kernels/surface/place_vertices.h"
 
 namespace spindrift {
 
@@ -30,8 +31,9 @@ struct PatchQuery {
 
   std::array<Plane, 5> planes;
   Vec2d anchor;
-  Vec3d eye, focus;
-  double lod_range, sea_radius, sight;
+  Vec3d eye;
+  LodRule detail;
+  double sea_radius, sight;
   bool is_wet;
   DisplacementBounds water_bounds;
 };

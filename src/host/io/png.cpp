@@ -88,8 +88,8 @@ png_from_stb(const ImageView& image, int& size) {
 // `consume` is given the file's bytes, in three parts.
 template <class Consumer>
 auto with_png(const ImageView& image, Encoding encoding, std::string_view comment, const Consumer& consume) {
-  // Paeth suits the sea. Left to choose, stb would try all five filters on every row.
-  [[maybe_unused]] static const int filter = stbi_write_force_png_filter = 4;
+  // Waves are drawn out along the rows, so Sub suits them best. Left to choose, stb would try all five on every row.
+  [[maybe_unused]] static const int filter = stbi_write_force_png_filter = 1;
   int size = 0;
   const Bytes png(png_from_stb(image, size));
   if (!png) throw std::bad_alloc();

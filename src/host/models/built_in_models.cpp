@@ -7,10 +7,10 @@
 #include "host/io/image.h"
 #include "host/io/model.h"
 #include "host/models/model_builder.h"
-#include "host/noise/lattice_noise.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/lattice_noise.h"
 
 namespace spindrift {
 namespace {
@@ -43,7 +43,7 @@ Model make_buoy() {
     builder.set_material(mix(Vec3f{0.018f, 0.02f, 0.01f}, Vec3f{0.16f, 0.025f, 0.014f}, square(to_float(layer) / 3)),
                          {0.25f, 0, steel.colour_map});
     builder.surface(128, 1, [&](float u, float v) {
-      const float ragged = 0.12f + 0.06f * to_float(layer) + 0.05f * fractal_noise({u, 0}, 8, 4, 0.9f, 44 + layer);
+      const float ragged = 0.12f + 0.06f * to_float(layer) + 0.05f * fractal_noise(Vec2f{u, 0}, 8, 4, 0.9f, 44 + layer);
       const SinCos<float> angle = sincos_turns(u);
       return Vec3f{angle.cos, 0, angle.sin} * (1.21f - 0.002f * to_float(layer)) + Vec3f{0, v * ragged, 0};
     });
@@ -118,7 +118,7 @@ std::shared_ptr<const Image> weathered_paint(const Vec3f& colour, float wear) {
   Image image(kSide, kSide);
   for (int i = 0; i < kSide * kSide; ++i) {
     const Vec2f at = convert<float>(Vec2{i % kSide, i / kSide}) * (1.0f / kSide);
-    const float streaks = fractal_noise({8 * at.x, at.y}, 4, 3, 0.7f, 41);
+    const float streaks = fractal_noise(Vec2f{8 * at.x, at.y}, 4, 3, 0.7f, 41);
     const float blotches = fractal_noise(at, 4, 6, 0.75f, 42);
     const float specks = fractal_noise(at, 32, 3, 0.9f, 43);
     const Vec3f faded =

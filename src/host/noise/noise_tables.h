@@ -5,18 +5,18 @@
 #include <vector>
 
 #include "kernels/math/lanes.h"
-#include "kernels/texture/mip_map.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/noise.h"
-#include "kernels/texture/texel.h"
 
 namespace spindrift {
 
-const std::vector<Texel>& lace_map();     // see FoamField
-const std::vector<Texel>& weather_map();  // gusts in channel a, and clouds in b
-const std::vector<Texel>& white_noise_map();
+// Their formats are in kernels/texture/noise.h.
+const std::vector<TexelPair>& lace_map();
+const std::vector<TexelPair>& weather_map();
+const std::vector<TexelPair>& white_noise_map();
 const std::vector<Pair<int>>& cloud_noise_volume();
 
 // Of the lace map, or of the weather map.
-inline std::size_t noise_map_bytes() { return level_offset(kNoiseMapSize, kNoiseMapLevels) * sizeof(Texel); }
+inline std::size_t noise_map_bytes() { return byte_map_pairs(kNoiseMapSize) * sizeof(TexelPair); }
 
 }  // namespace spindrift

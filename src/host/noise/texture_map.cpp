@@ -6,7 +6,8 @@
 
 #include "host/io/image.h"
 #include "kernels/math/lanes.h"
-#include "kernels/texture/noise.h"
+#include "kernels/texture/map_array.h"
+#include "kernels/texture/mip_map.h"
 #include "kernels/texture/texel.h"
 
 namespace spindrift {
@@ -18,12 +19,20 @@ std::vector<Texel> texture_map(const Image* colour, const Image* metallic_roughn
   white.pixels = {255, 255, 255};
   const Image colour_image = (colour != nullptr ? *colour : white).resized(size, size);
   const Image material_image = (metallic_roughness != nullptr ? *metallic_roughness : white).resized(size, size, false);
-  return pack_map(size, level_count, [&](int i) {
+  std::vector<Texel> map(level_offset(size, level_count));
+  for (int i = 0; i < size * size; ++i) {
     const std::uint8_t* a = row_of(colour_image.pixels.data(), i, colour_image.channels);
     const std::uint8_t* b = row_of(material_image.pixels.data(), i, material_image.channels);
-    return Channels<float>{linear[a[0]], linear[a[1]], linear[a[2]], to_float(b[1]) / 255, to_float(b[2]) / 255} *
-           (kNoiseRange * 0.999f);
-  });
+    const Channels<float> values{linear[a[0]], linear[a[1]], linear[a[2]], to_float(b[1]) / 255, to_float(b[2]) / 255};
+    store_texels(Items<float>{i % size, i / size, 1}, map.data(), size,
+                 MapFormat::pack(values * (kChannelRange * 0.999f)));
+  }
+  for (int level = 1; level < level_count; ++level) {
+    const int side = size >> level;
+    for (int i = 0; i < side * side; ++i)
+      reduce_texels<MapFormat>(Items<float>{i % side, i / side, 1}, map.data(), size, level);
+  }
+  return map;
 }
 
 }  // namespace spindrift

@@ -10,7 +10,7 @@
 #include "kernels/objects/instances.h"
 #include "kernels/objects/object_layer.h"
 #include "kernels/raster/mesh.h"
-#include "kernels/texture/noise.h"
+#include "kernels/texture/map_array.h"
 #include "kernels/texture/texel.h"
 
 namespace spindrift {
@@ -22,7 +22,7 @@ struct MeshTables {
   std::vector<Quad<int>> colours;
   std::vector<int> corners;  // see pack_triangle
   std::vector<Texel> texels;
-  NoiseMaps textures{};  // its pointer is null
+  MapArray textures{};  // its pointer is null
 
   // For each instance.
   std::vector<int> roots;

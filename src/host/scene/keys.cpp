@@ -290,7 +290,7 @@ constexpr auto kKeys = std::to_array<KeySpec>({
   {.table = "render", .name = "transparent", .kind = kFlag, .default_toml = "false",
    .help = "The sky lights and reflects, but has alpha 0."},
   {.table = "render", .name = "triangle_size", .default_toml = "8.0", .range = {0.5, 256}, .unit = "pixels",
-   .help = "The wanted width of the sea's triangles across the view."},
+   .help = "The wanted width of the sea's nearest triangles. They grow toward the horizon."},
 });
 // clang-format on
 

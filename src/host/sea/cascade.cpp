@@ -97,10 +97,13 @@ class CascadeBuilder {
   }
 
   void add_mode(int index, int i, int j, Statistics& sums) {
+    std::complex<double> forward = source_.amplitude(cascade_.band, i, j);
+    std::complex<double> backward = std::conj(source_.amplitude(cascade_.band, -i, -j));
+    if (forward == 0.0 && backward == 0.0) return;
     // Pre-emphasis: interpolation between texels attenuates short waves, and the rendered height must be the true one.
     const double pre_emphasis = 1 / std::sqrt(gain(i, j, 0));
-    const std::complex<double> forward = source_.amplitude(cascade_.band, i, j) * pre_emphasis;
-    const std::complex<double> backward = std::conj(source_.amplitude(cascade_.band, -i, -j)) * pre_emphasis;
+    forward *= pre_emphasis;
+    backward *= pre_emphasis;
     // A mode outside column 0 also counts for its Hermitian conjugate, which is not stored.
     const double power = (std::norm(forward) + std::norm(backward)) * (i == 0 ? 1 : 2);
     if (power < 1e-30) return;  // m^2: negligible, and slow as subnormal floats

@@ -25,12 +25,15 @@ class ModeSource {
     Spectrum spectrum;
     std::uint64_t key;
     double gain;
+    // Those that set the gain, before it was applied: [band][j][i], with each index from -64 to 64.
+    std::vector<std::complex<double>> reference_modes;
   };
 
   [[nodiscard]] std::complex<double> sample_amplitude(const System& system, const Band& band, int i, int j) const;
-  [[nodiscard]] double height_normalisation(const System& system, std::span<const Band> bands) const;
+  void normalise_height(System& system) const;
 
   Dispersion dispersion_;
+  std::vector<Band> reference_bands_;
   std::vector<System> systems_;
 };
 

@@ -54,7 +54,7 @@ std::vector<Cascade> make_cascades(const SceneDescription& scene, double repeat_
   return cascades;
 }
 
-// What a filter 2^octave metres wide removes from a cascade. It follows mip_blend: the level past the last is empty.
+// What a filter 2^octave metres wide removes from a cascade. The level past the last is empty.
 Vec3d removed_slopes(const Cascade& cascade, int resolution, double octave) {
   const auto kept = [&](std::size_t level) {
     if (level >= cascade.mip_slope_covariances.size()) return Vec3d{};
@@ -97,11 +97,16 @@ void add_statistics(Sea& sea, double wind) {
   sea.highest = kRangeInSigmas * std::sqrt(at_texels[kHeight]);
   sea.max_horizontal_displacement =
       kRangeInSigmas * std::sqrt(std::max(at_texels[kDisplacementX], at_texels[kDisplacementZ]));
+  sea.max_slope = kRangeInSigmas * std::sqrt(at_texels[kSlopeX] + at_texels[kSlopeZ]);
+  sea.max_stretch =
+      kRangeInSigmas * std::sqrt(std::max(at_texels[kStretchX], at_texels[kStretchZ]) + at_texels[kShear]);
   for (const Trochoid& wave : sea.trochoids) {
     height_variance += 0.5 * square(wave.amplitude);
     resolved_slopes += 0.5 * square(wave.amplitude * kTurn / wave.wavelength);
     sea.highest += wave.amplitude;
     sea.max_horizontal_displacement += wave.horizontal_amplitude;
+    sea.max_slope += wave.amplitude * kTurn / wave.wavelength;
+    sea.max_stretch += wave.horizontal_amplitude * kTurn / wave.wavelength;
   }
   const double ripples = ripple_variance(wind, resolved_slopes);
   sea.height_deviation = std::sqrt(height_variance);

@@ -34,6 +34,8 @@ struct Sea {
   double glitter_variance;             // of further slopes, which only the sun is bright enough to show
   double highest;                      // m above and below mean sea level that the water may reach
   double max_horizontal_displacement;  // m that it may move along x or z
+  double max_slope;                    // the same two bounds, for change per metre of rest position
+  double max_stretch;
 
   // The time that waves see. In a loop it is rounded to 60 ns, so that each lap has the very same times.
   [[nodiscard]] double clock(double time) const;

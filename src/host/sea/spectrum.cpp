@@ -28,7 +28,9 @@ constexpr double kPhillipsAlpha = 0.0081;       // measured: Pierson and Moskowi
 FrequencySpectrum jonswap_density(double peak, double alpha, double gamma, double gravity) {
   return [=](double w) {
     const double sigma = w <= peak ? 0.07 : 0.09;
-    const double enhancement = std::pow(gamma, std::exp(-0.5 * square((w - peak) / (sigma * peak))));
+    // Past 9 sigma it is 1 to the last bit, and that is where most modes lie.
+    const double sigmas = std::abs(w - peak) / (sigma * peak);
+    const double enhancement = sigmas > 9 ? 1 : std::pow(gamma, std::exp(-0.5 * square(sigmas)));
     return alpha * square(gravity) / (square(square(w)) * w) * std::exp(-1.25 * square(square(peak / w))) * enhancement;
   };
 }

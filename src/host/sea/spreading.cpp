@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numbers>
 #include <variant>
 
 #include "host/base/angles.h"
@@ -66,10 +67,14 @@ SpreadingModel choose_spreading_model(const SpectralWaves& waves, double inverse
 
 // Their data start at 0.56 of the peak.
 double donelan_banner(double peak_ratio, double angle) {
-  const double beta = peak_ratio < 0.95  ? 2.61 * std::pow(std::max(peak_ratio, 0.56), 1.3)
-                      : peak_ratio < 1.6 ? 2.28 * std::pow(peak_ratio, -1.3)
-                                         : std::pow(10.0, -0.4 + 0.8393 * std::pow(peak_ratio, -1.134));
-  return beta / (2 * std::tanh(beta * kTurn / 2) * square(std::cosh(beta * angle)));
+  const double beta = peak_ratio < 0.95 ? 2.61 * std::pow(std::max(peak_ratio, 0.56), 1.3)
+                      : peak_ratio < 1.6
+                          ? 2.28 * std::pow(peak_ratio, -1.3)
+                          : std::exp(std::numbers::ln10 * (-0.4 + 0.8393 * std::pow(peak_ratio, -1.134)));
+  // This is beta sech^2(beta angle) / (2 tanh(beta pi)), which the library's own functions take thrice as long over.
+  const double at_angle = std::exp(-2 * beta * std::abs(angle));
+  const double at_back = std::exp(-beta * kTurn);
+  return 2 * beta * at_angle * (1 + at_back) / (square(1 + at_angle) * (1 - at_back));
 }
 
 SpreadingFunction make_spreading(const SpectralWaves& waves, const SpreadingOptions& options) {

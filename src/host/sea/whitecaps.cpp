@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -65,9 +66,10 @@ FoamCandidate weighted_compression(const Cascade& cascade, int index, const Scen
   for (int j = 1 - size / 2; j < size / 2; ++j) {
     for (int i = 0; i < size / 2; ++i) {
       const int source = (j + resolution) % resolution * (resolution / 2 + 1) + i;
-      const double waves_per_metre = std::hypot(i, j) / cascade.band.tile;
+      if (cascade.numbers[source].y == 0) continue;
+      const double waves_per_metre = std::sqrt(i * i + j * j) / cascade.band.tile;
       const double rolloff = square(waves_per_metre * cutoff_wavelength);
-      if (cascade.numbers[source].y == 0 || rolloff > kMaxRolloff) continue;
+      if (rolloff > kMaxRolloff) continue;
       const double alignment = square(dot(Vec2{i, j}, principal_axis)) / (i * i + j * j);
       // Short waves break more often than long ones as steep, so most whitecaps are small.
       const double breaking_weight = std::pow(waves_per_metre, kShortWaveBias) * std::exp(-rolloff) *
@@ -87,10 +89,23 @@ FoamCandidate weighted_compression(const Cascade& cascade, int index, const Scen
   return result;
 }
 
+constexpr int kPoints = 4096;  // antithetic pairs
+using Variates = std::array<Vec2f, kPoints>;
+
+// The same for every sea, so they are drawn once.
+const Variates& variates_of(int bin) {
+  static std::mutex mutex;
+  static std::map<int, Variates> drawn;
+  const std::scoped_lock lock(mutex);
+  const auto [entry, is_new] = drawn.try_emplace(bin);
+  for (int point = 0; is_new && point < kPoints; ++point)
+    entry->second[point] = normal_pair(hash_combine(hash_combine(0, point), bin));
+  return entry->second;
+}
+
 // Monte Carlo samples, sorted, of the maximum of compression less its age penalty, for a Gaussian process with this
 // spectrum.
 std::vector<float> simulate_breaking(const FoamCandidate& candidate, const Whitecaps& whitecaps) {
-  constexpr int kPoints = 4096;  // antithetic pairs
   const int slots = whitecaps.lattice_slots + 1;
   const auto age = [&](int slot) { return std::max(slot - 0.5, 0.0) * whitecaps.step; };
   std::vector<float> penalties(slots);
@@ -101,12 +116,14 @@ std::vector<float> simulate_breaking(const FoamCandidate& candidate, const White
       phasors.push_back(convert<float>(Vec2d{std::cos(frequency * age(slot)), std::sin(frequency * age(slot))} *
                                        std::sqrt(power / candidate.variance)));
   }
+  std::vector<const Variates*> variates(candidate.histogram.size());
+  for (int bin = 0; bin < std::ssize(variates); ++bin) variates[bin] = &variates_of(bin);
   std::vector<float> maxima(std::size_t{2} * kPoints, -kNoiseRange);
   tbb::parallel_for(0, kPoints, [&](int point) {
     std::array<float, kMaxFoamSlots> compression{};
-    for (int bin = 0; bin < std::ssize(candidate.histogram); ++bin) {
-      const Vec2f variates = normal_pair(hash_combine(hash_combine(0, point), bin));
-      for (int slot = 0; slot < slots; ++slot) compression[slot] += dot(variates, phasors[bin * slots + slot]);
+    for (int bin = 0; bin < std::ssize(variates); ++bin) {
+      for (int slot = 0; slot < slots; ++slot)
+        compression[slot] += dot((*variates[bin])[point], phasors[bin * slots + slot]);
     }
     for (int slot = 0; slot < slots; ++slot) {
       maxima[point] = max(maxima[point], compression[slot] - penalties[slot]);
@@ -211,6 +228,7 @@ Whitecaps make_whitecaps(const SceneDescription& scene, const std::vector<Cascad
     whitecaps.layers.push_back(std::move(layer));
   }
   set_thresholds(whitecaps, scene);
+  whitecaps.shortest_breaker = static_cast<float>(min_breaking_wavelength(scene.wind.speed));
   return whitecaps;
 }
 

@@ -27,6 +27,7 @@ struct Whitecaps {
   float gust_weight = 0;
   float threshold = 0;
   float streak_threshold = 0;
+  float shortest_breaker = 1;  // m, of wavelength
 
   // Subtracted from past compression, in standard deviations. At the end of the history window it exceeds any
   // compression, so a slot expires without popping.

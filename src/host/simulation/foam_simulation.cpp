@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <utility>
@@ -20,9 +19,8 @@
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
-#include "kernels/texture/noise.h"
-#include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
@@ -47,35 +45,35 @@ FoamSimulation::FoamSimulation(Device& device, Inputs inputs)
   amplitudes_.assign(amplitudes);
   numbers_.assign(numbers);
   compressions_.resize(amplitudes.size() * (held_.size() + 1));
-  const int level_count = std::countr_zero(static_cast<unsigned>(whitecaps.size)) - 1;
-  texels_.fill_with_zeros(whitecaps.layers.size() * level_offset(whitecaps.size, level_count));
-  maps_ = {texels_.data(), whitecaps.size, level_count, static_cast<int>(whitecaps.layers.size())};
+  layer_count_ = static_cast<int>(whitecaps.layers.size());
+  texels_.fill_with_zeros(whitecaps.layers.size() * byte_map_pairs(whitecaps.size));
+  first_map_ = {texels_.data(), log2_of(whitecaps.size), log2_of(whitecaps.size) - 1};
 }
 
 std::size_t FoamSimulation::bytes_needed(const SceneDescription& scene, std::size_t cascade_count) {
   const Whitecaps plan = plan_whitecaps(scene);
   const std::size_t per_mode =
       sizeof(ModeAmplitudes) + sizeof(ModeNumbers) + (plan.lattice_slots + 1) * sizeof(Pair<float>);
-  const std::size_t per_layer = plan.size == 0 ? 0
-                                               : per_mode * modes_per_field(plan.size) +
-                                                     level_offset(plan.size, log2_of(plan.size)) * sizeof(Texel);
+  const std::size_t per_layer =
+      plan.size == 0 ? 0 : per_mode * modes_per_field(plan.size) + byte_map_pairs(plan.size) * sizeof(TexelPair);
   const bool has_lace = plan.size > 0 || !scene.objects.empty() || scene.seabed;
   return std::min<std::size_t>(cascade_count, kMaxFoamLayers) * per_layer + (has_lace ? noise_map_bytes() : 0);
 }
 
 void FoamSimulation::fill_slot(int slot, double time) {
   Pair<float>* spectra = compressions_.data() + slot * amplitudes_.size();
-  device_.run(EvolveCompression{amplitudes_.data(), numbers_.data(), spectra, maps_.size, maps_.layer_count,
+  device_.run(EvolveCompression{amplitudes_.data(), numbers_.data(), spectra, first_map_.size(), layer_count_,
                                 cycle_position(time, sea_.repeat_period)});
-  device_.inverse_fft(spectra, maps_.size, maps_.layer_count);
+  device_.inverse_fft(spectra, first_map_.size(), layer_count_);
 }
 
 void FoamSimulation::go_to(double time) {
-  if (maps_.layer_count == 0) return;
+  if (layer_count_ == 0) return;
   const Whitecaps& whitecaps = *inputs_.whitecaps;
   const int slots = whitecaps.lattice_slots;
   const double now = sea_.clock(time);
-  AccumulateBreaking remember{reinterpret_cast<const float*>(compressions_.data()), slots + 1, {}, {}, maps_};
+  AccumulateBreaking remember{
+      reinterpret_cast<const float*>(compressions_.data()), slots + 1, {}, {}, first_map_, layer_count_};
   const auto latest = static_cast<long>(std::floor(now / whitecaps.step));
   for (long index = latest; index > latest - slots; --index) {
     const auto slot = static_cast<int>((index % slots + slots) % slots);
@@ -84,24 +82,27 @@ void FoamSimulation::go_to(double time) {
     remember.penalties[slot] = whitecaps.age_penalty(now - then);
   }
   fill_slot(slots, now);
-  for (int layer = 0; layer < maps_.layer_count; ++layer) remember.quantiles[layer] = whitecaps.layers[layer].quantiles;
+  for (int layer = 0; layer < layer_count_; ++layer) remember.quantiles[layer] = whitecaps.layers[layer].quantiles;
   device_.run(remember);
-  for (int level = 1; level < maps_.level_count; ++level) device_.run(ReduceNoiseMaps{maps_, level});
+  for (int level = 1; level < first_map_.last_level; ++level)
+    device_.run(ReduceByteMaps{first_map_, layer_count_, true, level});
 }
 
 FoamField FoamSimulation::field_around(const Vec2d& anchor) const {
   const Whitecaps& whitecaps = *inputs_.whitecaps;
-  FoamField field{maps_,
+  FoamField field{first_map_,
+                  layer_count_,
                   {},
                   {},
                   whitecaps.gust_weight,
                   whitecaps.threshold,
                   whitecaps.streak_threshold,
+                  whitecaps.shortest_breaker,
                   lace_.data(),
                   {},
                   {},
                   static_cast<float>(inputs_.amount)};
-  for (int layer = 0; layer < maps_.layer_count; ++layer) {
+  for (int layer = 0; layer < layer_count_; ++layer) {
     field.cascades[layer] = whitecaps.layers[layer].cascade;
     field.weights[layer] = whitecaps.layers[layer].weight;
   }

@@ -16,8 +16,7 @@
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/texture/noise.h"
-#include "kernels/texture/texel.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
@@ -39,8 +38,8 @@ class FoamSimulation {
   void go_to(double time);
   [[nodiscard]] FoamField field_around(const Vec2d& anchor) const;
 
-  Buffer<Texel>& texels() { return texels_; }
-  [[nodiscard]] const NoiseMaps& maps() const { return maps_; }
+  Buffer<TexelPair>& texels() { return texels_; }
+  [[nodiscard]] int layer_count() const { return layer_count_; }
 
   static std::size_t bytes_needed(const SceneDescription& scene, std::size_t cascade_count);
 
@@ -53,9 +52,10 @@ class FoamSimulation {
   Buffer<ModeAmplitudes> amplitudes_{device_};
   Buffer<ModeNumbers> numbers_{device_};
   Buffer<Pair<float>> compressions_{device_};
-  Buffer<Texel> texels_{device_};
-  Buffer<Texel> lace_{device_};
-  NoiseMaps maps_{};
+  Buffer<TexelPair> texels_{device_};
+  Buffer<TexelPair> lace_{device_};
+  ByteMap first_map_{};
+  int layer_count_ = 0;
   std::vector<std::optional<long>> held_;  // the lattice time in each slot
 };
 

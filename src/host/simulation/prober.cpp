@@ -60,9 +60,10 @@ std::vector<WaterSample> Prober::sample_near(const Vec2d& anchor, std::span<cons
   const int count = static_cast<int>(points.size());
   points_.assign(points);
   results_.resize(3 * points.size());
-  device_->run(ProbePoints{waves_.field_around(anchor, time_), velocities_.field_around(anchor, time_),
-                           foam_.field_around(anchor), points_.data(), count, kind == Points::kRest, results_.data(),
-                           results_.data() + count, results_.data() + 2 * count});
+  device_->run(ProbePoints{waves_.field_around(anchor, time_), waves_.waves.real_fields(),
+                           velocities_.field_around(anchor, time_), foam_.field_around(anchor), points_.data(), count,
+                           kind == Points::kRest, results_.data(), results_.data() + count,
+                           results_.data() + 2 * count});
   const std::vector<Quad<float>> results = results_.read();
   std::vector<WaterSample> samples(count);
   for (int i = 0; i < count; ++i)

@@ -11,8 +11,8 @@
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/map_array.h"
 #include "kernels/texture/mip_map.h"
-#include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
 #include "kernels/wakes/wake_field.h"
 #include "kernels/wakes/wake_maps.h"
@@ -54,7 +54,7 @@ void WakeSimulation::go_to(double time) {
   for (int layer = 0; layer < maps_.layer_count; ++layer)
     device_.inverse_fft(row_of(fields_.data(), layer, modes_per_field(maps_.size)), maps_.size, 1);
   device_.run(PackWakes{job});
-  for (int level = 1; level < maps_.level_count; ++level) device_.run(ReduceNoiseMaps{maps_, level});
+  for (int level = 1; level < maps_.level_count; ++level) device_.run(ReduceMapArray{maps_, level});
 }
 
 WakeField WakeSimulation::field_around(const Vec2d& anchor) {

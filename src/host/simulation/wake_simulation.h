@@ -12,7 +12,7 @@
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/texture/noise.h"
+#include "kernels/texture/map_array.h"
 #include "kernels/texture/texel.h"
 #include "kernels/wakes/wake_field.h"
 #include "kernels/wakes/wake_maps.h"
@@ -49,7 +49,7 @@ class WakeSimulation {
   StreamedBuffer<PathSegment> segments_{device_};
   Buffer<Pair<float>> fields_{device_};
   Buffer<Texel> texels_{device_};
-  NoiseMaps maps_{};
+  MapArray maps_{};
 };
 
 }  // namespace spindrift

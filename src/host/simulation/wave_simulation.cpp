@@ -25,6 +25,7 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sea/wave_field.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
@@ -36,13 +37,26 @@
 namespace spindrift {
 namespace {
 
-Channels<float> channel_steps(const std::array<double, kFieldCount>& variances, Field a, Field b, Field c, Field d,
-                              Field e) {
-  const auto step = [&](Field field) {
-    constexpr double kLeastRange = 1e-8;  // for a field that is all zero
-    return static_cast<float>(std::max(kRangeInSigmas * std::sqrt(variances[field]), kLeastRange) / kChannelRange);
-  };
-  return {step(a), step(b), step(c), step(d), step(e)};
+using Variances = std::array<double, kFieldCount>;
+
+float step_for(double variance, double steps_per_sigma) {
+  constexpr double kLeastSigma = 1e-9;  // for a field that is all zero
+  return static_cast<float>(std::max(std::sqrt(std::max(variance, 0.0)), kLeastSigma) / steps_per_sigma);
+}
+
+Channels<float> shape_steps(const Variances& variances) {
+  const auto step = [&](Field field) { return step_for(variances[field], kChannelRange / kRangeInSigmas); };
+  return {step(kDisplacementX), step(kDisplacementZ), step(kHeight), step(kSlopeX), step(kSlopeZ)};
+}
+
+Channels<float> detail_steps(const Variances& variances) {
+  // Steps per standard deviation. One normal value in 150,000 is clipped in a byte, and one in 400 in four bits.
+  constexpr double kInByte = 127 / 4.5, kInFourBits = 2.5;
+  // The covariance of the two stretches is the variance of the shear.
+  const double stretches = variances[kStretchX] + variances[kStretchZ];
+  return {step_for(variances[kSlopeX], kInByte), step_for(variances[kSlopeZ], kInByte),
+          step_for((stretches + 2 * variances[kShear]) / 4, kInByte),
+          step_for((stretches - 2 * variances[kShear]) / 4, kInFourBits), step_for(variances[kShear], kInFourBits)};
 }
 
 int level_count(const Cascade& cascade) { return static_cast<int>(cascade.mip_slope_covariances.size()); }
@@ -65,7 +79,7 @@ CascadePlacement place_cascade(const Sea& sea, const Cascade& cascade, const Vec
           .is_gust_modulated = sea.has_gusts && is_ripple_cascade(cascade)};
 }
 
-Gusts gusts_around(const Sea& sea, const Texel* noise, const Vec2d& anchor, double time) {
+Gusts gusts_around(const Sea& sea, TexelPair* noise, const Vec2d& anchor, double time) {
   constexpr Vec2d kPeriods{9000, 5000};  // m, along the wind and across it; taste
   constexpr double kSpeedShare = 0.8;    // of the wind's speed; taste
   const std::uint64_t bits = hash_key(sea.seed, "gusts");
@@ -88,7 +102,7 @@ WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
     return level_offset(sea.resolution, level_count(cascade));
   };
   std::size_t texel_count = 0;
-  for (const Cascade& cascade : sea.cascades) texel_count += 2 * map_texels(cascade);
+  for (const Cascade& cascade : sea.cascades) texel_count += map_texels(cascade);
   texels_.fill_with_zeros(texel_count);
 
   maps_.size = sea.resolution;
@@ -99,10 +113,8 @@ WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
     device.upload(amplitudes_.data() + first_mode, cascade.amplitudes.data(), modes * sizeof(ModeAmplitudes));
     device.upload(numbers_.data() + first_mode, cascade.numbers.data(), modes * sizeof(ModeNumbers));
     maps_.cascades[maps_.cascade_count++] = {
-        next_map, next_map + map_texels(cascade),
-        channel_steps(variances, kDisplacementX, kDisplacementZ, kHeight, kSlopeX, kSlopeZ),
-        channel_steps(variances, kSlopeX, kSlopeZ, kStretchX, kStretchZ, kShear), level_count(cascade)};
-    next_map += 2 * map_texels(cascade);
+        next_map, shape_steps(variances), level_count(cascade), {}, detail_steps(variances)};
+    next_map += map_texels(cascade);
   }
   roughness_.assign(sea.roughness);
   if (sea.has_gusts) weather_.assign(weather_map());
@@ -116,7 +128,8 @@ std::size_t WaveSimulation::bytes_needed(const SceneDescription& scene, int reso
   const std::size_t per_mode = sizeof(ModeAmplitudes) + sizeof(ModeNumbers) + kFieldCount * sizeof(Pair<float>);
   const std::size_t texels = level_offset(resolution, log2_of(resolution));
   const std::size_t mask_cells = scene.sea.mask ? scene.sea.mask->levels->levels.size() : 0;
-  return cascade_count * (per_mode * modes_per_field(resolution) + 2 * texels * sizeof(Texel)) +
+  return cascade_count * (per_mode * modes_per_field(resolution) + texels * sizeof(Texel) +
+                          byte_map_pairs(resolution) * sizeof(TexelPair)) +
          (cascade_count > 0 ? noise_map_bytes() : 0) + mask_cells * sizeof(Quad<float>) + coast_bytes(scene);
 }
 
@@ -141,10 +154,16 @@ void WaveSimulation::transform() {
 }
 
 void WaveSimulation::build_maps() {
-  device_.run(PackWaveMaps{reinterpret_cast<const float*>(fields_.data()), maps_});
   int most_levels = 0;
   for (const Cascade& cascade : sea_.cascades) most_levels = std::max(most_levels, level_count(cascade));
-  for (int level = 1; level < most_levels; ++level) device_.run(ReduceWaveMaps{maps_, level});
+  for (int level = 0; level < most_levels; ++level) device_.run(BuildWaveMaps{real_fields(), maps_, level});
+}
+
+void WaveSimulation::add_detail_maps() {
+  const std::size_t pairs = byte_map_pairs(maps_.size);
+  detail_.fill_with_zeros(pairs * maps_.cascade_count);
+  for (int c = 0; c < maps_.cascade_count; ++c)
+    maps_.cascades[c].detail = {detail_.data() + c * pairs, log2_of(maps_.size), maps_.cascades[c].level_count};
 }
 
 CoastField WaveSimulation::coast_around(const Vec2d& anchor, double time) {

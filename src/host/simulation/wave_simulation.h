@@ -13,6 +13,7 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sea/wave_field.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
 #include "kernels/waves/gerstner.h"
@@ -37,6 +38,8 @@ class WaveSimulation {
   void evolve(double time);
   void transform();
   void build_maps();
+  // Makes `build_maps` fill the maps of detail too, which only pixels need.
+  void add_detail_maps();
 
   void go_to(double time) {
     evolve(time);
@@ -48,7 +51,9 @@ class WaveSimulation {
   WaveField field_around(const Vec2d& anchor, double time);
 
   Buffer<Pair<float>>& fields() { return fields_; }  // spectra after `evolve`, real fields after `transform`
+  [[nodiscard]] const float* real_fields() const { return reinterpret_cast<const float*>(fields_.data()); }
   Buffer<Texel>& texels() { return texels_; }
+  Buffer<TexelPair>& detail() { return detail_; }
   [[nodiscard]] const WaveMaps& maps() const { return maps_; }
 
   static std::size_t bytes_needed(const SceneDescription& scene, int resolution, std::size_t cascade_count);
@@ -64,9 +69,10 @@ class WaveSimulation {
   Buffer<ModeNumbers> numbers_{device_};
   Buffer<Pair<float>> fields_{device_};
   Buffer<Texel> texels_{device_};
+  Buffer<TexelPair> detail_{device_};
   Buffer<Quad<float>> roughness_{device_};
   Buffer<Quad<float>> mask_cells_{device_};
-  Buffer<Texel> weather_{device_};
+  Buffer<TexelPair> weather_{device_};
   StreamedBuffer<GerstnerWave> gerstner_waves_{device_};
   Buffer<Quad<float>> ground_cells_{device_};
   Buffer<Quad<float>> shore_nodes_{device_};

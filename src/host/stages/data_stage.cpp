@@ -61,15 +61,9 @@ void DataStage::run(FrameState& frame) {
     device_.run(ShadeDiagnosticView{frame.sea, region.mode, frame.patches, frame.bin_starts, height_range,
                                     frame.region_image()});
   } else if (region.layout.passes != 0) {
-    RecordDataPasses kernel{frame.sea,
-                            region.rect,
-                            convert<float>(frame.camera.anchor),
-                            frame.camera.detail,
-                            {},
-                            {},
-                            frame.instances.poses,
-                            nullptr,
-                            frame.region_image()};
+    RecordDataPasses kernel{
+        frame.sea, region.rect,         convert<float>(frame.camera.anchor), {}, {}, frame.instances.poses,
+        nullptr,   frame.region_image()};
     if (region.layout.has(DataPass::kMotion)) look_ahead(frame, kernel);
     device_.run(kernel);
   }

@@ -5,15 +5,14 @@
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
 #include "host/simulation/foam_simulation.h"
-#include "kernels/texture/noise.h"
-#include "kernels/texture/texel.h"
+#include "kernels/texture/byte_map.h"
 
 namespace spindrift {
 namespace {
 
-Verdict judge_foam_maps(const Results<Texel>& texels) {
+Verdict judge_foam_maps(const Results<TexelPair>& texels) {
   Errors errors;
-  errors.add_texels<NoiseFormat>(texels);
+  errors.add_texel_pairs(texels, true);
   return errors.judge_packing_steps();
 }
 
@@ -24,7 +23,7 @@ MemoryNeed FoamStage::memory_needed(const MemoryQuery& job) {
 }
 
 void FoamStage::run(FrameState& frame) {
-  if (frame.is_new_instant && foam_.maps().layer_count > 0) {
+  if (frame.is_new_instant && foam_.layer_count() > 0) {
     foam_.go_to(frame.instant.time);
     frame.checkpoint("foam maps", judge_foam_maps, foam_.texels());
   }

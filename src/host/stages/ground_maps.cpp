@@ -28,11 +28,13 @@
 #include "kernels/sea/wave_field.h"
 #include "kernels/shading/caustics.h"
 #include "kernels/shading/ground_lighting.h"
-#include "kernels/shading/shade_submerged.h"
+#include "kernels/shading/light_shafts.h"
 #include "kernels/sky/sky_map.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
+#include "kernels/waves/wave_maps.h"
 
 namespace spindrift {
 namespace {
@@ -70,9 +72,10 @@ GroundMaps::GroundMaps(Device& device, bool has_seabed, const Image* texture) : 
 
 std::size_t GroundMaps::bytes_needed(const SceneDescription& scene) {
   const std::size_t per_layer = square(kNoiseMapSize) * sizeof(int) + noise_map_bytes();
-  if (!scene.seabed) return per_layer;  // of the shafts, should the camera go under
+  const std::size_t shafts = sizeof(Quad<float>) * kShaftRows * kShaftPlanes;  // should the camera go under
+  if (!scene.seabed) return per_layer + shafts;
   const std::size_t texture = scene.seabed->texture ? level_offset(kDrapeSize, kDrapeLevels) * sizeof(Texel) : 0;
-  return kCausticLayers * per_layer + 2 * noise_map_bytes() + texture;
+  return kCausticLayers * per_layer + shafts + 2 * noise_map_bytes() + texture;
 }
 
 GroundCover GroundMaps::cover_around(const World& world, const Vec2d& anchor) const {
@@ -125,25 +128,30 @@ Caustics GroundMaps::focus(const FrameState& frame) {
 
   const int count = static_cast<int>(wanted.size());
   counts_.resize(std::size_t{kNoiseMapSize} * kNoiseMapSize * count);
-  caustic_maps_.resize(static_cast<std::size_t>(level_offset(kNoiseMapSize, kNoiseMapLevels)) * count);
-  const NoiseMaps maps{caustic_maps_.data(), kNoiseMapSize, kNoiseMapLevels, count};
-  const CausticsKey held = std::exchange(focused_for_, {world.ocean.sea, frame.instant.time, sun, wanted});
-  const bool is_stale =
-      held.sea.lock() != world.ocean.sea || held.time != frame.instant.time || held.sun != sun || held.layers != wanted;
-  if (is_stale) device_.clear(counts_.data(), counts_.bytes());
+  // The last level of each stays zero.
+  if (const std::size_t pairs = std::size_t{1} * byte_map_pairs(kNoiseMapSize) * count; pairs > caustic_maps_.size())
+    caustic_maps_.fill_with_zeros(pairs);
+  const ByteMap first_map = noise_map(caustic_maps_.data());
+  // From the air, the waves hide the noise of half as many rays.
+  const int rays = wants_shafts ? 4 : 2;
+  const CausticsKey held = std::exchange(focused_for_, {world.ocean.sea, frame.instant.time, sun, wanted, rays});
+  const bool is_stale = held.sea.lock() != world.ocean.sea || held.time != frame.instant.time || held.sun != sun ||
+                        held.layers != wanted || held.rays_per_texel != rays;
+  SplatCaustics splat{{}, count, rays, sun, counts_.data()};
   for (int slot = 0; slot < count; ++slot) {
     CausticLayer& layer = caustics.layers[wanted[slot]];
     const FocusingWaves source = waves_that_focus_at(sea, layer.depths.y);
-    layer.map = maps.layer(slot);
+    layer.map = first_map.layer(slot).pairs;
     layer.cascade = source.cascade;
-    if (!is_stale) continue;
-    device_.run(SplatCaustics{waves.maps.cascades[source.cascade], sea.resolution, source.level, sun,
-                              layer.depths.y * waves.placements[source.cascade].tiles_per_metre,
-                              row_of(counts_.data(), slot, square(kNoiseMapSize))});
+    const CascadeMaps& maps = waves.maps.cascades[source.cascade];
+    splat.layers[slot] = {maps.detail, maps.detail_step, source.level,
+                          layer.depths.y * waves.placements[source.cascade].tiles_per_metre};
   }
   if (!is_stale) return caustics;
-  device_.run(PackCaustics{counts_.data(), maps});
-  for (int level = 1; level < kNoiseMapLevels; ++level) device_.run(ReduceNoiseMaps{maps, level});
+  device_.clear(counts_.data(), counts_.bytes());
+  device_.run(splat);
+  device_.run(PackCaustics{counts_.data(), first_map, count, rays});
+  for (int level = 1; level < first_map.last_level; ++level) device_.run(ReduceByteMaps{first_map, count, true, level});
   return caustics;
 }
 
@@ -157,6 +165,15 @@ GroundLighting GroundMaps::light(const FrameState& frame) {
           sky.sun_direction,
           sky.sun_irradiance,
           skylight};
+}
+
+const Quad<float>* GroundMaps::shafts(const FrameState& frame, const GroundLighting& lighting) {
+  if (lighting.caustics.layers[kShaftLayer].map == nullptr) return nullptr;
+  shafts_.resize(std::size_t{kShaftRows} * kShaftPlanes);
+  const Vec3f& eye = frame.camera.view.eye;
+  device_.run(TabulateShafts{lighting.caustics, frame.sea.waves,
+                             lighting.optics.sun_entry_point(horizontal(eye), -eye.y), shafts_.data()});
+  return shafts_.data();
 }
 
 }  // namespace spindrift

@@ -13,9 +13,11 @@
 #include "kernels/coast/ground_material.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/shading/caustics.h"
 #include "kernels/shading/ground_lighting.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/texel.h"
 
 namespace spindrift {
@@ -27,6 +29,8 @@ class GroundMaps {
 
   // Also for water with no ground, which has shafts of light.
   GroundLighting light(const FrameState& frame);
+  // See TabulateShafts. Null if there are none.
+  const Quad<float>* shafts(const FrameState& frame, const GroundLighting& lighting);
 
   static std::size_t bytes_needed(const SceneDescription& scene);
 
@@ -39,14 +43,16 @@ class GroundMaps {
     double time;
     Vec3f sun;
     std::vector<int> layers;
+    int rays_per_texel;
   };
 
   Device& device_;
-  Buffer<Texel> weather_{device_};
-  Buffer<Texel> lace_{device_};
+  Buffer<TexelPair> weather_{device_};
+  Buffer<TexelPair> lace_{device_};
   Buffer<Texel> drape_{device_};
   Buffer<int> counts_{device_};
-  Buffer<Texel> caustic_maps_{device_};
+  Buffer<TexelPair> caustic_maps_{device_};
+  Buffer<Quad<float>> shafts_{device_};
   CausticsKey focused_for_{};
 };
 

@@ -32,11 +32,9 @@
 #include "kernels/shading/shade_objects.h"
 #include "kernels/shading/shade_pixels.h"
 #include "kernels/shading/shade_submerged.h"
-#include "kernels/sky/panorama.h"
 #include "kernels/sky/shade_sky.h"
-#include "kernels/texture/mip_map.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/noise.h"
-#include "kernels/texture/texel.h"
 
 namespace spindrift {
 namespace {
@@ -52,7 +50,7 @@ SinCos<float> glint_phase(const Sea& sea, double time) {
   return sincos_turns(static_cast<float>(std::fmod(sea.clock(time) / sea.repeat_period * cycles, 1)));
 }
 
-PhysicalShading physical_shading(const FrameState& frame, const Texel* white_noise) {
+PhysicalShading physical_shading(const FrameState& frame, TexelPair* white_noise) {
   const Sea& sea = *frame.world.ocean.sea;
   const Lighting& lighting = frame.lighting;
   const WaterColours water = water_colours(frame.world.scene.water);
@@ -72,13 +70,19 @@ PhysicalShading physical_shading(const FrameState& frame, const Texel* white_noi
       .inverse_height_sigma = 1 / max(static_cast<float>(sea.height_deviation), 1e-6f)};
 }
 
+std::size_t cloud_samples_in(const PixelRect& rect) {
+  const Extent extent = CloudBackdrop::extent_of(rect);
+  return static_cast<std::size_t>(extent.width) * extent.height;
+}
+
 }  // namespace
 
 MemoryNeed ShadeStage::memory_needed(const MemoryQuery& job) {
   const std::size_t film = job.drawn_pixels() * film_planes(job.scene.render.is_transparent) * sizeof(float);
   const bool has_background = !job.scene.objects.empty() && job.pass.samples > 1;
-  return {film * (has_background ? 2 : 1) + GroundMaps::bytes_needed(job.scene) +
-              level_offset(kWhiteNoiseSize, 1) * sizeof(Texel),
+  const std::size_t clouds = job.scene.sky.clouds > 0 ? cloud_samples_in(job.drawn) * sizeof(Quad<float>) : 0;
+  return {film * (has_background ? 2 : 1) + clouds + GroundMaps::bytes_needed(job.scene) +
+              byte_map_pairs(1 << kWhiteNoiseSizeLog2) * sizeof(TexelPair),
           kLowerPictureSize};
 }
 
@@ -120,8 +124,8 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
   }
   if (ocean.coast) device_.run(ShadeLand{frame.sea, physical, lit, frame.instances, film});
   if (camera.waterline.is_wet) {
-    device_.run(ShadeSubmerged{frame.sea, physical, lit, max(camera.waterline.above_eye, 0.0f),
-                               static_cast<float>(camera.sight), film});
+    device_.run(ShadeSubmerged{frame.sea, physical, lit, ground_->shafts(frame, lit),
+                               max(camera.waterline.above_eye, 0.0f), static_cast<float>(camera.sight), film});
   }
 }
 
@@ -129,10 +133,12 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
 void ShadeStage::shade_sky(const FrameState& frame, const Film& film) {
   const Lighting& lighting = frame.lighting;
   if (lighting.hdri) {
-    device_.run(ShadeSky<Panorama>{*lighting.hdri, frame.sea.visibility, frame.camera.view, film});
+    device_.run(ShadePanorama{*lighting.hdri, frame.sea.visibility, frame.camera.view, film});
   } else if (frame.world.scene.sky.clouds > 0) {
-    device_.run(ShadeSky<CloudySky>{
-        {lighting.sky, lighting.clouds, lighting.daylight.fog}, frame.sea.visibility, frame.camera.view, film});
+    cloud_backdrop_.resize(cloud_samples_in(film.rect));
+    const CloudBackdrop backdrop{cloud_backdrop_.data(), frame.sea.visibility, frame.camera.view};
+    device_.run(MarchClouds{{lighting.sky, lighting.clouds, lighting.daylight.fog}, backdrop});
+    device_.run(ShadeClouds{lighting.sky, backdrop, film});
   }
 }
 

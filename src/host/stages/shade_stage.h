@@ -12,7 +12,8 @@
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/film/film.h"
-#include "kernels/texture/texel.h"
+#include "kernels/math/lanes.h"
+#include "kernels/texture/byte_map.h"
 
 namespace spindrift {
 
@@ -51,9 +52,10 @@ class ShadeStage : public Stage {
 
   Device& device_;
   std::unique_ptr<GroundMaps> ground_;
-  Buffer<Texel> white_noise_{device_};
+  Buffer<TexelPair> white_noise_{device_};
   Buffer<float> planes_{device_};
   Buffer<float> background_{device_};
+  Buffer<Quad<float>> cloud_backdrop_{device_};
 };
 
 }  // namespace spindrift

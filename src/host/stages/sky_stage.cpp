@@ -59,11 +59,11 @@ Verdict judge_env_map(const Results<Quad<float>>& env_map) { return colour_error
 
 MemoryNeed SkyStage::memory_needed(const MemoryQuery& job) {
   const SceneDescription::Sky& sky = job.scene.sky;
-  const std::size_t env_map = env_map_offset(kEnvMapLevels) * sizeof(Quad<float>);
+  const std::size_t env_map = env_map_offset(kEnvMapLevels) * (sizeof(Quad<float>) + sizeof(EnvBlock));
   // The picture takes the place of its own small copy.
   if (sky.image)
     return {env_map + with_room_to_grow(sky.image->texels.size()) * sizeof(Quad<float>), "use a smaller sky.file"};
-  const std::size_t clear = (square(kSkyMapSize) + kMultiScatterRows * kMultiScatterColumns) * sizeof(Quad<float>);
+  const std::size_t clear = (2 * square(kSkyMapSize) + kMultiScatterRows * kMultiScatterColumns) * sizeof(Quad<float>);
   const std::size_t clouds =
       env_map + noise_map_bytes() + sizeof(Pair<int>) * (kNoiseVolumeSize * square(kNoiseVolumeSize) + 1);
   return {clear + (sky.clouds > 0 ? clouds : 0), "set sky.clouds to 0"};
@@ -71,11 +71,13 @@ MemoryNeed SkyStage::memory_needed(const MemoryQuery& job) {
 
 SkyStage::SkyStage(Device& device, Inputs inputs) : device_(device), sky_(std::move(inputs)) {
   if (sky_.hdri || sky_.settings.clouds > 0) env_map_.resize(env_map_offset(kEnvMapLevels));
+  env_blocks_.resize(env_map_.size());
   if (sky_.hdri) {
     load_hdri();
     return;
   }
   map_.resize(std::size_t{kSkyMapSize} * kSkyMapSize);
+  map_with_gradients_.resize(map_.size());
   multi_scatter_.assign(sky_.air->multi_scatter);
   if (sky_.settings.clouds == 0) return;
   weather_.assign(weather_map());
@@ -88,11 +90,17 @@ void SkyStage::load_hdri() {
   hdri_.assign(behind_fog(sky.sunless, daylight_->fog));
   device_.run(BakeEnvMap<Panorama>{sky.panorama(sky.sunless, hdri_.data()), env_map_.data()});
   reduce_env_map();
+  pack_env_map();
   hdri_.assign(behind_fog(*sky_.settings.image, daylight_->fog));
 }
 
 void SkyStage::reduce_env_map() {
   for (int level = 1; level < kEnvMapLevels; ++level) device_.run(ReduceEnvMap{env_map_.data(), level});
+}
+
+void SkyStage::pack_env_map() {
+  for (int level = 0; level < kEnvMapLevels; ++level)
+    device_.run(PackEnvMap{env_map_.data(), env_blocks_.data(), level});
 }
 
 CloudLayer SkyStage::cloud_layer(const FrameState& frame) const {
@@ -118,8 +126,8 @@ Lighting SkyStage::lighting_of(const FrameState& frame, const SunPosition& sun) 
   const View& view = frame.camera.view;
   const SkyType type = sky_.settings.type;
   const Sky sky{
-      .map = map_.data(),
-      .env_map = env_map_.data(),
+      .map = map_with_gradients_.data(),
+      .env_map = env_blocks_.data(),
       .sun_direction = convert<float>(toward(sun.azimuth, sun.elevation)),
       .sun_bearing = convert<float>(toward_bearing(sun.azimuth)),
       .sun_irradiance = daylight_->sun_irradiance,
@@ -140,22 +148,27 @@ void SkyStage::run(FrameState& frame) {
   const bool has_clouds = sky_.settings.clouds > 0;
   const SunPosition sun = frame.world.sun(frame.instant);
   const float base = has_clouds ? cloud_base(frame.pass.camera_in(frame.world.scene)) : 0;
-  if (!daylight_ || daylight_->sun_elevation != sun.elevation || cloud_base_ != base) {
+  const bool has_new_light = !daylight_ || daylight_->sun_elevation != sun.elevation || cloud_base_ != base;
+  if (has_new_light) {
     cloud_base_ = base;
     daylight_ = integrate_daylight(sky_, sun.elevation, base);
     device_.run(BakeSkyMap{sky_model(sky_, multi_scatter_.data(), sun.elevation, daylight_->fog), map_.data()});
   }
+  // An inspector may overwrite a map, and what is made from that must follow it.
+  const bool is_inspected = frame.is_new_instant && frame.inspector;
+  if (frame.is_new_instant && map_.size() > 0) frame.checkpoint("sky", judge_sky_map, map_);
+  if (has_new_light || (is_inspected && map_.size() > 0))
+    device_.run(AddSkyGradients{map_.data(), map_with_gradients_.data()});
   frame.lighting = lighting_of(frame, sun);
-  if (!frame.is_new_instant) return;
+  if (!frame.is_new_instant || env_map_.size() == 0) return;
 
-  if (map_.size() > 0) frame.checkpoint("sky", judge_sky_map, map_);
-  if (has_clouds && frame.region.mode == ViewMode::kBeauty) {
-    CloudySky source{frame.lighting.sky, frame.lighting.clouds, daylight_->fog};
-    source.clear.sun_disc = {};  // the water has it as a light
-    device_.run(BakeEnvMap<CloudySky>{source, env_map_.data()});
+  const bool has_new_clouds = has_clouds && frame.region.mode == ViewMode::kBeauty;
+  if (has_new_clouds) {
+    device_.run(BakeEnvMap<CloudySky>{{frame.lighting.sky, frame.lighting.clouds, daylight_->fog}, env_map_.data()});
     reduce_env_map();
   }
-  if (env_map_.size() > 0) frame.checkpoint("mirrored sky", judge_env_map, env_map_);
+  frame.checkpoint("mirrored sky", judge_env_map, env_map_);
+  if (has_new_clouds || is_inspected) pack_env_map();
 }
 
 }  // namespace spindrift

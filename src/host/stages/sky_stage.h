@@ -15,7 +15,8 @@
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
 #include "kernels/sky/clouds.h"
-#include "kernels/texture/texel.h"
+#include "kernels/sky/environment_map.h"
+#include "kernels/texture/byte_map.h"
 
 namespace spindrift {
 
@@ -35,16 +36,19 @@ class SkyStage : public Stage {
  private:
   void load_hdri();
   void reduce_env_map();
+  void pack_env_map();
   [[nodiscard]] CloudLayer cloud_layer(const FrameState& frame) const;
   [[nodiscard]] Lighting lighting_of(const FrameState& frame, const SunPosition& sun) const;
 
   Device& device_;
   PreparedSky sky_;
   Buffer<Quad<float>> multi_scatter_{device_};
-  Buffer<Quad<float>> map_{device_};      // empty under an HDR sky
+  Buffer<Quad<float>> map_{device_};  // empty under an HDR sky
+  Buffer<Quad<float>> map_with_gradients_{device_};
   Buffer<Quad<float>> env_map_{device_};  // empty under a clear one
+  Buffer<EnvBlock> env_blocks_{device_};
   Buffer<Quad<float>> hdri_{device_};
-  Buffer<Texel> weather_{device_};
+  Buffer<TexelPair> weather_{device_};
   Buffer<Pair<int>> noise_volume_{device_};
   std::optional<Daylight> daylight_;
   float cloud_base_ = 0;  // that the daylight was measured with

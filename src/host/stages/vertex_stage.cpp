@@ -1,5 +1,6 @@
 #include "host/stages/vertex_stage.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <utility>
@@ -13,15 +14,19 @@
 #include "host/frame/frame_state.h"
 #include "host/frame/patches.h"
 #include "host/frame/stage.h"
+#include "host/sea/sea.h"
+#include "host/world/ocean.h"
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/mesh.h"
 #include "kernels/raster/projection.h"
 #include "kernels/sea/wave_field.h"
+#include "kernels/surface/cull_clusters.h"
 #include "kernels/surface/horizon_angle.h"
 #include "kernels/surface/patch.h"
 #include "kernels/surface/place_vertices.h"
+#include "kernels/texture/texel.h"
 #include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
@@ -48,6 +53,7 @@ Verdict judge_vertices(const Projection& projection, const Results<Quad<float>>&
                        const Results<ScreenVertex>& screen) {
   constexpr double kSlack = 1e-5;       // m
   constexpr double kSlopeSlack = 1e-3;  // a twentieth of a degree
+  constexpr double kNoiseSlack = 0.05;  // standard deviations
   Errors errors;
   for (std::size_t i = 0; i < positions.reference.size(); ++i) {
     // Of a vertex outside the picture, only that it is outside can be seen, and it has no size in pixels to go by.
@@ -64,7 +70,12 @@ Verdict judge_vertices(const Projection& projection, const Results<Quad<float>>&
     for (const auto part : {&Floats::x, &Floats::y}) add(attributes, part, allowed);
     // Depth does not move a vertex across the picture, and through a long lens a float can't hold it to a step.
     add(positions, &Floats::z, allowed + 1e-6 * std::abs(depth));
-    for (const auto part : {&Floats::z, &Floats::w}) add(attributes, part, kSlopeSlack);
+    const auto unpacked = [](const Floats& words) {
+      return AttributeFormat::unpack(bits_of(words.z), bits_of(words.w)) * attribute_steps();
+    };
+    const Channels<float> packed = unpacked(attributes.candidate[i]) + unpacked(attributes.reference[i]) * -1.0f;
+    for (const float error : {packed.a, packed.b, packed.c}) errors.add(error, kSlopeSlack);
+    for (const float error : {packed.d, packed.e}) errors.add(error, kNoiseSlack);
     if (corrections.reference.empty()) continue;
     for (const auto part : {&Floats::x, &Floats::y, &Floats::z, &Floats::w}) add(corrections, part, kSlopeSlack);
   }
@@ -77,7 +88,8 @@ MemoryNeed VertexStage::memory_needed(const MemoryQuery& job) {
   const std::size_t per_vertex = (job.scene.seabed ? 5 : 3) * sizeof(Quad<float>) + sizeof(ScreenVertex);
   // Twice as many clusters as are needed, and a streamed buffer holds each twice.
   const std::size_t streamed = 2 * (std::size_t{2} * kPatchClusters * sizeof(Cluster) + sizeof(Patch));
-  return {job.patch_count * (kPatchVertices * per_vertex + streamed) + kClusterTriangles * sizeof(int),
+  return {job.patch_count * (kPatchVertices * per_vertex + kPatchClusters * sizeof(int) + streamed) +
+              kClusterTriangles * sizeof(int),
           kRaiseTriangleSize};
 }
 
@@ -95,22 +107,50 @@ void VertexStage::choose_patches(const Camera& camera) {
   if (cluster_count > clusters_.size()) clusters_.send(grid_clusters(2 * cluster_count));
   positions_.resize(selected_.size() * kPatchVertices);
   attributes_.resize(positions_.size());
-  if (inputs_.has_weights) corrections_.resize(positions_.size());
+  if (inputs_.has_corrections) corrections_.resize(positions_.size());
   if (coast != nullptr) surf_.resize(positions_.size());
   if (coast != nullptr && coast->terrain.heights().highest > 0) horizons_.resize(positions_.size());
   screen_.resize(positions_.size());
+  outcodes_.resize(cluster_count);
   patches_.send(selected_);
   held_query_ = query;
+}
+
+// A coast or a mask can make the waves steeper than the open sea's bounds.
+const int* VertexStage::cull_clusters(const FrameState& frame) {
+  const Ocean& ocean = frame.world.ocean;
+  const Sea& sea = *ocean.sea;
+  if (ocean.coast || sea.mask || sea.cascades.empty()) return nullptr;
+  const auto spread = [](double gradient, double bound, double wakes) {
+    return DisplacementSpread{static_cast<float>(gradient), static_cast<float>(2 * bound),
+                              static_cast<float>(2 * wakes)};
+  };
+  CullClusters cull{patches_.data(),
+                    sea_patches_,
+                    frame.camera.detail,
+                    frame.sea.waves,
+                    frame.camera.view.eye,
+                    {},
+                    spread(sea.max_stretch, sea.max_horizontal_displacement, 0),
+                    spread(sea.max_slope, sea.highest, ocean.wakes->highest()),
+                    outcodes_.data()};
+  std::ranges::transform(PatchQuery(frame.camera).planes, cull.planes.begin(), [](const PatchQuery::Plane& plane) {
+    const Vec3f normal = convert<float>(plane.normal);
+    return Quad<float>{normal.x, normal.y, normal.z, static_cast<float>(plane.offset)};
+  });
+  device_.run(cull);
+  return outcodes_.data();
 }
 
 void VertexStage::place_vertices(const FrameState& frame) {
   const Camera& camera = frame.camera;
   const WaveField& waves = frame.sea.waves;
   const SeaVertices& vertices = frame.sea.vertices;
-  device_.run(PlaceVertices{patches_.data(), 0, sea_patches_, camera.detail, waves, camera.view, vertices});
+  device_.run(PlaceVertices{patches_.data(), 0, sea_patches_, cull_clusters(frame), camera.detail, waves,
+                            frame.sea.foam, camera.view, vertices});
   if (!inputs_.coast) return;
-  device_.run(PlaceGround{patches_.data(), sea_patches_, patches_.size() - sea_patches_, camera.detail, waves,
-                          camera.view, vertices});
+  device_.run(PlaceGround{patches_.data(), sea_patches_, patches_.size() - sea_patches_, nullptr, camera.detail, waves,
+                          frame.sea.foam, camera.view, vertices});
   if (horizons_.size() == 0) return;
   const Circle land = inputs_.coast->terrain.land();
   device_.run(FindHorizonAngles{vertices, patches_.size(), waves.coast.ground,
@@ -122,6 +162,7 @@ void VertexStage::run(FrameState& frame) {
   choose_patches(frame.camera);
   frame.sea.vertices = {positions_.data(), attributes_.data(), corrections_.data(),
                         screen_.data(),    surf_.data(),       horizons_.data()};
+  frame.sea.detail = frame.camera.detail;
   frame.mesh = {positions_.data(), screen_.data(), triangles_.data(), clusters_.data(),
                 patches_.size() * kPatchClusters};
   frame.patches = patches_.data();

@@ -29,10 +29,11 @@ class VertexStage : public Stage {
 
   struct Inputs {
     std::shared_ptr<const Coast> coast;
-    bool has_weights;  // whether any wave's weight varies from place to place
+    bool has_corrections;
 
     explicit Inputs(const World& world)
-        : coast(world.ocean.coast), has_weights(world.ocean.sea->mask || world.ocean.sea->hides_tiles || coast) {}
+        : coast(world.ocean.coast),
+          has_corrections(world.ocean.sea->mask || !world.ocean.sea->cascades.empty() || coast) {}
     bool operator==(const Inputs&) const = default;
   };
 
@@ -48,6 +49,7 @@ class VertexStage : public Stage {
  private:
   // The host's share of the work, and all that may allocate or wait.
   void choose_patches(const Camera& camera);
+  const int* cull_clusters(const FrameState& frame);
   void place_vertices(const FrameState& frame);
 
   Device& device_;
@@ -62,6 +64,7 @@ class VertexStage : public Stage {
   Buffer<Quad<float>> surf_{device_};
   Buffer<Quad<float>> horizons_{device_};
   Buffer<ScreenVertex> screen_{device_};
+  Buffer<int> outcodes_{device_};
   Buffer<int> triangles_{device_};
   StreamedBuffer<Cluster> clusters_{device_};  // the same in every frame, so made ahead of need
 };

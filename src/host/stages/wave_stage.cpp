@@ -9,7 +9,7 @@
 #include "host/simulation/wave_simulation.h"
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/lanes.h"
-#include "kernels/texture/mip_map.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/texel.h"
 #include "kernels/waves/wave_maps.h"
 
@@ -38,18 +38,10 @@ Errors field_errors(const Results<Pair<float>>& fields, int resolution, int pair
   return errors;
 }
 
-Verdict judge_wave_maps(const Results<Texel>& texels, const WaveMaps& layout) {
+Verdict judge_wave_maps(const Results<Texel>& shapes, const Results<TexelPair>& detail) {
   Errors errors;
-  for (int c = 0; c < layout.cascade_count; ++c) {
-    const CascadeMaps& maps = layout.cascades[c];
-    const auto map_at = [&](const Texel* map) {
-      const std::size_t first = map - layout.cascades[0].shape;
-      const std::size_t count = level_offset(layout.size, maps.level_count);
-      return Results<Texel>{texels.reference.subspan(first, count), texels.candidate.subspan(first, count)};
-    };
-    errors.add_texels<ShapeFormat>(map_at(maps.shape));
-    errors.add_texels<DetailFormat>(map_at(maps.detail));
-  }
+  errors.add_texels<ShapeFormat>(shapes);
+  errors.add_texel_pairs(detail, false);
   return errors.judge_packing_steps();
 }
 
@@ -68,7 +60,6 @@ void WaveStage::move_waves(const FrameState& frame) {
   const auto judge_fields = [&](const Results<Pair<float>>& fields) {
     return field_errors(fields, maps.size, maps.size / 2, &Errors::rms).judge_largest("of a field's RMS", 1e-4);
   };
-  const auto judge_maps = [&](const Results<Texel>& texels) { return judge_wave_maps(texels, maps); };
 
   waves_.evolve(frame.instant.time);
   frame.checkpoint("spectrum", judge_spectra, waves_.fields());
@@ -76,7 +67,7 @@ void WaveStage::move_waves(const FrameState& frame) {
   waves_.transform();
   frame.checkpoint("wave maps", judge_fields, waves_.fields());
   waves_.build_maps();
-  frame.checkpoint("packed maps", judge_maps, waves_.texels());
+  frame.checkpoint("packed maps", judge_wave_maps, waves_.texels(), waves_.detail());
 }
 
 void WaveStage::run(FrameState& frame) {

@@ -20,7 +20,7 @@ class WaveStage : public Stage {
     explicit Inputs(const World& world) : WaveSimulation::Inputs{world.ocean.sea, world.ocean.coast} {}
   };
 
-  WaveStage(Device& device, const Inputs& inputs) : waves_(device, inputs) {}
+  WaveStage(Device& device, const Inputs& inputs) : waves_(device, inputs) { waves_.add_detail_maps(); }
 
   void run(FrameState& frame) override;
 

@@ -114,7 +114,10 @@ Daylight integrate_daylight(const PreparedSky& sky, double sun_elevation, float 
     constexpr float kSunsetSine = -0.02f;
     light.sun_irradiance = model.is_gradient ? kGradientSun * smoothstep(kSunsetSine, 0.0f, model.sun_sine)
                                              : sunlight_at(model.atmosphere, kSkyEyeHeight, model.sun_sine);
-    integrate_sky(light, 8, [&](float sine, float turns) { return model.radiance(sine, sincos_turns(turns).cos); });
+    integrate_sky(light, 8, [&](float sine, float turns) {
+      const float level = sqrt(max((1 - square(sine)) * (1 - square(model.sun_sine)), 0.0f));
+      return model.radiance(sine, sine * model.sun_sine + sincos_turns(turns).cos * level);
+    });
   }
   if (sky.settings.clouds > 0) add_clouds(light, sky, clouds_base);
   if (sky.air->fog_extinction > 0) add_fog(light, sky.air->fog_extinction * kFogHeight);

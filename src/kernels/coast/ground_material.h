@@ -7,6 +7,9 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/byte_map.h"
+#include "kernels/texture/map_array.h"
+#include "kernels/texture/mip_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
 
@@ -29,8 +32,8 @@ struct GroundMaterial {
 struct GroundCover {
   enum Pattern { kBroad, kPatches, kLumps, kGrain, kRipples, kDrape, kPatternCount };
 
-  const Texel* weather;  // see host/noise/noise_tables.h
-  const Texel* lace;
+  TexelPair* weather;  // see host/noise/noise_tables.h
+  TexelPair* lace;
   const Texel* drape;  // the user's texture, as linear RGB; null for none
   std::array<PatternFrame, kPatternCount> frames;
   std::array<float, kPatternCount> periods_log2;
@@ -45,15 +48,16 @@ struct GroundCover {
     constexpr Vec3f kLitter{0.15f, 0.14f, 0.08f}, kRock{0.17f, 0.15f, 0.12f};
     constexpr Vec3f kDarkCoral{0.07f, 0.065f, 0.045f}, kLightCoral{0.2f, 0.135f, 0.08f};
     constexpr Vec3f kDarkScrub{0.02f, 0.034f, 0.016f}, kLightScrub{0.055f, 0.07f, 0.028f};
-    const F width_log2 = log2(width);
-    const auto noise = [&](const Texel* map, Pattern pattern) {
-      return sample_noise(map, frames[pattern].at(position), width_log2 - periods_log2[pattern]) * F(kNoiseStep);
+    const F width_log2 = rough_log2(width);
+    const auto noise = [&](TexelPair* map, const ByteFormat& format, Pattern pattern) {
+      return noise_map(map).sample(format, fixed_position(frames[pattern].at(position)),
+                                   width_log2 - periods_log2[pattern]);
     };
     const Vec2<F> slope = ground.slope(position, width);
-    const Channels<F> broad = noise(weather, kBroad);
-    const Channels<F> patches = noise(weather, kPatches);
+    const Channels<F> broad = noise(weather, weather_format(), kBroad);
+    const Channels<F> patches = noise(weather, weather_format(), kPatches);
     if (drape != nullptr) {
-      const Channels<F> texel = sample_trilinear<NoiseFormat>(
+      const Channels<F> texel = sample_trilinear<MapFormat>(
           drape, mip_blend(kDrapeSize, kDrapeLevels, width_log2 - periods_log2[kDrape] + 10.0f),
           wrapped(frames[kDrape].at(position)));
       return {Vec3<F>{texel.a, texel.b, texel.c} * (1 / kChannelRange), slope, patches.b};
@@ -70,7 +74,7 @@ struct GroundCover {
                                   height - bare_height + 0.25f * (patches.b + broad.a) - max(growth_threshold, 0.0f)));
     F foliage = 0.0f;
     if (any(width < kSandDetailEnd)) {
-      const Channels<F> grain = noise(lace, kGrain);
+      const Channels<F> grain = noise(lace, lace_format(), kGrain);
       add_ripples(material, position, height, width, patches, grain);
       foliage = (grain.a + 0.5f * grain.e) * smoothstep(kSandDetailEnd, kSandDetailFull, width);
     }
@@ -95,7 +99,7 @@ struct GroundCover {
 
     // Taste: the cell walls of the lace texture darken the gaps between crowns, and its slopes are their bumps.
     constexpr float kCoralGaps = -0.42f, kScrubGaps = -0.6f, kBumpSlope = 0.55f, kVarietyRange = 1.5f;
-    const Channels<F> lumps = noise(lace, kLumps);
+    const Channels<F> lumps = noise(lace, lace_format(), kLumps);
     const F occlusion =
         exp(select(height < 0.0f, F(kCoralGaps), F(kScrubGaps)) * lumps.a + 0.16f * patches.a - 0.5f * foliage);
     const F variety = smoothstep(-kVarietyRange, kVarietyRange, patches.b + 0.7f * broad.a);

@@ -23,6 +23,13 @@ inline constexpr bool kRunsInBlocks = requires {
   typename K::Block;
 };
 
+// A long kernel may also offer its work as `kPhases` calls of `run_phase<Phase>(Items<F>, State<F>&)`. A CPU then runs
+// each phase over several batches before the next (loop fission), so that it can overlap their reads of memory.
+template <class K>
+inline constexpr bool kRunsInPhases = requires {
+  K::kPhases;
+};
+
 // On the host, for a kernel that can't share lanes.
 template <class K>
 KERNEL_FN void run_item(const K& kernel, int item) {
@@ -38,6 +45,8 @@ KERNEL_FN void run_item(const K& kernel, int item) {
 // stay in cache. A kernel whose items are large may specialise this.
 template <class K>
 inline constexpr Extent kCpuTaskItems{512, 8};
+// For a kernel that only streams through memory: a processor fetches ahead along whole rows.
+inline constexpr Extent kStreamingTaskItems{8192, 8};
 
 struct ItemBlock {
   int left, top, right, bottom;  // the last two are past the end

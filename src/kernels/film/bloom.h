@@ -1,6 +1,7 @@
 // Bloom: a sum of ever wider blurs, from a pyramid of downsampled images.
 #pragma once
 
+#include "kernels/device/kernel.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -50,17 +51,22 @@ struct DownsampleBloom {
     const int first = 2 * (at.x + rect.x) - source_corner.x;
     const IntOf<F> centre = ((columns(at) + rect.x) << 1) - source_corner.x;
     F sum = 0.0f;
+    KERNEL_UNROLL
     for (int i = -1; i <= 2; ++i) {
       const IntOf<F> x = clamp(centre + i, 0, source.width - 1);
+      KERNEL_UNROLL
       for (int j = -1; j <= 2; ++j) {
         const RowPart run{source.row(plane, 2 * y + j - source_corner.y), source.width,
-                          clamp(first + i, 0, source.width - 1)};
+                          clamp(first + (i < 1 ? -1 : 1), 0, source.width - 1)};
         sum = sum + gather(run, x) * (weight(i) * weight(j));
       }
     }
     store(at, half.row(plane, y) + rect.x, sum);
   }
 };
+
+template <>
+inline constexpr Extent kCpuTaskItems<DownsampleBloom> = kStreamingTaskItems;
 
 // Blends a level with the upsampled next level, which holds the wider blurs.
 struct UpsampleBloom {

@@ -29,10 +29,12 @@ KERNEL_FN Vec3<F> reinhard(const Vec3<F>& c) {
   return c * Vec3<F>{reciprocal(1.0f + c.x), reciprocal(1.0f + c.y), reciprocal(1.0f + c.z)};
 }
 
-// IEC 61966-2-1.
+// IEC 61966-2-1, up to white. The power is fitted, within 7e-6, by a polynomial in the fourth root.
 template <class F>
 KERNEL_FN F srgb_encode(F linear) {
-  return select(linear < 0.0031308f, 12.92f * linear, 1.055f * power(linear, 1.0f / 2.4f) - 0.055f);
+  const F root = sqrt(sqrt(saturate(linear)));
+  return select(linear < 0.0031308f, 12.92f * linear,
+                polynomial(root, -0.06133994f, 0.16202386f, 1.25541211f, -0.57749423f, 0.28954101f, -0.06814939f));
 }
 
 // Levels from 0 to 1 as three bytes, red lowest. `threshold` is 0.5 to round, or uniform from 0 to 1 to dither.

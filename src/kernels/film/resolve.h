@@ -1,6 +1,7 @@
 // Resolves the film into the output image: edge antialiasing, bloom, exposure and the display transform.
 #pragma once
 
+#include "kernels/device/kernel.h"
 #include "kernels/film/bloom.h"
 #include "kernels/film/display.h"
 #include "kernels/film/film.h"
@@ -100,5 +101,8 @@ struct ResolveFilm {
     return {mix(light, other, blend), mix(film.alpha(at), select(is_up, film.alpha(up), film.alpha(down)), blend)};
   }
 };
+
+template <>
+inline constexpr Extent kCpuTaskItems<ResolveFilm> = kStreamingTaskItems;
 
 }  // namespace spindrift

@@ -8,6 +8,7 @@
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
@@ -50,30 +51,36 @@ KERNEL_FN F to_unit_normal(F value, const Quantiles& quantiles) {
   return sum;
 }
 
+// The standard normal breaking index x; x^2 - 1; the present compression.
+KERNEL_FN ByteFormat breaking_format() { return fine_format(kNoiseRange, square(kNoiseRange), kNoiseRange); }
+
 struct AccumulateBreaking {
   const float* compressions;  // [slot][layer][row][field_row_pitch]; the last slot is now
   int slot_count;
   std::array<float, kMaxFoamSlots> penalties;
   std::array<Quantiles, kMaxFoamLayers> quantiles;
-  NoiseMaps maps;  // channels: the standard normal breaking index x; x^2 - 1; the present compression
+  ByteMap first_map;
+  int layer_count;
 
-  [[nodiscard]] KERNEL_FN Extent extent() const { return {maps.size, maps.size * maps.layer_count}; }
+  [[nodiscard]] KERNEL_FN Extent extent() const { return {first_map.size(), first_map.size() * layer_count}; }
 
   template <class F>
   KERNEL_FN void operator()(Items<F> stacked) const {
-    const int rows = maps.size * maps.layer_count;
-    F now = 0.0f;
-    F peak = -kNoiseRange;
-    for (int slot = 0; slot < slot_count; ++slot) {
-      now = load(stacked, row_of(compressions, slot * rows + stacked.y, field_row_pitch(maps.size)));
-      peak = max(peak, now - penalties[slot]);
-    }
-    const int layer = stacked.y / maps.size;
-    const F index = to_unit_normal(peak, quantiles[layer]);
-    const Channels<F> texel{index * (1 / kNoiseStep), (square(index) - 1.0f) * (1 / kNoiseSquareStep),
-                            now * (1 / kNoiseStep), 0.0f, 0.0f};
-    store_texels(Items<F>{stacked.x, stacked.y % maps.size, stacked.count}, maps.layer(layer), maps.size,
-                 NoiseFormat::pack(texel));
+    const int size = first_map.size();
+    const int layer = stacked.y >> first_map.size_log2;
+    const Items<F> at{stacked.x, stacked.y & (size - 1), stacked.count};
+    first_map.layer(layer).fill(at, 0, breaking_format(), [&](Items<F> row) {
+      F now = 0.0f;
+      F peak = -kNoiseRange;
+      for (int slot = 0; slot < slot_count; ++slot) {
+        const float* values = row_of(compressions, (slot * layer_count + layer) * size + row.y, field_row_pitch(size));
+        if (row.y > at.y && row.y + 1 < size) prefetch(values + field_row_pitch(size) + at.x);
+        now = load(row, values);
+        peak = max(peak, now - penalties[slot]);
+      }
+      const F index = to_unit_normal(peak, quantiles[layer]);
+      return Channels<F>{index, square(index) - 1.0f, now, 0.0f, 0.0f};
+    });
   }
 };
 

@@ -11,7 +11,7 @@
 #include "kernels/math/vector.h"
 #include "kernels/sea/filtered_slopes.h"
 #include "kernels/sea/wave_field.h"
-#include "kernels/texture/mip_map.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
 #include "kernels/wakes/wake_field.h"
@@ -23,23 +23,35 @@ namespace spindrift {
 inline constexpr float kLaceRange = 0.33f;  // standard deviations; taste
 // The same for wind streaks, which follow breaking far more loosely.
 inline constexpr float kStreakRange = 1.1f;  // standard deviations; taste
+// Taste: bubbles spread wider than foam, and have softer edges.
+inline constexpr float kBubbleMargin = 0.25f, kBubbleVariance = 0.16f;
 // The weight of the fine lace against the coarse, in whitecaps.
 inline constexpr float kWhitecapFineLace = 0.6f;  // taste
 // The filter for foam is this fraction of a footprint's width, at the least.
 inline constexpr float kFoamFilterWidth = 0.7f;  // taste
 
 struct FoamField {
-  NoiseMaps maps;                             // no layers for no whitecaps
+  ByteMap first_map;                          // of breaking
+  int layer_count;                            // 0 for no whitecaps
   std::array<int, kMaxFoamLayers> cascades;   // that the layers belong to
   std::array<float, kMaxFoamLayers> weights;  // whose squares, with the gusts', add to 1
   float gust_weight;
   float threshold;
-  float streak_threshold;  // infinite for no streaks
-  // Channels: a standard normal cellular pattern x; x^2 - 1; bump slopes in u and v; fine grain.
-  const Texel* lace;                   // null for no foam
+  float streak_threshold;              // infinite for no streaks
+  float shortest_breaker;              // m, of wavelength
+  TexelPair* lace;                     // null for no foam
   std::array<PatternFrame, 4> frames;  // of the fine lace, the coarse lace, the streaks and the surf
   std::array<float, 4> periods_log2;
   float amount;  // of foam from the surf and from wakes
+
+  [[nodiscard]] KERNEL_FN bool has_streaks() const { return layer_count > 0 && streak_threshold < 100; }
+
+  // The lace in one of its frames. The filter's width is in metres.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Channels<F> pattern(int frame, const Vec2<F>& rest, F width_log2) const {
+    return noise_map(lace).sample(lace_format(), fixed_position(frames[frame].at(rest)),
+                                  width_log2 - periods_log2[frame]);
+  }
 };
 
 template <class F>
@@ -58,25 +70,26 @@ struct Breaking {
 };
 
 template <class F>
-KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& waves, const SampleContext<F>& context,
+KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& waves, const MeshValues<F>& context,
                                       F width_log2) {
   // Fitted: to keep cover steady with distance. The variance's scale runs from the first to the sum of both.
   constexpr float kSparseVarianceScale = 0.82f, kVarianceScaleRise = 0.18f;
   constexpr float kSuppression = 5.0f;   // standard deviations, in masked or shallow water; taste
   constexpr float kShallowDepth = 4.0f;  // m, below which surf replaces whitecaps; taste
   Breaking<F> sum{{context.gust * foam.gust_weight, 0.0f}, 0.0f};
-  for (int layer = 0; layer < foam.maps.layer_count; ++layer) {
+  for (int layer = 0; layer < foam.layer_count; ++layer) {
     const CascadePlacement& placement = waves.placements[foam.cascades[layer]];
     const F texels_log2 = placement.tile_size_log2 - width_log2;
-    const F lod = to_float(log2_of(foam.maps.size)) - texels_log2;
-    const TileCopies<F> copies = placement.copies(context.rest, seam_strength_at(texels_log2));
-    const Vec2<F> position = placement.position_in_tile(context.rest);
-    const MipBlend<F> blend = mip_blend(foam.maps.size, foam.maps.level_count, lod);
-    copies.for_each([&](const Vec2<F>& tile_offset, F copy_weight) {
-      const Channels<F> texel = sample_trilinear<NoiseFormat>(foam.maps.layer(layer), blend, position + tile_offset);
+    const TileCopies<F> copies = placement.visible_copies(context.rest, texels_log2);
+    const Vec2<IntOf<F>> position = placement.fixed_position_in_tile(context.rest);
+    const ByteMap map = foam.first_map.layer(layer);
+    const LevelBlend<F> levels = map.short_blend(texels_log2);
+    copies.for_each([&](const Vec2<IntOf<F>>& shift, F copy_weight) {
+      Channels<IntOf<F>> sums{};
+      map.add_trilinear(sums, wrapping_sum(position, shift), levels, kFullWeight);
+      const Channels<F> texel = breaking_format().decode(sums);
       const F weight = copy_weight * foam.weights[layer];
-      sum = {add_weighted(sum.index, filtered_normal(texel), weight),
-             sum.compression + texel.c * (weight * kNoiseStep)};
+      sum = {add_weighted(sum.index, filtered_normal(texel), weight), sum.compression + texel.c * weight};
     });
   }
   // A footprint that holds only a few crests has a shorter tail than a normal distribution of its variance.
@@ -88,11 +101,26 @@ KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& wa
   return sum;
 }
 
+// Above 0 wherever pixels round a vertex may show foam or bubbles. Most of a sea has none, and its pixels need not
+// look.
+template <class F>
+KERNEL_FN F foam_margin(const FoamField& foam, const WaveField& waves, const MeshValues<F>& vertex) {
+  // Past this many deviations of the softest edge, which is that of the bubbles, under 0.1% of them is left.
+  constexpr float kTail = 3.9f;
+  constexpr float kWidest = 0.21f;    // breakers: a mesh with a wider filter can't tell
+  constexpr float kMaxMargin = 4.0f;  // standard deviations, which is also the allowance for what that mesh misses
+  const F coarseness = vertex.spacing * (1 / (kWidest * foam.shortest_breaker));
+  if (foam.layer_count == 0 || foam.has_streaks() || !any(coarseness < 1.0f)) return kMaxMargin;
+  const Filtered<F> index = sample_breaking(foam, waves, vertex, rough_log2(vertex.spacing)).index;
+  const F margin = index.mean - foam.threshold + kTail * sqrt(index.variance + kBubbleVariance);
+  return mix(clamp(margin, -kMaxMargin, kMaxMargin), kMaxMargin, square(square(min(coarseness, 1.0f))));
+}
+
 // The fraction of a pattern that lies above -level. `softness` blurs its edges, since thin foam is translucent.
 template <class F>
 KERNEL_FN F pattern_cover(F level, const Filtered<F>& pattern, float softness) {
   return normal_cdf((level * sqrt(1.0f + square(softness)) + pattern.mean) *
-                    rsqrt(pattern.variance + square(softness)));
+                    rough_rsqrt(pattern.variance + square(softness)));
 }
 
 // The amount of foam, before a pattern is applied.
@@ -112,16 +140,22 @@ KERNEL_FN FoamDensity<F> whitecap_density(const FoamField& foam, const WaveField
   constexpr float kFilterLength = 0.4f;                   // of the footprint's length; taste
   constexpr float kFreshStart = 0.8f, kFreshFull = 2.2f;  // standard deviations of compression; taste
   constexpr float kUnresolvedFresh = 0.8f;                // the weight of crests that the filter removed; taste
-  // Taste: bubbles spread wider than foam, and have softer edges.
-  constexpr float kBubbleMargin = 0.25f, kBubbleVariance = 0.16f;
-  if (foam.maps.layer_count == 0) return {kNoFoam, kNoFoam, 0.0f, 0.0f};
-  const F width_log2 = log2(max(kFoamFilterWidth * context.footprint.width, context.footprint.length * kFilterLength));
+  constexpr float kFadeRate = 3.0f;                       // per standard deviation of the margin; taste
+  // The foam of surf and wakes is fresher where the sea is compressed, so it needs the maps too.
+  constexpr float kLeastSaturation = 0.25f, kPerSaturation = 4.0f, kPerWakeFoam = 100.0f;  // taste
+  const F margin = max(context.foam_margin, max((context.surf.saturation - kLeastSaturation) * kPerSaturation,
+                                                context.wake.foam * kPerWakeFoam));
+  const MaskOf<F> may_show = margin > 0.0f;
+  if (foam.layer_count == 0 || !any(may_show)) return {kNoFoam, kNoFoam, 0.0f, 0.0f};
+  const F width_log2 =
+      rough_log2(max(kFoamFilterWidth * context.footprint.width, context.footprint.length * kFilterLength));
   const auto [index, compression] = sample_breaking(foam, waves, context, width_log2);
   const F excess = index.mean - foam.threshold;
-  return {excess * rsqrt(index.variance + square(kLaceRange)),
-          (index.mean - min(foam.streak_threshold, kMaxThreshold)) * rsqrt(index.variance + square(kStreakRange)),
-          smoothstep(kFreshStart, kFreshFull, compression + kUnresolvedFresh * sqrt(index.variance)),
-          normal_cdf((excess + kBubbleMargin) * rsqrt(index.variance + kBubbleVariance))};
+  const F fade = saturate(kFadeRate * margin);
+  return {select(may_show, excess * rough_rsqrt(index.variance + square(kLaceRange)), F(kNoFoam)),
+          (index.mean - min(foam.streak_threshold, kMaxThreshold)) * rough_rsqrt(index.variance + square(kStreakRange)),
+          fade * smoothstep(kFreshStart, kFreshFull, compression + kUnresolvedFresh * sqrt(index.variance)),
+          fade * normal_cdf((excess + kBubbleMargin) * rough_rsqrt(index.variance + kBubbleVariance))};
 }
 
 // A breaker is solid down its front and thins into lace behind, over the residual foam of earlier breakers.
@@ -134,10 +168,7 @@ KERNEL_FN FoamDensity<F> with_surf(const FoamDensity<F>& base, const FoamField& 
 
   // No crest breaks evenly, so noise modulates the foam along it.
   constexpr float kMinNoiseWidth = 0.8f;  // m; taste
-  const F intensity =
-      kNoiseStep * sample_noise(foam.lace, foam.frames[3].at(context.rest),
-                                log2(max(context.footprint.width, kMinNoiseWidth)) - foam.periods_log2[3])
-                       .a;
+  const F intensity = foam.pattern(3, context.rest, rough_log2(max(context.footprint.width, kMinNoiseWidth))).a;
   constexpr float kZoneStart = 0.42f, kZoneFull = 0.68f;  // of Surf::saturation; taste
   const F zone = smoothstep(kZoneStart, kZoneFull, surf.saturation);
 
@@ -195,18 +226,18 @@ KERNEL_FN Foam<F> sample_foam(const FoamField& foam, const WaveField& waves, con
   constexpr float kFadeIn = 0.5f;         // standard deviations above that; taste
   constexpr float kFilterLength = 0.22f;  // of the footprint's length; taste
   const F lace_width_log2 =
-      log2(max(kFoamFilterWidth * context.footprint.width, kFilterLength * context.footprint.length));
-  const auto pattern = [&](int which) {
-    return sample_noise(foam.lace, foam.frames[which].at(context.rest), lace_width_log2 - foam.periods_log2[which]);
-  };
+      rough_log2(max(kFoamFilterWidth * context.footprint.width, kFilterLength * context.footprint.length));
+  const auto pattern = [&](int which) { return foam.pattern(which, context.rest, lace_width_log2); };
   const F presence = smoothstep(kMinLevel, kMinLevel + kFadeIn, level);
-  if (any(presence > 0.0f)) {
+  const bool is_present = any(presence > 0.0f);
+  if (!foam.has_streaks() && !is_present) return result;
+  const Channels<F> fine = pattern(0);
+  if (is_present) {
     constexpr float kLaceSoftness = 0.42f, kFineRelief = 0.7f;  // taste
     // Taste: foam piles up with its level and on the lace's walls. Fresh foam thickens sooner, and further.
     constexpr float kMaxPileLevel = 1.3f, kPileFromLace = 1.5f, kPileFromVariance = 1.2f;
     constexpr float kOldThickness = 0.6f, kOldStart = 0.8f, kOldFull = 4.0f;
     constexpr float kFreshStart = -0.5f, kFreshFull = 2.6f;
-    const Channels<F> fine = pattern(0);
     const Channels<F> coarse = pattern(1);
     const Filtered<F> lace = add_weighted(add_weighted({}, filtered_normal(fine), density.fine_weight),
                                           filtered_normal(coarse), sqrt(1.0f - square(density.fine_weight)));
@@ -215,14 +246,14 @@ KERNEL_FN Foam<F> sample_foam(const FoamField& foam, const WaveField& waves, con
     result.thickness = mix(kOldThickness * smoothstep(kOldStart, kOldFull, pile), 1.0f,
                            density.fresh * smoothstep(kFreshStart, kFreshFull, pile)) *
                        presence;
-    result.relief = (Vec2<F>{fine.c, fine.d} * kFineRelief + Vec2<F>{coarse.c, coarse.d}) * (kNoiseStep * presence);
-    result.grain = fine.e * kNoiseStep * presence;
+    result.relief = (Vec2<F>{fine.c, fine.d} * kFineRelief + Vec2<F>{coarse.c, coarse.d}) * presence;
+    result.grain = fine.e * presence;
   }
-  if (foam.maps.layer_count > 0 && foam.streak_threshold < 100) {  // if it is finite
+  if (foam.has_streaks()) {
     // Taste: the two weights' squares add to 1.
     constexpr float kStreakWeight = 0.8f, kFineWeight = 0.6f, kStreakSoftness = 0.7f;
-    const Filtered<F> streaks = add_weighted(add_weighted({}, filtered_normal(pattern(2)), kStreakWeight),
-                                             filtered_normal(pattern(0)), kFineWeight);
+    const Filtered<F> streaks =
+        add_weighted(add_weighted({}, filtered_normal(pattern(2)), kStreakWeight), filtered_normal(fine), kFineWeight);
     result.cover = mix(result.cover, 1.0f, pattern_cover(density.streak_level, streaks, kStreakSoftness));
   }
   return result;

@@ -18,7 +18,7 @@ KERNEL_FN T clamp(T x, Like<T> low, Like<T> high) {
 }
 template <class F>
 KERNEL_FN F saturate(F x) {
-  return clamp(x, 0.0f, 1.0f);
+  return DEVICE_OR_HOST(__saturatef(x), clamp(x, 0.0f, 1.0f));
 }
 template <class F>
 KERNEL_FN F fraction(F x) {
@@ -43,6 +43,13 @@ template <class F>
 KERNEL_FN F smoothstep(float from, float to, F x) {
   const F t = saturate((x - from) * (1.0f / (to - from)));
   return t * t * (3.0f - 2.0f * t);
+}
+
+// For x > 0, within 0.044: the bits of a float are a logarithm that is linear within each octave (Blinn 1997). That is
+// enough to choose a level of detail.
+template <class F>
+KERNEL_FN F rough_log2(F x) {
+  return to_float(bits_of(x)) * 0x1p-23f - 126.957f;
 }
 
 // A base of 0 or below gives a negligible positive number.
@@ -102,7 +109,7 @@ KERNEL_FN F atan2_turns(F y, F x) {
 template <class F>
 KERNEL_FN F normal_cdf(F z) {
   const F clamped = clamp(z, -6.0f, 6.0f);
-  return reciprocal(1.0f + exp(clamped * (-1.5976f - 0.07056f * clamped * clamped)));
+  return rough_reciprocal(1.0f + exp(clamped * (-1.5976f - 0.07056f * clamped * clamped)));
 }
 
 // exp(x^2) erfc(x) for x >= 0, within 0.4% (the rational form of Ren and MacKenzie 2007).

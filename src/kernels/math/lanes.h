@@ -14,7 +14,6 @@
 #ifdef __CUDACC__
 #define KERNEL_FN __host__ __device__ __forceinline__
 #define KERNEL_INLINE
-#define KERNEL_NO_INLINE
 #define KERNEL_UNROLL
 #define KERNEL_UNROLL_ON_GPU _Pragma("unroll")
 #define KERNEL_NO_UNROLL _Pragma("unroll 1")
@@ -22,10 +21,8 @@
 #ifndef KERNEL_FN
 #define KERNEL_FN inline __attribute__((always_inline))
 #endif
-// For a large lambda. Left to itself, GCC inlines one or not according to what else is in the file, and rounds
-// differently for it.
+// For a large lambda, which GCC would otherwise call.
 #define KERNEL_INLINE __attribute__((always_inline))
-#define KERNEL_NO_INLINE __attribute__((noinline))
 #define KERNEL_UNROLL_ON_GPU
 #define KERNEL_UNROLL _Pragma("GCC unroll 4")
 #define KERNEL_NO_UNROLL _Pragma("GCC unroll 1")
@@ -102,6 +99,10 @@ KERNEL_FN float floor(float x) { return floorf(x); }
 KERNEL_FN float sqrt(float x) { return sqrtf(x); }
 KERNEL_FN float reciprocal(float x) { return 1.0f / x; }
 KERNEL_FN float rsqrt(float x) { return DEVICE_OR_HOST(rsqrtf(x), 1.0f / sqrtf(x)); }
+// Within 1e-4, which is enough for light but not for geometry.
+KERNEL_FN float rough_reciprocal(float x) { return reciprocal(x); }
+KERNEL_FN float rough_rsqrt(float x) { return rsqrt(x); }
+KERNEL_FN float rough_sqrt(float x) { return sqrt(x); }
 KERNEL_FN float exp2(float x) { return exp2f(x); }
 KERNEL_FN float log2(float x) { return DEVICE_OR_HOST(__log2f(x), log2f(x)); }
 
@@ -120,6 +121,8 @@ KERNEL_FN float to_float(int x) { return static_cast<float>(x); }
 KERNEL_FN float to_float(std::int64_t x) { return static_cast<float>(x); }
 KERNEL_FN int to_int(float x) { return static_cast<int>(x); }
 KERNEL_FN int floor_to_int(float x) { return DEVICE_OR_HOST(__float2int_rd(x), to_int(floorf(x))); }
+// A tie goes to the even neighbour.
+KERNEL_FN int nearest_int(float x) { return DEVICE_OR_HOST(__float2int_rn(x), static_cast<int>(lrintf(x))); }
 KERNEL_FN int bits_of(float x) { return DEVICE_OR_HOST(__float_as_int(x), __builtin_bit_cast(int, x)); }
 KERNEL_FN float float_from_bits(int x) { return DEVICE_OR_HOST(__int_as_float(x), __builtin_bit_cast(float, x)); }
 
@@ -131,6 +134,32 @@ KERNEL_FN int wrapping_product(int a, int b) {
   return static_cast<int>(static_cast<unsigned>(a) * static_cast<unsigned>(b));
 }
 KERNEL_FN int logical_shift_right(int x, int bits) { return static_cast<int>(static_cast<unsigned>(x) >> bits); }
+
+// The factor by which dot_fields' products exceed those of the bytes themselves, in each type of lane.
+template <class I>
+inline constexpr float kFieldScale = Scalar<I> ? 1 : 256;
+
+// Each half of `word` has a signed field of `Bits` bits, `Offset` bits up, which lies within a byte. This moves each to
+// the top of a byte, multiplies it by the same half of `weights`, and adds both to `sum`. Weights are under 2^15.
+template <int Offset, int Bits>
+KERNEL_FN int dot_fields(int word, int weights, int sum) {
+  constexpr int kGap = 8 - Offset % 8 - Bits;
+  constexpr unsigned kTops = (0xFF00U >> Bits & 0xFF) * 0x01010101U;
+#ifdef __CUDA_ARCH__
+  const auto bytes = static_cast<int>(__byte_perm(word, 0, 0x3120) << kGap & kTops);
+  // CUDA's own __dp2a_lo is volatile, so the compiler would keep the sums of channels that are never used.
+  if constexpr (Offset < 8) {
+    asm("dp2a.lo.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+  } else {
+    asm("dp2a.hi.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+  }
+  return sum;
+#else
+  const unsigned bytes = (static_cast<unsigned>(word) << kGap & kTops) >> (Offset / 8 * 8);
+  return sum + static_cast<std::int8_t>(bytes) * (weights & 0xFFFF) +
+         static_cast<std::int8_t>(bytes >> 16) * (weights >> 16);
+#endif
+}
 
 // ---- Memory. `row` points at the row's item 0.
 
@@ -164,14 +193,15 @@ KERNEL_FN float gather(const RowPart& part, int index) { return part.row[index];
 KERNEL_FN Pair<Quad<float>> gather_two(const Quad<float>* records, int index, int step) {
   return {records[index], records[index + step]};
 }
-// The same, each with the record after it.
+// A record and the one after it.
+KERNEL_FN Quad<int> gather_with_next(const Pair<int>* records, int index) {
+  const Pair<int> left = records[index];
+  const Pair<int> right = (records + index)[1];
+  return {left.x, left.y, right.x, right.y};
+}
+// Records `index` and `index + step`, each with the one after it.
 KERNEL_FN Pair<Quad<int>> gather_two_by_two(const Pair<int>* records, int index, int step) {
-  const auto both = [](const Pair<int>* first) {
-    const Pair<int> left = first[0];
-    const Pair<int> right = first[1];
-    return Quad<int>{left.x, left.y, right.x, right.y};
-  };
-  return {both(records + index), both(records + index + step)};
+  return {gather_with_next(records, index), gather_with_next(records + step, index)};
 }
 
 // Calls `put(first column, array)` with the items' values, in runs of at most `Longest`.
@@ -192,6 +222,7 @@ KERNEL_FN void atomic_xor(int* word, int bits) {  // NOLINT(readability-non-cons
   DEVICE_OR_HOST(atomicXor(word, bits), __atomic_fetch_xor(word, bits, __ATOMIC_RELAXED));
 }
 
+// Atomic only among the threads of a GPU. On a CPU, no two tasks may share a counter.
 KERNEL_FN void scatter_add(int* counters, int index, int amount) { atomic_add(counters + index, amount); }
 
 // The start of row `y` of a table, which may pass 2^31 items.

@@ -5,6 +5,7 @@
 
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/map_array.h"
 #include "kernels/texture/mip_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
@@ -84,7 +85,7 @@ struct Instances {
   const Quad<float>* triangles;
   const Quad<int>* colours;      // of each triangle's corners, as 10-bit square roots; then its material
   const Quad<float>* materials;  // roughness, metallic, and a layer of the textures or -1
-  NoiseMaps textures;            // factors on red, green, blue, roughness and metallic
+  MapArray textures;             // factors on red, green, blue, roughness and metallic
 
   // `width` is the filter's, in metres.
   template <class F>
@@ -139,7 +140,7 @@ struct Instances {
     blend.coarse.offset = blend.coarse.offset + first;
     const F has_texture = min(layer + 1.0f, 1.0f);
     const float half_texel = 0.5f / to_float(textures.size);
-    return sample_trilinear<NoiseFormat>(textures.texels, blend, wrapped(uv - Vec2f{half_texel, half_texel})) *
+    return sample_trilinear<MapFormat>(textures.texels, blend, wrapped(uv - Vec2f{half_texel, half_texel})) *
                (has_texture * (1 / kChannelRange)) +
            white * (1.0f - has_texture);
   }

@@ -8,6 +8,7 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
@@ -23,7 +24,7 @@ namespace spindrift {
 
 // The roughness table gives the slope covariance (xx, zz, xz) that a filter removes, by the log2 of its size in metres;
 // then the part of xx and of zz that gusts scale.
-inline constexpr int kRoughnessEntries = 129;
+inline constexpr int kRoughnessEntries = 1025;
 inline constexpr float kRoughnessFirstOctave = -14.0f;
 inline constexpr float kRoughnessOctaves = 32.0f;
 
@@ -42,8 +43,27 @@ struct CascadePlacement {
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN TileCopies<F> copies(const Vec2<F>& rest, Like<F> seam_strength = 1.0f) const {
-    return tile_copies_at(stripes, rest * tiles_per_metre, seam_strength);
+  [[nodiscard]] KERNEL_FN Vec2<IntOf<F>> fixed_position_in_tile(const Vec2<F>& rest) const {
+    return fixed_position(rest * tiles_per_metre + anchor);
+  }
+
+  // The share of its gradients that pixels take from the vertices: all of them, where a texel spans several cells.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F vertex_share(F spacing) const {
+    constexpr float kNone = 0.19f, kAll = 0.15f;  // texels; fitted: to pictures with more samples
+    return saturate((kNone * texel_size - spacing) * (1 / ((kNone - kAll) * texel_size)));
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN TileCopies<F> copies(const Vec2<F>& rest) const {
+    return tile_copies_at(stripes, rest * tiles_per_metre, 1.0f, 0);
+  }
+
+  // The same for pixels, which can't show a faint second copy. `texels_log2` is that of the filter's widths in a tile.
+  template <class F>
+  [[nodiscard]] KERNEL_FN TileCopies<F> visible_copies(const Vec2<F>& rest, F texels_log2) const {
+    constexpr float kSkipped = 0.12f;  // where its weight is under 0.02; fitted: to pictures with more samples
+    return tile_copies_at(stripes, rest * tiles_per_metre, seam_strength_at(texels_log2), kSkipped);
   }
 };
 
@@ -51,19 +71,22 @@ struct CascadePlacement {
 struct Gusts {
   static constexpr float kStrength = 0.2f;  // the standard deviation of the log of ripple height; taste
 
-  const Texel* noise;  // null for none
+  TexelPair* noise;  // null for none
   PatternFrame frame;
   float period_log2;  // of the pattern's shorter period in metres
   Drift drift;
 
-  // A standard normal value.
+  // A standard normal value. `width` is the filter's, in metres.
   template <class F>
-  [[nodiscard]] KERNEL_FN F at(const Vec2<F>& rest, F width_log2) const {
+  [[nodiscard]] KERNEL_FN F at(const Vec2<F>& rest, F width) const {
     if (noise == nullptr) return 0.0f;
-    const Vec2<F> position = frame.at(rest);
-    return drift.blend([&](const Vec2f& offset) {
-      return sample_noise(noise, position + offset, width_log2 - period_log2).a;
-    }) * kNoiseStep;
+    const F width_log2 = rough_log2(width);
+    const Vec2<IntOf<F>> position = fixed_position(frame.at(rest));
+    return drift.blend([&](const Vec2<int>& offset) KERNEL_INLINE {
+      return noise_map(noise)
+          .sample(weather_format(), wrapping_sum(position, convert<IntOf<F>>(offset)), width_log2 - period_log2)
+          .a;
+    });
   }
 
   // Log-normal, with a mean square of 1.
@@ -96,18 +119,19 @@ struct WaveField {
 
 template <class F>
 KERNEL_FN void add_cascade_displacement(Displacement<F>& sum, const WaveField& field, int cascade, const Vec2<F>& rest,
-                                        F width_log2, F weight) {
+                                        F spacing, F weight) {
   const CascadeMaps& maps = field.maps.cascades[cascade];
   const CascadePlacement& placement = field.placements[cascade];
-  const F lod = width_log2 - placement.texel_size_log2;
+  // Only a mesh that is drawn takes the quicker filter. How objects float must not depend on it.
+  const bool is_drawn = maps.detail.pairs != nullptr;
+  const F lod = is_drawn ? with_short_blends(rough_log2(spacing) - placement.texel_size_log2)
+                         : log2(spacing) - placement.texel_size_log2;
   if (!any(lod < to_float(maps.level_count) && weight > 0.0f)) return;
   const TileCopies<F> copies = placement.copies(rest);
   const Vec2<F> position = placement.position_in_tile(rest);
-  const F gain =
-      placement.is_gust_modulated ? field.gusts.ripple_gain(field.gusts.at(rest, width_log2)) * weight : weight;
   const MipBlend<F> blend = mip_blend(field.maps.size, maps.level_count, lod);
-  const auto copy = [&](const Vec2<F>& tile_offset) {
-    return sample_trilinear<ShapeFormat>(maps.shape, blend, position + tile_offset) * maps.shape_step * gain;
+  const auto copy = [&](const Vec2<IntOf<F>>& shift) {
+    return sample_trilinear<ShapeFormat>(maps.shape, blend, position + in_tiles(shift)) * maps.shape_step * weight;
   };
   // A lane outside a seam gets the same bits whichever way this goes, or the mesh would crack.
   Channels<F> shape = copy(copies.main_shift);
@@ -120,31 +144,48 @@ KERNEL_FN void add_cascade_displacement(Displacement<F>& sum, const WaveField& f
   }
   sum.offset = sum.offset + Vec3<F>{shape.a, shape.c, shape.b};
   sum.slope = sum.slope + Vec2<F>{shape.d, shape.e};
+
+  const F share = placement.vertex_share(spacing);
+  if (!is_drawn || !any(share > 0.0f)) return;
+  Channels<IntOf<F>> sums{};
+  copies.for_each([&](const Vec2<IntOf<F>>& shift, F copy_weight) {
+    maps.detail.add_bilinear(sums, wrapping_sum(fixed_position(position), shift),
+                             to_int(copy_weight * to_float(kFullWeight)));
+  });
+  const Channels<F> detail = ByteFormat{maps.detail_step}.decode(sums) * (share * weight);
+  const GradientCorrection<F>& before = sum.correction;
+  sum.correction = {before.x + detail.a, before.y + detail.b, before.z + (detail.c + detail.d),
+                    before.w + (detail.c - detail.d)};
+  sum.shear = sum.shear + detail.e;
 }
 
 // The shore waves are long, so pixels take their slope from the vertices.
 template <class F>
 KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2<F>& rest, F spacing,
-                                              const ShoreSample<F>& shore) {
-  const F width_log2 = log2(spacing);
-  Displacement<F> sum{shore.offset, shore.slope, {shore.slope.x, shore.slope.y, 0.0f, 0.0f}};
-  for (int c = 0; c < field.maps.cascade_count; ++c)
-    add_cascade_displacement(sum, field, c, rest, width_log2, field.cascade_gain(c, shore.surf));
+                                              const ShoreSample<F>& shore, F gust) {
+  Displacement<F> sum{shore.offset, shore.slope, {shore.slope.x, shore.slope.y, 0.0f, 0.0f}, 0.0f};
+  const F ripple_gain = field.gusts.ripple_gain(gust);
+  for (int c = 0; c < field.maps.cascade_count; ++c) {
+    const F gain = field.cascade_gain(c, shore.surf);
+    add_cascade_displacement(sum, field, c, rest, spacing,
+                             field.placements[c].is_gust_modulated ? gain * ripple_gain : gain);
+  }
   for (int w = 0; w < field.gerstner_count; ++w)
     add_displacement(sum, field.gerstner_waves[w], rest, spacing, field.gerstner_gain(w, shore.surf));
   if (field.mask.cells != nullptr) {
     const Weight<F> mask = field.mask.at(rest);
     const GradientCorrection<F> correction{sum.correction.x * mask.value, sum.correction.y * mask.value,
                                            sum.correction.z * mask.value, sum.correction.w * mask.value};
-    sum = {sum.offset * mask.value, sum.slope * mask.value, add_correction(correction, sum.offset, mask.gradient)};
+    sum = {sum.offset * mask.value, sum.slope * mask.value, add_correction(correction, sum.offset, mask.gradient),
+           sum.shear * mask.value};
   }
   const WakeSample<F> wake = field.wakes.at(rest, spacing);
-  return {{sum.offset.x, sum.offset.y + wake.height, sum.offset.z}, sum.slope + wake.slope, sum.correction};
+  return {{sum.offset.x, sum.offset.y + wake.height, sum.offset.z}, sum.slope + wake.slope, sum.correction, sum.shear};
 }
 
 template <class F>
 KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2<F>& rest, F spacing) {
-  return sample_displacement(field, rest, spacing, field.coast.sample(rest, spacing));
+  return sample_displacement(field, rest, spacing, field.coast.sample(rest, spacing), field.gusts.at(rest, spacing));
 }
 
 // Inverts horizontal displacement: finds the water that has moved to `target`. Displacement is nearly the gradient of a

@@ -9,7 +9,6 @@
 #include "kernels/objects/instances.h"
 #include "kernels/raster/projection.h"
 #include "kernels/sea/wave_field.h"
-#include "kernels/surface/place_vertices.h"
 #include "kernels/surface/sea_point.h"
 #include "kernels/surface/view.h"
 
@@ -21,8 +20,7 @@ struct RecordDataPasses {
   VisibleSea sea;
   PixelRect rect;  // of the image, within the view's
   Vec2f anchor;    // the world's x and z
-  // Only for motion: the mesh's filter, and the waves and the view of the next frame, from this frame's anchor.
-  LodRule detail;
+  // Only for motion: the waves and the view of the next frame, from this frame's anchor.
   WaveField next_waves;
   View next_view;
   const Quad<float>* poses;
@@ -89,9 +87,8 @@ struct RecordDataPasses {
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> water_motion(const PixelRay<F>& ray, const SeaHit<F>& hit,
                                                const Vec3<F>& position) const {
-    const F filter = detail.filter_width(hit.rest);
-    const Vec3<F> step = sample_displacement(next_waves, hit.rest, filter).offset -
-                         sample_displacement(sea.waves, hit.rest, filter).offset;
+    const Vec3<F> step = sample_displacement(next_waves, hit.rest, hit.spacing).offset -
+                         sample_displacement(sea.waves, hit.rest, hit.spacing).offset;
     return motion(sea.view.to_view_curved(position),
                   next_view.to_view_curved(select(ray.hits_ground(), position, position + step)));
   }

@@ -18,6 +18,12 @@ KERNEL_FN F fresnel(F cosine) {
   return 0.5f * square(g - c) * (square(numerator) + square(denominator)) * reciprocal(square((g + c) * denominator));
 }
 
+// Fitted: to that, within 0.15%. `cosine` is from 0 to 1.
+template <class F>
+KERNEL_FN F fitted_fresnel(F cosine) {
+  return polynomial(square(1.0f - cosine), 0.020343f, 0.056264f, 0.351653f, 0.14929f, 0.216444f, 0.20454f);
+}
+
 // Schlick 1994.
 template <class F>
 KERNEL_FN F schlick_fresnel(F cosine, float f0) {

@@ -3,12 +3,14 @@
 #include "kernels/shading/classic.h"
 #include "kernels/shading/data_passes.h"
 #include "kernels/shading/diagnostic_views.h"
+#include "kernels/shading/light_shafts.h"
 #include "kernels/shading/shade_pixels.h"
 
 namespace spindrift {
 
 COMPILE_KERNEL(SplatCaustics)
 COMPILE_KERNEL(PackCaustics)
+COMPILE_KERNEL(TabulateShafts)
 COMPILE_KERNEL(ShadePixels<ClassicShading>)
 COMPILE_KERNEL(ShadeDiagnosticView)
 COMPILE_KERNEL(RecordDataPasses)

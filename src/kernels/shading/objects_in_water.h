@@ -30,6 +30,43 @@ struct ObjectEffects {
   F volume_sun_visibility = 1.0f;  // in the water's volume, where light spreads sideways
 };
 
+// Whether any ray within `angle` radians of `direction` may meet a sphere. It errs toward yes.
+template <class F>
+KERNEL_FN MaskOf<F> cone_may_meet(const Vec3<F>& to_centre, Like<F> radius, const Vec3<F>& direction, Like<F> angle) {
+  // The chord between two unit vectors is at most their angle, and the sphere's own is under 1.5 times its sine.
+  const F distance = sqrt(dot(to_centre, to_centre));
+  const Vec3<F> gap = to_centre - direction * distance;
+  return distance < radius || dot(gap, gap) < square(angle * distance + 1.5f * radius);
+}
+
+// The same for a sphere round all the objects, grown by `margin` metres.
+template <class F>
+KERNEL_FN MaskOf<F> may_meet_objects(const Instances& instances, const Vec3<F>& origin, const Vec3<F>& direction,
+                                     Like<F> angle, float margin = 0) {
+  const BvhNode bounds = instances.instance_bvh[0];
+  const Vec3f half = (bounds.high - bounds.low) * 0.5f;
+  return cone_may_meet(bounds.low + half - origin, sqrt(dot(half, half)) + margin, direction, angle);
+}
+
+template <class F>
+KERNEL_FN void add_shadows(ObjectEffects<F>& effects, const Instances& instances, const WaterOptics& optics,
+                           const Vec3f& sun, const Vec3<F>& position, const Vec3<F>& refracted_ray) {
+  // Taste: the shadow in the water's volume, from samples at quadratic distances along the refracted ray.
+  constexpr int kSamples = 4;
+  constexpr float kStep = 0.35f;  // m
+  constexpr float kShadowPerSample = 0.17f;
+  // A refracted sunbeam leans by under 49 degrees, so it enters within 1.52 times the sample's distance.
+  constexpr float kReach = 1.52f * kStep * (kSamples - 1) * (kSamples - 1);
+  if (!any(may_meet_objects(instances, position, convert<F>(sun), 0.0f, kReach))) return;
+  for (int step = 0; step < kSamples; ++step) {
+    const float path = kStep * to_float(square(step));
+    const Vec2<F> entry = optics.sun_entry_point(horizontal(position + refracted_ray * path), refracted_ray.y * -path);
+    const F visibility = object_shadow(instances, Vec3<F>{entry.x, position.y, entry.y}, sun);
+    if (step == 0) effects.sun_visibility = visibility;
+    effects.volume_sun_visibility = effects.volume_sun_visibility - kShadowPerSample * (1.0f - visibility);
+  }
+}
+
 // `thickness` is the water's, above any ground.
 template <class F>
 KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, const PhysicalShading& physical,
@@ -43,9 +80,15 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
   // A few slopes sample those that the pixel can't resolve. The glints' random tilt jitters them, which hides ghosting.
   constexpr int kSlopes = 6;                              // taste
   constexpr float kSlopeSpacing = 0.6f, kJitter = 0.15f;  // standard deviations; taste
-  const Vec2<F> tilt =
-      (physical.glints.facet(water, point.context.rest, point.context.footprint.width).slope - water.slope) *
-      (kJitter * sigma * reciprocal(water.sigma + 1e-6f));
+  constexpr float kWidestTurn = 4.6f;  // rad per standard deviation: twice the greatest of those slopes
+  Vec3<F> mirrored = reflect(to_eye, normal_of(water.slope));
+  mirrored.y = abs(mirrored.y);
+  const MaskOf<F> may_reflect = may_meet_objects(instances, position, mirrored, kWidestTurn * sigma);
+  Vec2<F> tilt{};
+  if (any(may_reflect)) {
+    tilt = (physical.glints.facet(water, point.context.rest, point.context.footprint.width).slope - water.slope) *
+           (kJitter * sigma * reciprocal(water.sigma + 1e-6f));
+  }
   const Vec2<F> along = water.eye_bearing.direction * sigma;
   Vec3<F> refracted_ray = refract_down(to_eye, normal_of(point.slope));
   refracted_ray.y = min(refracted_ray.y, -kMinRefractedDescent);
@@ -55,15 +98,17 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
   constexpr float kCoverExtinction = 0.5f;      // the rate at which depth hides a submerged object; taste
 
   ObjectEffects<F> effects{};
-  for (int node = 0; node <= kSlopes; ++node) {
+  const int last_node = any(may_meet_objects(instances, position, refracted_ray, 0.0f)) ? kSlopes : kSlopes - 1;
+  for (int node = any(may_reflect) ? 0 : kSlopes; node <= last_node; ++node) {
     const bool is_refracted = node == kSlopes;
     const Vec2<F> offset = along * (kSlopeSpacing * (to_float(node) - 0.5f * (kSlopes - 1))) +
                            Vec2<F>{-along.y, along.x} * to_float(node % 3 - 1);
     Vec3<F> direction = reflect(to_eye, normal_of(water.slope + tilt + offset));
     direction.y = abs(direction.y);
     if (is_refracted) direction = refracted_ray;
-    const RayHit<F> hit = trace<true>(instances, Ray<F>{position, direction},
-                                      is_refracted ? thickness * reciprocal(-refracted_ray.y) : F(kInfiniteDistance));
+    const RayHit<F> hit = trace<true>(
+        instances, Ray<F>{position, direction},
+        is_refracted ? thickness * reciprocal(-refracted_ray.y) : select(may_reflect, F(kInfiniteDistance), F(-1.0f)));
     if (!any(hit.found > 0.0f)) continue;
     const F path = hit.t_max * hit.found;
     ObjectSurface<F> surface = instances.surface(hit.point, direction, point.context.footprint.width + path * sigma);
@@ -88,18 +133,7 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
           effects.reflected.cover + hit.found * (1.0f / kSlopes)};
     }
   }
-  // Taste: the shadow in the water's volume, from samples at quadratic distances along the refracted ray.
-  constexpr int kShadowSamples = 4;
-  constexpr float kShadowStep = 0.35f;  // m
-  constexpr float kShadowPerSample = 0.17f;
-  for (int step = 0; step < kShadowSamples; ++step) {
-    const float path = kShadowStep * to_float(square(step));
-    const Vec2<F> entry =
-        optics.sun_entry_point(point.position + horizontal(refracted_ray) * path, refracted_ray.y * -path);
-    const F visibility = object_shadow(instances, Vec3<F>{entry.x, position.y, entry.y}, physical.sky.sun_direction);
-    if (step == 0) effects.sun_visibility = visibility;
-    effects.volume_sun_visibility = effects.volume_sun_visibility - kShadowPerSample * (1.0f - visibility);
-  }
+  add_shadows(effects, instances, optics, physical.sky.sun_direction, position, refracted_ray);
   return effects;
 }
 

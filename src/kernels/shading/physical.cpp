@@ -7,7 +7,9 @@ namespace spindrift {
 
 #ifdef __CUDACC__
 template <>
-inline constexpr int gpu::kLeastBlocks<ShadePixels<PhysicalShading>> = 0;
+inline constexpr int gpu::kLeastBlocks<ShadePixels<PhysicalShading>> = 4;
+template <>
+inline constexpr int gpu::kWarpWidth<ShadePixels<PhysicalShading>> = 16;
 #endif
 
 COMPILE_KERNEL(ShadePixels<PhysicalShading>)

@@ -31,12 +31,14 @@ struct ReflectedEnvironment {
 
   [[nodiscard]] KERNEL_FN Vec3<F> radiance(const Vec3<F>& direction, F blur_angle) const {
     constexpr float kMinBlur = 0.002f;  // rad; taste
-    const F tangent = direction.y * rsqrt(max(1.0f - square(direction.y), 1e-4f));
+    const Vec3<F> from_sky = sky.radiance(direction, blur_angle);
+    if (!any(horizon > 0.0f)) return objects.over(from_sky);
+    const F tangent = direction.y * rough_rsqrt(max(1.0f - square(direction.y), 1e-4f));
     // The fraction of the reflection cone that lies between the water and the ridge.
-    const F inverse_blur = reciprocal(blur_angle + kMinBlur);
+    const F inverse_blur = rough_reciprocal(blur_angle + kMinBlur);
     const F occluded = saturate(0.5f + 0.5f * (horizon - tangent) * inverse_blur) -
                        saturate(0.5f - 0.5f * (horizon + tangent) * inverse_blur);
-    return objects.over(mix(sky.radiance(direction, blur_angle), land, occluded));
+    return objects.over(mix(from_sky, land, occluded));
   }
 };
 
@@ -69,8 +71,7 @@ struct SeabedAndObjectShading {
     if (waves.coast.is_on) add_swash_line(foam, point, thickness);
     const ObjectEffects<F> objects =
         trace_object_effects(instances, physical, lighting.optics, ray, point, min(thickness, sight));
-    const ReflectedEnvironment<F> environment{physical.sky, point.horizon.tangent,
-                                              reflected_land(waves.coast.ground, ray, point), objects.reflected};
+    const ReflectedEnvironment<F> environment = surroundings(waves.coast.ground, ray, point, objects.reflected);
     const F sun_visibility = unoccluded_sun * objects.volume_sun_visibility;
     return physical.water(
         ray, point, foam, environment, sun_visibility, unoccluded_sun * objects.sun_visibility,
@@ -148,19 +149,31 @@ struct SeabedAndObjectShading {
                               diffuse_transmittance * exp(optics.diffuse_attenuation * (-kDownwellingSecant * depth)));
   }
 
+  template <class F>
+  [[nodiscard]] KERNEL_FN ReflectedEnvironment<F> surroundings(const Ground& ground, const PixelRay<F>& ray,
+                                                               const SeaPoint<F>& point,
+                                                               const PremultipliedRgba<F>& objects) const {
+    // In deviations of slope: reflect_sky's lowest ray and its blur reach no further below the mean one than this.
+    constexpr float kCone = 4.5f;
+    if (!any(point.horizon.tangent > 0.0f)) return {physical.sky, 0.0f, {}, objects};
+    const Covariance<F>& roughness = point.gradients.roughness;
+    const F sine = reflect(ray.direction * -1.0f, normal_of(point.slope)).y;
+    const F lowest = sine - kCone * rough_sqrt(max(roughness.xx + roughness.zz, 0.0f));
+    const F horizon = select(lowest < point.horizon.tangent, point.horizon.tangent, F(0.0f));
+    return {physical.sky, horizon, any(horizon > 0.0f) ? reflected_land(ground, ray, point, sine) : Vec3<F>{}, objects};
+  }
+
   // The radiance of the land where the mean reflected ray meets it, found by bisection.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> reflected_land(const Ground& ground, const PixelRay<F>& ray,
-                                                 const SeaPoint<F>& point) const {
+  [[nodiscard]] KERNEL_FN Vec3<F> reflected_land(const Ground& ground, const PixelRay<F>& ray, const SeaPoint<F>& point,
+                                                 F sine) const {
     constexpr float kLowest = 0.1f, kHighest = 0.9f;  // of the horizon angle, so that the ray hits land; taste
     constexpr float kMinFilter = 0.25f;               // m; taste
     constexpr float kFilterPerDistance = 0.02f;       // taste
     const HorizonAngle<F>& horizon = point.horizon;
-    if (!any(horizon.tangent > 0.0f)) return {};
     const Vec2<F> along = point.context.footprint.along;
-    const Vec3<F> up = reflect(ray.direction * -1.0f, normal_of(point.slope));
     const F tangent =
-        clamp(up.y * rsqrt(max(1.0f - square(up.y), 1e-4f)), kLowest * horizon.tangent, kHighest * horizon.tangent);
+        clamp(sine * rsqrt(max(1.0f - square(sine), 1e-4f)), kLowest * horizon.tangent, kHighest * horizon.tangent);
     F distance = 0.5f * horizon.distance;
     F height = 0.0f;
     for (int step = 2; step <= 7; ++step) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/film/film.h"
+#include "kernels/foam/foam_field.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/mesh.h"
@@ -19,18 +20,49 @@ struct ShadePixels {
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
 
   template <class F>
+  struct State {
+    PixelRay<F> ray;
+    SeaPoint<F> point;
+    Foam<F> foam;
+  };
+  static constexpr int kPhases = 4;
+
+  template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
-    film.prefetch_pixels(at);
-    prefetch_below(sea, at);
-    const PixelRay<F> ray = pixel_ray(sea, at);
+    State<F> state;
+    run_phase<0>(at, state);
+    run_phase<1>(at, state);
+    run_phase<2>(at, state);
+    run_phase<3>(at, state);
+  }
+
+  template <int Phase, class F>
+  KERNEL_FN void run_phase(Items<F> at, State<F>& state) const {
+    auto& [ray, point, foam] = state;
+    if constexpr (Phase == 0) {
+      prefetch_below(sea, at);
+      ray = pixel_ray(sea, at);
+      if (any(ray.hits_sea_from_above())) point = point_on_mesh(sea, ray, sea_hit(sea, ray));
+    } else if constexpr (Phase == 1) {
+      if (any(ray.hits_sea_from_above())) add_slopes(sea, point);
+    } else if constexpr (Phase == 2) {
+      film.prefetch_pixels(at);
+      if (!any(ray.hits_sea_from_above())) return;
+      if constexpr (requires { model.add_contact_foam(point); }) model.add_contact_foam(point);
+      foam = sample_foam(sea.foam, sea.waves, point.context);
+    } else {
+      shade(at, state);
+    }
+  }
+
+ private:
+  template <class F>
+  KERNEL_FN void shade(Items<F> at, const State<F>& state) const {
+    const auto& [ray, point, foam] = state;
     Vec3<F> radiance{};
     F inverse_depth = 0.0f;
-    const MaskOf<F> shows_sea = ray.hits_sea_from_above();
-    if (any(shows_sea)) {
-      SeaPoint<F> point = sea_point(sea, ray, sea_hit(sea, ray));
-      if constexpr (requires { model.add_contact_foam(point); }) model.add_contact_foam(point);
-      radiance = select(shows_sea, model.sea(sea.waves, ray, point, sample_foam(sea.foam, sea.waves, point.context)),
-                        radiance);
+    if (const MaskOf<F> shows_sea = ray.hits_sea_from_above(); any(shows_sea)) {
+      radiance = select(shows_sea, model.sea(sea.waves, ray, point, foam), radiance);
       inverse_depth = select(shows_sea, inverse_depth_of(point.depth), inverse_depth);
     }
     if (!film.has_alpha && any(ray.id == kSkyId))

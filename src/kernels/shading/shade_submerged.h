@@ -6,9 +6,9 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/shading/caustics.h"
 #include "kernels/shading/fresnel.h"
 #include "kernels/shading/ground_lighting.h"
+#include "kernels/shading/light_shafts.h"
 #include "kernels/shading/physical.h"
 #include "kernels/shading/rough_water.h"
 #include "kernels/shading/water_optics.h"
@@ -18,14 +18,13 @@
 
 namespace spindrift {
 
-inline constexpr int kShaftLayer = 2;  // the caustic layer that makes light shafts; taste
-
 struct ShadeSubmerged {
   VisibleSea sea;
   PhysicalShading physical;
   GroundLighting lighting;
-  float eye_depth;     // m
-  float max_distance;  // m: no ray is followed farther
+  const Quad<float>* shafts;  // from TabulateShafts; null for none
+  float eye_depth;            // m
+  float max_distance;         // m: no ray is followed farther
   Film film;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
@@ -60,49 +59,14 @@ struct ShadeSubmerged {
     const WaterOptics& optics = lighting.optics;
     const Vec3<F> inscattered =
         optics.diffuse_inscatter(ray.direction) +
-        optics.sun_inscatter(ray.direction) * (sun_visibility * light_shafts(ray.direction, distance));
+        optics.sun_inscatter(ray.direction) *
+            (sun_visibility * light_shafts(shafts, optics, sea.view.eye.y, ray.direction, distance));
     const Vec3<F> radiance = hit_radiance * exp(optics.extinction * -distance) +
                              inscattered * optics.inscatter_length(F(eye_depth), ray.direction.y, distance);
     film.fill(at, shown, radiance, inverse_depth_of(distance));
   }
 
  private:
-  // The caustics integrated along the ray, with a mean of 1. Samples lie on cylinders about the sunbeam through the
-  // eye, so all rays in an epipolar plane sample the same beams, and shafts are straight (after Engelhardt and
-  // Dachsbacher 2010).
-  template <class F>
-  [[nodiscard]] KERNEL_FN F light_shafts(const Vec3<F>& direction, F length) const {
-    // Taste: the cylinders' radii grow geometrically, so a sample stands for a fixed fraction of its distance.
-    constexpr int kSteps = 10;
-    constexpr float kFirstRadius = 1.3f;  // m
-    constexpr float kGrowth = 1.25f, kStepLength = 0.22f;
-    // Taste: beams form just under the surface and fade with depth. Their filter widens with the radius.
-    constexpr float kFormedDepth = 0.5f, kMinFilter = 0.02f;  // m
-    constexpr float kFadePerMetre = 0.17f, kFilterPerRadius = 0.014f;
-    const CausticLayer& layer = lighting.caustics.layers[kShaftLayer];
-    if (layer.map == nullptr) return 1.0f;
-    const float attenuation = max(luminance(lighting.optics.extinction), 1e-3f);
-    const Vec2<F> across = lighting.optics.sun_entry_point(horizontal(direction), -direction.y);
-    const F per_radius = rsqrt(dot(across, across) + 1e-4f);  // finite when looking along the beam
-    F sum = 0.0f;
-    float radius = kFirstRadius;
-    for (int step = 0; step < kSteps && any(length > radius * per_radius); ++step, radius *= kGrowth) {
-      const F distance = radius * per_radius;
-      const Vec3<F> point = direction * distance + sea.view.eye;
-      const F depth = max(-point.y, 0.0f);
-      const F weight = saturate(2.0f * (length - distance) * reciprocal(distance)) * kStepLength * distance *
-                       exp(distance * -attenuation);
-      const F contrast_at_depth = smoothstep(0.0f, kFormedDepth, depth) * exp(-kFadePerMetre * depth);
-      sum = sum + weight * contrast_at_depth *
-                      lighting.caustics.excess(layer, sea.waves,
-                                               lighting.optics.sun_entry_point(horizontal(point), depth),
-                                               F(log2(kMinFilter + kFilterPerRadius * radius)));
-    }
-    // One layer lacks the longer waves, whose beams are the ones that last over a long path.
-    constexpr float kContrast = 3;  // taste
-    return max(1.0f + kContrast * sum * attenuation * reciprocal(1.001f - exp(-attenuation * length)), 0.0f);
-  }
-
   // The radiance along an internally reflected ray: in-scattering, then any seabed, taken as level and untextured.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> reflected_radiance(Vec3<F> direction, F depth, F sun_visibility) const {

@@ -6,7 +6,7 @@
 #include "kernels/math/phase_function.h"
 #include "kernels/math/vector.h"
 #include "kernels/surface/view.h"
-#include "kernels/texture/mip_map.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
 
@@ -19,38 +19,39 @@ inline constexpr int kCloudDetailFrequency = 56;
 inline constexpr int kCloudFineFrequency = 208;
 
 struct CloudLayer {
-  const Texel* weather;  // in channel b; null for no clouds
+  TexelPair* weather;  // null for no clouds
   const Pair<int>* noise_volume;
   Drift drift;
   float base;       // m
   float thickness;  // m
   float threshold;  // of the weather, above which there is cloud
 
+  // In 2^-32 of kWeatherPeriod.
   template <class F>
-  [[nodiscard]] KERNEL_FN F sample_weather(const MipLevel<F>& level, const Vec2<F>& position,
-                                           const Vec2f& offset) const {
-    return sample_tap<NoiseFormat>(weather,
-                                   bilinear_tap(level, position * (1 / kWeatherPeriod) + offset, F(kNoiseStep)))
-        .b;
+  static KERNEL_FN Vec3<IntOf<F>> place_of(const Vec3<F>& point) {
+    const Vec3<F> periods = point * (1 / kWeatherPeriod);
+    return {fixed_fraction(periods.x), fixed_fraction(periods.y), fixed_fraction(periods.z)};
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN F weather_at(const Vec2<F>& position) const {
-    const MipLevel<F> level = finest_level<F>(kNoiseMapSize);
-    return drift.blend([&](const Vec2f& offset) KERNEL_INLINE { return sample_weather(level, position, offset); });
-  }
-
-  // The same, for code that is itself kept out of line on the CPU.
-  template <class F>
-  [[nodiscard]] KERNEL_FN F weather_out_of_line(const Vec2<F>& position) const {
-    const MipLevel<F> level = finest_level<F>(kNoiseMapSize);
-    return drift.blend([&](const Vec2f& offset) KERNEL_NO_INLINE { return sample_weather(level, position, offset); });
+  [[nodiscard]] KERNEL_FN F weather_at(const Vec3<F>& point) const {
+    using I = IntOf<F>;
+    const Vec2<I> place = horizontal(place_of(point));
+    return drift.blend([&](const Vec2<int>& offset) KERNEL_INLINE {
+      Channels<I> sums{};
+      noise_map(weather).add_bilinear(sums, wrapping_sum(place, convert<I>(offset)), kFullWeight);
+      return weather_format().decode(sums).b;
+    });
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN F noise_at(const Vec3<F>& point, float periods) const {
-    return drift.blend([&](const Vec2f& offset) KERNEL_NO_INLINE {
-      return sample_noise_volume(noise_volume, (point * (1 / kWeatherPeriod) + Vec3f{offset.x, 0, offset.y}) * periods);
+  [[nodiscard]] KERNEL_FN F noise_at(const Vec3<F>& point, int periods) const {
+    using I = IntOf<F>;
+    const Vec3<I> place = place_of(point);
+    return drift.blend([&](const Vec2<int>& offset) KERNEL_INLINE {
+      const auto repeated = [&](I from, int by) { return wrapping_product(wrapping_sum(from, I(by)), I(periods)); };
+      return sample_noise_volume(noise_volume,
+                                 Vec3{repeated(place.x, offset.x), repeated(place.y, 0), repeated(place.z, offset.y)});
     });
   }
 
@@ -59,7 +60,7 @@ struct CloudLayer {
   [[nodiscard]] KERNEL_FN F top(F weather_here) const {
     constexpr float kFlattening = 0.55f;  // of the tallest clouds; taste
     const F excess = weather_here - threshold;
-    return excess * reciprocal(1.0f + kFlattening * max(excess, 0.0f)) * (0.5f * thickness);
+    return excess * rough_reciprocal(1.0f + kFlattening * max(excess, 0.0f)) * (0.5f * thickness);
   }
 
   // An approximate signed distance in metres, positive inside the cloud.
@@ -81,7 +82,12 @@ struct CloudLayer {
     constexpr float kUmbraDepth = 60.0f, kLitDepth = -110.0f;  // m inside the cloud; taste
     const float height = base + kSampleHeight;
     const Vec2<F> above = position + horizontal(sun) * (height / max(sun.y, kMinSunSine));
-    return smoothstep(kUmbraDepth, kLitDepth, depth(Vec3<F>{above.x, height, above.y}, top(weather_at(above))));
+    constexpr float kFarOutside = -450;  // m, more than the noise can add
+    const Vec3<F> point{above.x, height, above.y};
+    const F top_here = top(weather_at(point));
+    const MaskOf<F> is_near = top_here > kFarOutside + kSampleHeight;
+    return any(is_near) ? select(is_near, smoothstep(kUmbraDepth, kLitDepth, depth(point, top_here)), F(1.0f))
+                        : F(1.0f);
   }
 };
 
@@ -113,6 +119,7 @@ struct CloudSample {
 
 struct Clouds {
   static constexpr float kExtinction = 0.022f;  // 1/m; taste
+  static constexpr float kFarOutside = -400;    // m, more than the noise can add
 
   CloudLayer layer;
   CloudLight light;
@@ -141,16 +148,20 @@ struct Clouds {
     CloudSample<F> view{{}, 0.0f, 1.0f};
     F before = exp2(first_shell * octaves_per_step);
     F depth_before = kStartDepth;
+    const float growth = exp2(octaves_per_step);
     for (int step = 1; step <= static_cast<int>(kSteps) + 1; ++step) {
       const MaskOf<F> marching = before < end && view.transmittance > 0.0f;
       if (!any(marching)) break;
-      const F t = exp2((first_shell + to_float(step)) * octaves_per_step);
-      const F inside = detailed_depth(point_at(t), t * pixel_angle);
+      const F t = before * growth;
+      const Vec3<F> point = point_at(t);
+      const F top = layer.top(layer.weather_at(point));
+      const F coarse_depth = top - (point.y - layer.base);
+      const F inside = detailed_depth(point, top, marching && coarse_depth > kFarOutside, t * pixel_angle);
       const MaskOf<F> is_in_cloud = marching && max(inside, depth_before) > 0.0f;
       if (any(is_in_cloud)) {
         // The step is lit a little way inside the cloud, where most visible light is scattered.
-        const F entry =
-            mix(before, t, saturate((kLightingDepth - depth_before) * reciprocal(max(inside - depth_before, 1.0f))));
+        const F entry = mix(
+            before, t, saturate((kLightingDepth - depth_before) * rough_reciprocal(max(inside - depth_before, 1.0f))));
         const F passed = view.transmittance * exp(mean_density(depth_before, inside) * (before - t) * kExtinction);
         // Transmittance is brought continuously to zero, so that the ray can end early.
         const F remaining = min(passed, max(2.0f * passed - kCutOff, 0.0f));
@@ -169,20 +180,21 @@ struct Clouds {
 
  private:
   template <class F>
-  [[nodiscard]] KERNEL_FN F detailed_depth(const Vec3<F>& point, F footprint) const {
-    constexpr float kFarOutside = -400;  // m, more than the noise can add
+  [[nodiscard]] KERNEL_FN F detailed_depth(const Vec3<F>& point, F top, MaskOf<F> is_wanted, F footprint) const {
     // Taste: each octave's amplitude, and the footprints between which it fades out, in metres.
     constexpr float kDetailAmplitude = 42.0f, kDetailFull = 25.0f, kDetailEnd = 90.0f;
     constexpr float kFineAmplitude = 17.0f, kFineFull = 4.0f, kFineEnd = 16.0f;
-    const F top = layer.top(layer.weather_at(horizontal(point)));
-    const F coarse_depth = top - (point.y - layer.base);
-    if (!any(coarse_depth > kFarOutside)) return kFarOutside;
-    F detail = layer.noise_at(point, kCloudDetailFrequency) *
-               (kDetailAmplitude * smoothstep(kDetailEnd, kDetailFull, footprint));
-    if (any(footprint < kFineEnd))
-      detail = detail + layer.noise_at(point, kCloudFineFrequency) *
-                            (kFineAmplitude * smoothstep(kFineEnd, kFineFull, footprint));
-    return select(coarse_depth > kFarOutside, max(layer.depth(point, top) + detail, kFarOutside), F(kFarOutside));
+    // In metres: further outside than this, detail can't reach the surface, and fades out.
+    constexpr float kNearSurface = -120.0f, kPastReach = -170.0f;
+    if (!any(is_wanted)) return kFarOutside;
+    F depth = select(is_wanted, max(layer.depth(point, top), kFarOutside), F(kFarOutside));
+    const F nearness = smoothstep(kPastReach, kNearSurface, depth);
+    const auto add_octave = [&](int frequency, F amplitude) KERNEL_INLINE {
+      if (any(amplitude > 0.0f)) depth = depth + layer.noise_at(point, frequency) * amplitude;
+    };
+    add_octave(kCloudDetailFrequency, kDetailAmplitude * nearness * smoothstep(kDetailEnd, kDetailFull, footprint));
+    add_octave(kCloudFineFrequency, kFineAmplitude * nearness * smoothstep(kFineEnd, kFineFull, footprint));
+    return depth;
   }
 
   // The mean density along a step over which depth is linear. Density rises from 0 at the surface to 1 at kEdgeDepth.
@@ -194,7 +206,7 @@ struct Clouds {
     };
     const F low = min(from, to) - 0.5f;  // widened, so that the interval is never empty
     const F high = max(from, to) + 0.5f;
-    return (integral(high) - integral(low)) * reciprocal(high - low);
+    return (integral(high) - integral(low)) * rough_reciprocal(high - low);
   }
 
   template <class F>
@@ -205,13 +217,13 @@ struct Clouds {
     constexpr float kEmptyDepth = -50.0f, kDenseDepth = 170.0f;  // m inside the cloud
     // Taste: the noise on the cloud above a point, in metres, and the mottling of an overcast deck.
     constexpr float kAboveNoise = 60.0f, kWeatherMottling = 0.4f, kShapeMottling = 0.25f;
-    const F weather = layer.weather_at(horizontal(point));
+    const F weather = layer.weather_at(point);
     const F top = layer.top(weather);
-    const auto density = [&](float sunward, float detail) KERNEL_NO_INLINE {
+    const auto density = [&](float sunward, float detail) KERNEL_INLINE {
       const Vec3<F> there = point + light.sun_direction * sunward;
       return smoothstep(kEmptyDepth, kDenseDepth,
-                        layer.depth(there, layer.top(layer.weather_out_of_line(horizontal(there)))) +
-                            detail * layer.noise_at(there, kCloudDetailFrequency));
+                        layer.depth(there, layer.top(layer.weather_at(there))) +
+                            (detail > 0 ? detail * layer.noise_at(there, kCloudDetailFrequency) : F(0.0f)));
     };
     const F shape_noise = layer.noise_at(point, kCloudShapeFrequency);
     const F tau_up = max(top - (point.y - layer.base) + kAboveNoise * shape_noise, 0.0f) * kExtinction *
@@ -230,7 +242,7 @@ struct Clouds {
     // Taste: ambient light, which diffuses down through the cloud above.
     constexpr float kDiffusion = 0.11f, kSkyFromSides = 0.3f, kSkyFromAbove = 0.6f;
     constexpr float kCumulusDaylight = 0.13f, kOvercastDaylight = 0.9f;
-    const F diffuse = reciprocal(1.0f + kDiffusion * tau_up);
+    const F diffuse = rough_reciprocal(1.0f + kDiffusion * tau_up);
     return light.sun * direct + light.skylight * ((kSkyFromSides + kSkyFromAbove * diffuse) * (1 - light.overcast)) +
            light.daylight *
                (diffuse * mix(F(kCumulusDaylight), kOvercastDaylight * overcast_gradient(rise), light.overcast));

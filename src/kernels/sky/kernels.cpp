@@ -5,10 +5,13 @@
 namespace spindrift {
 
 COMPILE_KERNEL(BakeSkyMap)
+COMPILE_KERNEL(AddSkyGradients)
 COMPILE_KERNEL(BakeEnvMap<CloudySky>)
 COMPILE_KERNEL(BakeEnvMap<Panorama>)
 COMPILE_KERNEL(ReduceEnvMap)
-COMPILE_KERNEL(ShadeSky<CloudySky>)
-COMPILE_KERNEL(ShadeSky<Panorama>)
+COMPILE_KERNEL(PackEnvMap)
+COMPILE_KERNEL(ShadePanorama)
+COMPILE_KERNEL(MarchClouds)
+COMPILE_KERNEL(ShadeClouds)
 
 }  // namespace spindrift

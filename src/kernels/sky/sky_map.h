@@ -1,6 +1,5 @@
-// The sky-view table. The clear sky is symmetric about the sun's azimuth, so half is kept, and it depends on the sun's
-// elevation alone. Columns run by sin(azimuth from the sun / 2) and rows by sqrt(tan(elevation / 2)): dense at the sun
-// and the horizon, and free of inverse trigonometry.
+// The sky-view table. The clear sky depends only on a ray's elevation and on its angle from the sun. Columns run by
+// sin(that angle / 2) and rows by sqrt(sin(elevation)): dense at the sun and the horizon, and free of trigonometry.
 #pragma once
 
 #include "kernels/math/functions.h"
@@ -40,11 +39,9 @@ struct SkyModel {
   Fog fog;
   float sun_sine;  // of its elevation
 
-  // `sine` is of the ray's elevation, and `bearing_cosine` of its bearing from the sun's.
+  // `sine` is of the ray's elevation, and `sun_cosine` of its angle from the sun.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> radiance(F sine, F bearing_cosine) const {
-    const F sun_cosine =
-        sine * sun_sine + bearing_cosine * sqrt(max((1.0f - square(sine)) * (1.0f - square(sun_sine)), 0.0f));
+  [[nodiscard]] KERNEL_FN Vec3<F> radiance(F sine, F sun_cosine) const {
     return fog.over(
         is_gradient ? gradient.radiance(sine, sun_cosine) : scattered_radiance(atmosphere, sine, sun_sine, sun_cosine),
         sine);
@@ -60,76 +57,112 @@ struct BakeSkyMap {
   template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
     constexpr float kStep = 1.0f / (kSkyMapSize - 1);
-    const float tangent = square(to_float(at.y) * kStep);
-    const F sine = 2.0f * tangent / (1.0f + square(tangent));
-    const Vec3<F> radiance = model.radiance(sine, 1.0f - 2.0f * square(to_float(columns(at)) * kStep));
+    const Vec3<F> radiance =
+        model.radiance(F(square(to_float(at.y) * kStep)), 1.0f - 2.0f * square(to_float(columns(at)) * kStep));
     store(at, row_of(map, at.y, kSkyMapSize), as_quad(radiance));
+  }
+};
+
+// Copies the table, and gives each entry the relative gradient of its luminance: two signed halves of a word, in 2^-15
+// per entry. A reflection then reads one entry, where interpolation would read four.
+struct AddSkyGradients {
+  const Quad<float>* map;
+  Quad<float>* with_gradients;
+
+  [[nodiscard]] static KERNEL_FN Extent extent() { return {kSkyMapSize, kSkyMapSize}; }
+
+  template <class F>
+  KERNEL_FN void operator()(Items<F> at) const {
+    using I = IntOf<F>;
+    const auto entry = [&](I x, I y) { return xyz(gather(map, y * kSkyMapSize + x)); };
+    const Vec3<F> own = entry(columns(at), at.y);
+    const auto gradient = [&](int right, int down) KERNEL_INLINE {
+      const auto moved = [&](int side) {
+        return Vec2<I>{clamp(columns(at) + side * right, 0, kSkyMapSize - 1),
+                       clamp(at.y + side * down, 0, kSkyMapSize - 1)};
+      };
+      const Vec2<I> from = moved(-1);
+      const Vec2<I> to = moved(1);
+      const F relative = luminance(entry(to.x, to.y) - entry(from.x, from.y)) *
+                         reciprocal((luminance(own) + 1e-20f) * to_float(to.x - from.x + to.y - from.y));
+      return nearest_int(clamp(relative, -0.99f, 0.99f) * 0x1p15f);
+    };
+    store(at, row_of(with_gradients, at.y, kSkyMapSize),
+          Quad<F>{own.x, own.y, own.z, float_from_bits(gradient(1, 0) << 16 | (gradient(0, 1) & 0xFFFF))});
   }
 };
 
 inline constexpr float kSunRadius = 0.00465f;  // rad; measured: the sun's mean angular radius
 
 struct Sky {
-  const Quad<float>* map;
-  const Quad<float>* env_map;  // null where the map is the whole sky
-  Vec3f sun_direction;         // unit, toward the sun
-  Vec2f sun_bearing;           // unit
-  Vec3f sun_irradiance;        // at the sea, on a plane that faces it
-  Vec3f sun_disc;              // the radiance of its disc; zero where the map has its own
+  const Quad<float>* map;   // with gradients
+  const EnvBlock* env_map;  // null where the map is the whole sky
+  Vec3f sun_direction;      // unit, toward the sun
+  Vec2f sun_bearing;        // unit
+  Vec3f sun_irradiance;     // at the sea, on a plane that faces it
+  Vec3f sun_disc;           // the radiance of its disc; zero where the map has its own
   Vec3f mean_horizon;
   Vec3f air_extinction;  // per metre along a path from the eye down to the sea
 
-  // Below the horizon it keeps the horizon's colour. The map is smooth, and needs no blur.
+  // For reflections. Below the horizon it keeps the horizon's colour. The table is smooth, and needs no blur.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> radiance(const Vec3<F>& direction, F blur_angle) const {
-    if (env_map == nullptr) return clear_radiance(direction);
-    const Bearing<F> bearing = bearing_of(direction);
-    return sample_env_map(env_map, bearing.direction, sqrt(max(direction.y, 0.0f) * reciprocal(1.0f + bearing.length)),
-                          blur_angle);
+    if (env_map != nullptr) return sample_env_map(env_map, direction, blur_angle);
+    const Vec2<F> place = place_in_map(direction) * to_float(kSkyMapSize - 1);
+    const Vec2<IntOf<F>> nearest{nearest_int(place.x), nearest_int(place.y)};
+    const Quad<F> entry = gather(map, nearest.y * kSkyMapSize + nearest.x);
+    const F change = to_float(bits_of(entry.w)) * (place.x - to_float(nearest.x)) +
+                     to_float(bits_of(entry.w) << 16) * (place.y - to_float(nearest.y));
+    return xyz(entry) * (1.0f + change * 0x1p-31f);
+  }
+
+  // From 0 to 1 on each axis.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec2<F> place_in_map(const Vec3<F>& direction) const {
+    return {rough_sqrt(saturate(0.5f - 0.5f * dot(direction, sun_direction))), rough_sqrt(saturate(direction.y))};
   }
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> clear_radiance(const Vec3<F>& direction) const {
-    const Bearing<F> bearing = bearing_of(direction);
-    const F row = sqrt(max(direction.y, 0.0f) * reciprocal(1.0f + bearing.length));
-    const Vec2<F> chord = bearing.direction - sun_bearing;
-    return look_up(map, kSkyMapSize, table_cell(0.5f * sqrt(dot(chord, chord)), kSkyMapSize),
-                   table_cell(row, kSkyMapSize));
+    const Vec2<F> place = place_in_map(direction);
+    return look_up(map, kSkyMapSize, table_cell(place.x, kSkyMapSize), table_cell(place.y, kSkyMapSize));
   }
 
   // The radiance of an infinite path of air: that of the horizon, at the same angle from the sun.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> airlight(const Vec3<F>& direction) const {
-    constexpr float kBlurAngle = 0.05f;  // rad; taste
+    constexpr int kBlurLevel = 2;  // taste
     // Straight down has no bearing, so there the horizon is averaged.
     if (env_map != nullptr) {
-      const Bearing<F> bearing = bearing_of(direction);
-      return mix(mean_horizon, sample_env_map(env_map, bearing.direction, F(0.0f), F(kBlurAngle)),
-                 square(bearing.length));
+      return mix(mean_horizon,
+                 sample_env_level(env_map, Vec2<F>{env_map_column(direction), 0.0f}, IntOf<F>(kBlurLevel)),
+                 dot(horizontal(direction), horizontal(direction)));
     }
-    // The floor is for a sun at the zenith.
-    const F cosine = dot(direction, sun_direction) * (1.0f / max(dot(horizontal(sun_direction), sun_bearing), 0.01f));
-    return look_up(map, table_cell(sqrt(max(0.5f - 0.5f * cosine, 0.0f)), kSkyMapSize));
+    // No level ray is nearer to the sun than its elevation, or further than the opposite.
+    const float reach = dot(horizontal(sun_direction), sun_bearing);
+    const F cosine = clamp(dot(direction, sun_direction), -reach, reach);
+    const F place = rough_sqrt(saturate(0.5f - 0.5f * cosine)) * to_float(kSkyMapSize - 1);
+    const Quad<F> entry = gather(map, nearest_int(place));
+    return xyz(entry) * (1.0f + to_float(bits_of(entry.w)) * (place - to_float(nearest_int(place))) * 0x1p-31f);
   }
 
-  // The sky and the sun's disc, whose rim is antialiased over `pixel_angle`.
+  // The sun's disc and halo. Its rim is antialiased over `pixel_angle`.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> radiance_with_sun(const Vec3<F>& direction, float pixel_angle) const {
+  [[nodiscard]] KERNEL_FN Vec3<F> sun_radiance(const Vec3<F>& direction, float pixel_angle) const {
     const Vec3<F> chord = direction - sun_direction;
     const F cover = saturate((kSunRadius - sqrt(dot(chord, chord))) * (1.0f / pixel_angle) + 0.5f);
     // Taste: the halo from the coarsest haze, which holds under 1% of the light. Its radius is in sun radii.
     constexpr float kHaloRadius = 1.6f, kHaloRadiance = 1.1e-3f, kHaloCutOff = 0.15f;
     const F halo = rsqrt(1.0f + dot(chord, chord) * (1 / square(kHaloRadius * kSunRadius)));
     // Disc and sky differ a thousandfold, so only a steep ramp still looks like an edge after the tone curve.
-    return clear_radiance(direction) +
-           sun_disc * (square(square(square(cover))) +
-                       kHaloRadiance * halo * halo * halo * smoothstep(0.0f, kHaloCutOff, halo));
+    return sun_disc *
+           (square(square(square(cover))) + kHaloRadiance * halo * halo * halo * smoothstep(0.0f, kHaloCutOff, halo));
   }
 
-  // The radiance of a sky pixel in ShadePixels. It is black under clouds or an HDRI, which ShadeSky adds later.
+  // The radiance of a sky pixel in ShadePixels. It is black under clouds or an HDRI, which a later kernel adds.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> background(const Vec3<F>& direction, float pixel_angle) const {
-    return env_map != nullptr ? Vec3<F>{} : radiance_with_sun(direction, pixel_angle);
+    return env_map != nullptr ? Vec3<F>{} : clear_radiance(direction) + sun_radiance(direction, pixel_angle);
   }
 };
 

@@ -1,9 +1,11 @@
 #include "kernels/device/compile.h"
 #include "kernels/surface/classify_pixels.h"
+#include "kernels/surface/cull_clusters.h"
 #include "kernels/surface/probe_points.h"
 
 namespace spindrift {
 
+COMPILE_KERNEL(CullClusters)
 COMPILE_KERNEL(PlaceVertices)
 COMPILE_KERNEL(PlaceGround)
 COMPILE_KERNEL(FindHorizonAngles)

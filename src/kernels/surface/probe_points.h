@@ -3,11 +3,15 @@
 
 #include "kernels/coast/shore_waves.h"
 #include "kernels/foam/foam_field.h"
+#include "kernels/math/fft_layout.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sea/filtered_slopes.h"
 #include "kernels/sea/wave_field.h"
+#include "kernels/texture/texel.h"
+#include "kernels/waves/evolve_spectrum.h"
 #include "kernels/waves/surface_sample.h"
+#include "kernels/waves/wave_maps.h"
 
 namespace spindrift {
 
@@ -16,6 +20,7 @@ inline constexpr float kPointSize = 1e-5f;  // m
 
 struct ProbePoints {
   WaveField waves;
+  const float* fields;  // that the waves' maps were made from
   WaveField velocities;
   FoamField foam;
   const Quad<float>* points;  // x and z, in metres from the anchor
@@ -35,10 +40,15 @@ struct ProbePoints {
         is_lagrangian ? position : position - horizontal(displacement_at_position(waves, position, kPointSize).offset);
     const F size = kPointSize;
     const ShoreSample<F> shore = waves.coast.sample(rest, size);
-    const Displacement<F> wave = sample_displacement(waves, rest, size, shore);
-    const SampleContext<F> context = make_sample_context(waves, rest, {{1.0f, 0.0f}, size, size}, shore.surf);
-    const Vec3<F> normal = normal_of(surface_slope(sample_gradients(waves, context, wave.correction)));
-    const Vec3<F> velocity = sample_displacement(velocities, rest, size, {shore_velocity(rest), {}, shore.surf}).offset;
+    const F gust = waves.gusts.at(rest, size);
+    const Displacement<F> wave = sample_displacement(waves, rest, size, shore, gust);
+    constexpr float kNoMesh = 1e9f;  // m of spacing, at which no gradient comes from a vertex
+    const SampleContext<F> context = make_sample_context(
+        waves, MeshValues<F>{rest, kNoMesh, wave.correction, 0.0f, gust, 1.0f, shore.surf}, {{1.0f, 0.0f}, size, size});
+    const Vec3<F> normal =
+        normal_of(surface_slope(sum_gradients(waves, context, [&](int c) { return exact_detail(c, rest); })));
+    const Vec3<F> velocity =
+        sample_displacement(velocities, rest, size, {shore_velocity(rest), {}, shore.surf}, gust).offset;
     const F water_depth =
         waves.coast.is_on ? wave.offset.y - waves.coast.ground.height(rest + horizontal(wave.offset)) : F(1.0f);
     store(at, positions, Quad<F>{wave.offset.x, wave.offset.y, wave.offset.z, sample_foam(foam, waves, context).cover});
@@ -47,6 +57,26 @@ struct ProbePoints {
   }
 
  private:
+  // From the fields themselves, since the maps that pixels read have only eight bits.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Channels<F> exact_detail(int cascade, const Vec2<F>& rest) const {
+    const CascadePlacement& placement = waves.placements[cascade];
+    const int size = waves.maps.size;
+    Channels<F> sum{};
+    placement.copies(rest).for_each([&](const Vec2<IntOf<F>>& shift, F copy_weight) {
+      const Vec2<F> position = (placement.position_in_tile(rest) + in_tiles(shift)) * to_float(size);
+      KERNEL_NO_UNROLL
+      for (int corner = 0; corner < 4; ++corner) {
+        const Vec2<F> texel{floor(position.x) + to_float(corner & 1), floor(position.y) + to_float(corner >> 1)};
+        const IntOf<F> index = (to_int(texel.y) & (size - 1)) * field_row_pitch(size) + (to_int(texel.x) & (size - 1));
+        const auto read = [&](Field field) { return gather(field_row(fields, size, cascade, field, 0), index); };
+        sum = sum + detail_channels(read) *
+                        (copy_weight * (1.0f - abs(position.x - texel.x)) * (1.0f - abs(position.y - texel.y)));
+      }
+    });
+    return sum;
+  }
+
   // Breaking is not linear, so this is a central difference in time.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> shore_velocity(const Vec2<F>& rest) const {

@@ -14,6 +14,7 @@
 #include "kernels/surface/patch.h"
 #include "kernels/surface/place_vertices.h"
 #include "kernels/surface/view.h"
+#include "kernels/texture/texel.h"
 #include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
@@ -22,6 +23,7 @@ namespace spindrift {
 struct VisibleSea {
   const int* visibility;  // an id for each pixel of the view's rectangle
   SeaVertices vertices;
+  LodRule detail;
   WaveField waves;
   FoamField foam;
   View view;
@@ -102,13 +104,11 @@ KERNEL_FN RayRelativeTriangle<F> ray_relative_triangle(const VisibleSea& sea, co
 
 // Where a ray meets the mesh.
 template <class F>
-struct SeaHit {
+struct SeaHit : MeshValues<F> {
   F depth;   // m along the view's axis
   F height;  // m above mean sea level
   MaskOf<F> from_below;
-  Vec2<F> rest, mesh_slope;
-  GradientCorrection<F> correction;
-  Surf<F> surf;
+  Vec2<F> mesh_slope;
   HorizonAngle<F> horizon;
 };
 
@@ -128,21 +128,30 @@ KERNEL_FN SeaHit<F> sea_hit(const VisibleSea& sea, const PixelRay<F>& ray) {
     const Quad<F> a = gather(values, t.vertices.a);
     const Quad<F> b = gather(values, t.vertices.b);
     const Quad<F> c = gather(values, t.vertices.c);
-    return Quad<F>{interpolate(a.x, b.x, c.x), interpolate(a.y, b.y, c.y), interpolate(a.z, b.z, c.z),
-                   interpolate(a.w, b.w, c.w)};
+    const auto blend = [&](F Quad<F>::*part) {
+      return a.*part * weights.x + b.*part * weights.y + c.*part * weights.z;
+    };
+    return Quad<F>{blend(&Quad<F>::x), blend(&Quad<F>::y), blend(&Quad<F>::z), blend(&Quad<F>::w)};
   };
-  const Quad<F> attributes = interpolate_all(sea.vertices.attributes);
+  const Quad<F> a = gather(sea.vertices.attributes, t.vertices.a);
+  const Quad<F> b = gather(sea.vertices.attributes, t.vertices.b);
+  const Quad<F> c = gather(sea.vertices.attributes, t.vertices.c);
+  const Vec2<F> rest{interpolate(a.x, b.x, c.x), interpolate(a.y, b.y, c.y)};
+  const auto unpacked = [](const Quad<F>& words) {
+    return AttributeFormat::unpack(bits_of(words.z), bits_of(words.w));
+  };
+  const Channels<F> packed =
+      (unpacked(a) * weights.x + unpacked(b) * weights.y + unpacked(c) * weights.z) * attribute_steps();
   const auto if_present = [&](const Quad<float>* values) {
     return values != nullptr ? interpolate_all(values) : Quad<F>{};
   };
   const Quad<F> horizon = if_present(sea.vertices.horizons);
-  return {max(interpolate(t.a.z, t.b.z, t.c.z), sea.view.projection.near),
+  return {{rest, sea.detail.filter_width(rest), if_present(sea.vertices.corrections), packed.c, packed.d, packed.e,
+           Surf<F>::unpack(if_present(sea.vertices.surf))},
+          max(interpolate(t.a.z, t.b.z, t.c.z), sea.view.projection.near),
           interpolate(t.a.w, t.b.w, t.c.w),
           from_below,
-          {attributes.x, attributes.y},
-          {attributes.z, attributes.w},
-          if_present(sea.vertices.corrections),
-          Surf<F>::unpack(if_present(sea.vertices.surf)),
+          {packed.a, packed.b},
           {horizon.x, horizon.y, horizon.z}};
 }
 
@@ -166,7 +175,7 @@ KERNEL_FN Vec2<F> earth_slope(const View& view, const Vec2<F>& position) {
 // The footprint lengthens as the mesh turns edge-on. A smooth floor on the angle stands for the slopes that it lacks.
 template <class F>
 KERNEL_FN Footprint<F> footprint_of(const VisibleSea& sea, const PixelRay<F>& ray, const SeaHit<F>& hit) {
-  constexpr float kSoftFloor = 0.001f;    // a squared slope; taste
+  constexpr float kSoftFloor = 0.004f;    // a squared slope; fitted: to pictures with more samples
   constexpr float kMinTwiceSine = 0.02f;  // limits the anisotropy to 100; taste
   const Projection& projection = sea.view.projection;
   const F width = projection.divisor(hit.depth) * (sea.filter_pixels / projection.scale);
@@ -174,7 +183,8 @@ KERNEL_FN Footprint<F> footprint_of(const VisibleSea& sea, const PixelRay<F>& ra
       dot(hit.mesh_slope + earth_slope(sea.view, hit.rest), horizontal(ray.direction)) - ray.direction.y;
   const F grazing_sine = select(ray.id >> kTriangleBits == kSubmergedBit >> kTriangleBits, -from_above, from_above);
   return {bearing_of(ray.direction).direction,
-          width * 2.0f * reciprocal(clamp(grazing_sine + sqrt(square(grazing_sine) + kSoftFloor), kMinTwiceSine, 2.0f)),
+          width * 2.0f *
+              rough_reciprocal(clamp(grazing_sine + sqrt(square(grazing_sine) + kSoftFloor), kMinTwiceSine, 2.0f)),
           width};
 }
 
@@ -191,10 +201,9 @@ struct SeaPoint {
   Vec2<F> slope;  // in the world, with the earth's curvature
 };
 
+// All but the gradients and the slope.
 template <class F>
-KERNEL_FN SeaPoint<F> sea_point(const VisibleSea& sea, const PixelRay<F>& ray, const SeaHit<F>& hit) {
-  const SampleContext<F> context = make_sample_context(sea.waves, hit.rest, footprint_of(sea, ray, hit), hit.surf);
-  const Gradients<F> gradients = sample_gradients(sea.waves, context, hit.correction);
+KERNEL_FN SeaPoint<F> point_on_mesh(const VisibleSea& sea, const PixelRay<F>& ray, const SeaHit<F>& hit) {
   const Vec3<F> position = position_at_depth(sea.view, ray, hit.depth);
   return {hit.depth,
           distance_along(sea.view, ray, hit.depth),
@@ -202,9 +211,22 @@ KERNEL_FN SeaPoint<F> sea_point(const VisibleSea& sea, const PixelRay<F>& ray, c
           position.y,
           horizontal(position),
           hit.horizon,
-          context,
-          gradients,
-          surface_slope(gradients) + earth_slope(sea.view, hit.rest)};
+          make_sample_context(sea.waves, hit, footprint_of(sea, ray, hit)),
+          {},
+          {}};
+}
+
+template <class F>
+KERNEL_FN void add_slopes(const VisibleSea& sea, SeaPoint<F>& point) {
+  point.gradients = sample_gradients(sea.waves, point.context);
+  point.slope = surface_slope(point.gradients) + earth_slope(sea.view, point.context.rest);
+}
+
+template <class F>
+KERNEL_FN SeaPoint<F> sea_point(const VisibleSea& sea, const PixelRay<F>& ray, const SeaHit<F>& hit) {
+  SeaPoint<F> point = point_on_mesh(sea, ray, hit);
+  add_slopes(sea, point);
+  return point;
 }
 
 }  // namespace spindrift

@@ -38,11 +38,15 @@ struct View {
     return Vec2<F>{in_view.x, in_view.y} * scale + projection.centre;
   }
 
-  // The centres of these pixels of the projection's rectangle, as view x and y over the projection's divisor.
+  // The centre of a pixel of the whole image, as view x and y over the projection's divisor.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec2<F> film_position(const Vec2<F>& pixel) const {
+    return (pixel + (Vec2f{0.5f, 0.5f} - projection.centre)) * (1.0f / projection.scale);
+  }
+  // The same for these pixels of the projection's rectangle.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec2<F> film_position(Items<F> at) const {
-    const Vec2<F> pixel{to_float(columns(at) + projection.rect.x), to_float(at.y + projection.rect.y)};
-    return (pixel + (Vec2f{0.5f, 0.5f} - projection.centre)) * (1.0f / projection.scale);
+    return film_position(Vec2<F>{to_float(columns(at) + projection.rect.x), to_float(at.y + projection.rect.y)});
   }
 
   // Unit, in the world.

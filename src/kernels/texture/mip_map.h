@@ -98,6 +98,17 @@ KERNEL_FN Channels<F> sample_tap(const Texel* map, const BilinearTap<F>& tap) {
          Format::unpack(lower.x, lower.y) * tap.weights.z + Format::unpack(lower.z, lower.w) * tap.weights.w;
 }
 
+// Brilinear filtering: two levels are blended only round the middle of an octave, so most taps read one.
+inline constexpr float kBlendWidth = 0.25f;  // octaves; taste
+inline constexpr float kBlendStart = 0.5f - 0.5f * kBlendWidth;
+
+// From 0 up.
+template <class F>
+KERNEL_FN F with_short_blends(F lod) {
+  const F shifted = max(lod - kBlendStart, 0.0f);
+  return floor(shifted) + min(fraction(shifted) * (1 / kBlendWidth), 1.0f);
+}
+
 // The two levels around a level of detail. The level after a map's last counts as zero.
 template <class F>
 struct MipBlend {

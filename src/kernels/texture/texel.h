@@ -8,11 +8,14 @@ namespace spindrift {
 
 using Texel = Pair<int>;
 
-// In steps of 2^-31 of each channel's range: a conversion from int is all that unpacking takes.
 template <class F>
 struct Channels {
   F a, b, c, d, e;
 };
+template <class F>
+Channels(F, F, F, F, F) -> Channels<F>;
+
+// A texel unpacks to steps of 2^-31 of each channel's range, so a conversion from int is all that it takes.
 inline constexpr float kChannelRange = 2147483648.0f;
 
 template <class F>
@@ -26,6 +29,10 @@ KERNEL_FN Channels<F> operator*(const Channels<F>& v, const Channels<float>& sca
 template <class F>
 KERNEL_FN Channels<F> operator+(const Channels<F>& u, const Channels<F>& v) {
   return {u.a + v.a, u.b + v.b, u.c + v.c, u.d + v.d, u.e + v.e};
+}
+
+KERNEL_FN Channels<float> inverse(const Channels<float>& step) {
+  return {1.0f / step.a, 1.0f / step.b, 1.0f / step.c, 1.0f / step.d, 1.0f / step.e};
 }
 
 // The first word holds a and b in 16 bits each; the second c, d and e, from the top, in `CBits`, `DBits` and the rest.

@@ -3,6 +3,7 @@
 
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/map_array.h"
 #include "kernels/texture/mip_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
@@ -26,7 +27,7 @@ struct WakeSample {
 };
 
 struct WakeField {
-  NoiseMaps maps;  // slope in x and z, height, foam and bubbles; a layer for each patch
+  MapArray maps;  // slope in x and z, height, foam and bubbles; a layer for each patch
   const WakePatch* patches;
   int excluded_source = -1;  // a source to skip, so that an object does not ride its own wake
 
@@ -43,7 +44,7 @@ struct WakeField {
       const MipBlend<F> blend =
           mip_blend(maps.size, maps.level_count, log2(width * (to_float(maps.size) / patch.tile)));
       const Channels<F> texel =
-          sample_trilinear<NoiseFormat>(maps.layer(layer), blend, wrapped(offset + patch.centre_in_tile)) *
+          sample_trilinear<MapFormat>(maps.layer(layer), blend, wrapped(offset + patch.centre_in_tile)) *
           (smoothstep(kFadeEnd, kFadeStart, dot(offset, offset)) * (1 / kChannelRange));
       sum = {sum.height + texel.c * patch.height_range, sum.slope + Vec2<F>{texel.a, texel.b} * patch.slope_range,
              max(sum.foam, texel.d), max(sum.bubbles, texel.e)};

@@ -6,6 +6,7 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/texture/map_array.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
 #include "kernels/wakes/wake_field.h"
@@ -37,7 +38,7 @@ struct WakeJob {
   const WakePatch* patches;
   const WakeSource* sources;
   const PathSegment* segments;
-  NoiseMaps maps;
+  MapArray maps;
   Pair<float>* fields;  // [patch][mode]; heights once they are transformed
 };
 
@@ -174,9 +175,9 @@ struct PackWakes {
     const Vec2<F> whitewater = foam_and_bubbles(job.sources[layer], position, patch.tile / to_float(size));
     const float per_slope = 1 / patch.slope_range;
     store_texels(at, job.maps.layer(layer), size,
-                 NoiseFormat::pack(Channels<F>{slope.x * per_slope, slope.y * per_slope,
-                                               height * (1 / patch.height_range), whitewater.x, whitewater.y} *
-                                   kChannelRange));
+                 MapFormat::pack(Channels<F>{slope.x * per_slope, slope.y * per_slope,
+                                             height * (1 / patch.height_range), whitewater.x, whitewater.y} *
+                                 kChannelRange));
   }
 
  private:

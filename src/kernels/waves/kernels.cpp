@@ -4,7 +4,6 @@
 namespace spindrift {
 
 COMPILE_KERNEL(EvolveSpectrum)
-COMPILE_KERNEL(PackWaveMaps)
-COMPILE_KERNEL(ReduceWaveMaps)
+COMPILE_KERNEL(BuildWaveMaps)
 
 }  // namespace spindrift

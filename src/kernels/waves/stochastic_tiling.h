@@ -22,10 +22,10 @@ struct TilingStripes {
   float warp_phase;  // the anchor's position along it, in cycles of the warp
 };
 
-// Shifts are in tiles. The main copy has the greater weight.
+// Shifts are in 2^-32 of a tile. The main copy has the greater weight.
 template <class F>
 struct TileCopies {
-  Vec2<F> main_shift, other_shift;
+  Vec2<IntOf<F>> main_shift, other_shift;
   F main_weight, other_weight;
   Vec2<F> angle_gradient;  // the gradient, per tile, of the angle whose cosine and sine those weights are
   bool has_other;
@@ -33,7 +33,7 @@ struct TileCopies {
   // Calls `add` with each shift and weight. A loop, to keep the code small enough for a CPU's cache.
   template <class Add>
   KERNEL_FN void for_each(const Add& add) const {
-    Vec2<F> shift = main_shift;
+    Vec2<IntOf<F>> shift = main_shift;
     F weight = main_weight;
     KERNEL_NO_UNROLL
     for (int remaining = has_other ? 2 : 1; remaining > 0; --remaining, shift = other_shift, weight = other_weight)
@@ -41,9 +41,16 @@ struct TileCopies {
   }
 };
 
-// `tiles` is the position from the anchor. `seam_strength` scales the lesser weight.
+template <class I>
+KERNEL_FN auto in_tiles(const Vec2<I>& shift) {
+  return Vec2{to_float(logical_shift_right(shift.x, 16)), to_float(logical_shift_right(shift.y, 16))} * 0x1p-16f;
+}
+
+// `tiles` is the position from the anchor. `seam_strength` scales the lesser weight, which is dropped in this outer
+// part of the seam's width.
 template <class F>
-KERNEL_FN TileCopies<F> tile_copies_at(const TilingStripes& stripes, const Vec2<F>& tiles, Like<F> seam_strength) {
+KERNEL_FN TileCopies<F> tile_copies_at(const TilingStripes& stripes, const Vec2<F>& tiles, Like<F> seam_strength,
+                                       float skipped) {
   using I = IntOf<F>;
   if (!stripes.is_on) return {{}, {}, 1.0f, 0.0f, {}, false};
   constexpr float kWarpAmplitude = 3.2f;  // gives a warp of 0.4 stripes each way; taste
@@ -54,10 +61,11 @@ KERNEL_FN TileCopies<F> tile_copies_at(const TilingStripes& stripes, const Vec2<
   const auto shift = [&](F stripe) {
     const I seed = wrapping_product(wrapping_sum(to_int(stripe), I(stripes.first)), I(0x2C1B3C6D));
     const I bits = wrapping_product(seed ^ logical_shift_right(seed, 15), I(0x297A2D39));  // one hash round is enough
-    return Vec2<F>{to_float(bits & 0xFFFF), to_float(logical_shift_right(bits, 16))} * 0x1p-16f;
+    return Vec2<I>{bits << 16, bits & ~0xFFFF};
   };
   // 0 at the seam's edge, and a half in its middle.
   const F seam_depth = max((abs(offset) - 0.5f) * (1.0f / kSeamWidth) + 0.5f, 0.0f);
+  if (skipped > 0) seam_strength = seam_strength * saturate(seam_depth * (2 / skipped) - 1.0f);
   TileCopies<F> copies{shift(whole), {}, 1.0f, 0.0f, {}, any(seam_depth * seam_strength > 0.0f)};
   if (!copies.has_other) return copies;
 

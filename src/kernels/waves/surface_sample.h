@@ -7,7 +7,7 @@
 namespace spindrift {
 
 // The product-rule terms that spatially varying weights add to the gradients of height (x, y) and to stretch (z, w).
-// They vary slowly, so they are computed per vertex and interpolated.
+// They vary slowly, so they are computed per vertex and interpolated. So are the gradients of very long waves.
 template <class F>
 using GradientCorrection = Quad<F>;
 
@@ -23,6 +23,7 @@ struct Displacement {
   Vec3<F> offset;  // m
   Vec2<F> slope;   // of the height, over rest position
   GradientCorrection<F> correction;
+  F shear;  // which goes with the correction
 };
 
 template <class F>

@@ -5,6 +5,7 @@
 
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/lanes.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
 #include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
@@ -13,15 +14,14 @@ namespace spindrift {
 
 // Displacement x and z, height, and coarse slopes x and z, which only size a pixel's footprint.
 using ShapeFormat = TexelFormat<18, 7>;
-// Slope x, slope z, stretch x, stretch z, shear.
-using DetailFormat = TexelFormat<11, 11>;
 
 struct CascadeMaps {
   Texel* shape;
-  Texel* detail;
   Channels<float> shape_step;  // a channel's unit, in metres or as a slope
-  Channels<float> detail_step;
   int level_count;
+  // Slopes x and z; half the sum of the two stretches, and half their difference; shear. Its last level is zero.
+  ByteMap detail;
+  Channels<float> detail_step;
 };
 
 struct WaveMaps {
@@ -30,34 +30,22 @@ struct WaveMaps {
   int size;
 };
 
-KERNEL_FN Channels<float> inverse(const Channels<float>& step) {
-  return {1.0f / step.a, 1.0f / step.b, 1.0f / step.c, 1.0f / step.d, 1.0f / step.e};
+// One row of a cascade's field, as the inverse FFT leaves it.
+KERNEL_FN const float* field_row(const float* fields, int size, int cascade, Field field, int y) {
+  return row_of(fields, (cascade * kFieldCount + field) * size + y, field_row_pitch(size));
 }
 
-// Fills level 0 of every map.
-struct PackWaveMaps {
-  const float* fields;  // [cascade][field][row][field_row_pitch]
-  WaveMaps maps;
+// `read` gives the value of a field.
+template <class Read>
+KERNEL_FN auto detail_channels(const Read& read) {
+  const auto half_x = 0.5f * read(kStretchX);
+  const auto half_z = 0.5f * read(kStretchZ);
+  return Channels{read(kSlopeX), read(kSlopeZ), half_x + half_z, half_x - half_z, read(kShear)};
+}
 
-  [[nodiscard]] KERNEL_FN Extent extent() const { return {maps.size, maps.size * maps.cascade_count}; }
-
-  template <class F>
-  KERNEL_FN void operator()(Items<F> stacked) const {
-    const int cascade = stacked.y / maps.size;
-    const Items<F> at{stacked.x, stacked.y % maps.size, stacked.count};
-    const auto read = [&](Field field) {
-      return load(at, row_of(fields, (cascade * kFieldCount + field) * maps.size + at.y, field_row_pitch(maps.size)));
-    };
-    const CascadeMaps& out = maps.cascades[cascade];
-    const Channels<F> shape{read(kDisplacementX), read(kDisplacementZ), read(kHeight), read(kSlopeX), read(kSlopeZ)};
-    const Channels<F> detail{shape.d, shape.e, read(kStretchX), read(kStretchZ), read(kShear)};
-    store_texels(at, out.shape, maps.size, ShapeFormat::pack(shape * inverse(out.shape_step)));
-    store_texels(at, out.detail, maps.size, DetailFormat::pack(detail * inverse(out.detail_step)));
-  }
-};
-
-// Fills one further level of every map that has it.
-struct ReduceWaveMaps {
+// Fills one level of every map that has it: level 0 from the fields, and any other from the one before.
+struct BuildWaveMaps {
+  const float* fields;
   WaveMaps maps;
   int level;
 
@@ -68,11 +56,28 @@ struct ReduceWaveMaps {
   template <class F>
   KERNEL_FN void operator()(Items<F> stacked) const {
     const int size = maps.size >> level;
-    const CascadeMaps& cascade = maps.cascades[stacked.y / size];
-    if (level >= cascade.level_count) return;
-    const Items<F> at{stacked.x, stacked.y % size, stacked.count};
-    reduce_texels<ShapeFormat>(at, cascade.shape, maps.size, level);
-    reduce_texels<DetailFormat>(at, cascade.detail, maps.size, level);
+    const int cascade = stacked.y >> log2_of(size);
+    const CascadeMaps& out = maps.cascades[cascade];
+    const Items<F> at{stacked.x, stacked.y & (size - 1), stacked.count};
+    if (level == 0) return pack(at, cascade);
+    if (level >= out.level_count) return;
+    reduce_texels<ShapeFormat>(at, out.shape, maps.size, level);
+    if (out.detail.pairs != nullptr) out.detail.reduce(at, level, false);
+  }
+
+ private:
+  template <class F>
+  KERNEL_FN void pack(Items<F> at, int cascade) const {
+    const CascadeMaps& out = maps.cascades[cascade];
+    const auto read = [&](Items<F> row, Field field) {
+      return load(row, field_row(fields, maps.size, cascade, field, row.y));
+    };
+    const Channels<F> shape{read(at, kDisplacementX), read(at, kDisplacementZ), read(at, kHeight), read(at, kSlopeX),
+                            read(at, kSlopeZ)};
+    store_texels(at, out.shape, maps.size, ShapeFormat::pack(shape * inverse(out.shape_step)));
+    if (out.detail.pairs == nullptr) return;
+    out.detail.fill(at, 0, {out.detail_step},
+                    [&](Items<F> row) { return detail_channels([&](Field field) { return read(row, field); }); });
   }
 };
 

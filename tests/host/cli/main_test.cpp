@@ -16,6 +16,7 @@
 #include "host/io/files.h"
 #include "host/io/image.h"
 #include "host/io/png.h"
+#include "kernels/device/cpu/instruction_set.h"
 #include "support/command_line.h"
 #include "support/programs.h"
 #include "support/scenes.h"
@@ -195,6 +196,15 @@ TEST_F(Faults, EachCommandThatRunsOutOfMemoryGivesItsOwnRemedy) {
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.log, HasSubstr("this job needs"));
   }
+}
+
+TEST_F(Faults, TheEnvironmentCanChooseOnlyAnInstructionSetThatTheProcessorHas) {
+  const Words job = tiny("bench", {"--size", "16x16"});
+  const std::string narrowest = usable_instruction_sets().back()->name;
+  EXPECT_THAT(run_in_shell("export SPINDRIFT_INSTRUCTION_SET=" + narrowest + ";", job).out, HasSubstr(narrowest));
+  const Outcome refused = run_in_shell("export SPINDRIFT_INSTRUCTION_SET=MMX;", job);
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.log, HasSubstr("SPINDRIFT_INSTRUCTION_SET must be one"));
 }
 
 TEST_F(Faults, ALoneFileIsSyncedBeforeItGetsItsName) {

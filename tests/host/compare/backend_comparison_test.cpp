@@ -37,7 +37,7 @@ class FaultyDevice final : public ForwardingDevice {
 
   void dispatch(const KernelCall& call) override {
     if (flip<EvolveSpectrum>(call, "spectrum", [](auto& k) { return &k.choppiness; }) ||
-        flip<PackWaveMaps>(call, "packed maps", [](auto& k) { return &k.maps.cascades[1].detail_step.a; }) ||
+        flip<BuildWaveMaps>(call, "packed maps", [](auto& k) { return &k.maps.cascades[1].detail_step.a; }) ||
         flip<BakeSkyMap>(call, "sky", [](auto& k) { return &k.model.sun_sine; }) ||
         flip<PlaceVertices>(call, "vertices", [](auto& k) { return &k.waves.maps.cascades[0].shape_step.c; }) ||
         flip<ShadePixels<PhysicalShading>>(call, "linear colour", [](auto& k) { return &k.model.deep_water.z; }) ||

@@ -14,6 +14,8 @@ TEST(Film, EncodesSrgbAsTheStandardDoes) {
   EXPECT_NEAR(srgb_encode(0.002f), 0.02584, 1e-5);
   EXPECT_NEAR(srgb_encode(0.18f), 0.46136, 1e-5);
   EXPECT_NEAR(srgb_encode(1.0f), 1, 1e-5);
+  for (int i = 4; i < 1000; ++i)
+    ASSERT_NEAR(srgb_encode(static_cast<float>(i / 1e3)), 1.055 * std::pow(i / 1e3, 1 / 2.4) - 0.055, 1e-5) << i;
 }
 
 TEST(Film, DitherKeepsTheMeanOfALevelBetweenTwoBytes) {

@@ -21,6 +21,11 @@ RC_GTEST_PROP(Functions, ScaledErfcIsWithinItsStatedError, ()) {
   RC_ASSERT(std::abs(scaled_erfc(static_cast<float>(x)) / (std::exp(x * x) * std::erfc(x)) - 1) < 0.004);
 }
 
+RC_GTEST_PROP(Functions, RoughLogarithmIsWithinItsStatedError, ()) {
+  const float octaves = any_between(-40, 40);
+  RC_ASSERT(std::abs(rough_log2(std::exp2(octaves)) - octaves) < 0.044);
+}
+
 RC_GTEST_PROP(Functions, MeanPositivePartMatchesItsClosedForm, ()) {
   const double z = any_between(-6, 6);
   const double exact = z * 0.5 * std::erfc(-z / std::sqrt(2)) + std::exp(-z * z / 2) / std::sqrt(2 * kHalfTurn);

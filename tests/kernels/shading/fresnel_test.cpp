@@ -17,6 +17,7 @@ RC_GTEST_PROP(Fresnel, MatchesFresnelsSineAndTangentLaws, ()) {
   const double exact = 0.5 * (square(std::sin(incidence - refraction) / std::sin(incidence + refraction)) +
                               square(std::tan(incidence - refraction) / std::tan(incidence + refraction)));
   RC_ASSERT(std::abs(fresnel(static_cast<float>(std::cos(incidence))) - exact) < 1e-5);
+  RC_ASSERT(std::abs(fitted_fresnel(static_cast<float>(std::cos(incidence))) / exact - 1) < 0.0016);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
@@ -21,6 +22,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/device/block_pool.h"
 #include "kernels/device/cpu/instruction_set.h"
 #include "kernels/device/device.h"
 #include "kernels/device/kernel.h"
@@ -36,7 +38,24 @@ void for_each_in_parallel(int count, const Body& body) {
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, count, body); });
 }
 
+template <class Body>
+void for_each_part(std::size_t bytes, const Body& body) {
+  for_each_in_parallel(static_cast<int>((bytes + kCopyTaskBytes - 1) / kCopyTaskBytes), [&](int part) {
+    const std::size_t first = part * kCopyTaskBytes;
+    body(first, std::min(kCopyTaskBytes, bytes - first));
+  });
+}
+
 int ceiling_quotient(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
+// Maps and vertices are read all over, so huge pages save many misses in address translation.
+void* allocate_aligned(std::size_t bytes) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, bytes >= kHugePage ? kHugePage : 64, bytes) != 0) throw std::bad_alloc();
+  if (bytes >= kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
 
 struct FftTables {
   std::vector<Pair<float>> twiddles;
@@ -57,23 +76,22 @@ class CpuDevice final : public Device {
 
   [[nodiscard]] bool is_gpu() const override { return false; }
 
-  void* allocate(Memory /*kind*/, std::size_t bytes) override {
-    // Maps and vertices are read all over, so huge pages save many misses in address translation.
-    constexpr std::size_t kHugePage = 2 << 20;
-    void* memory = nullptr;
-    if (posix_memalign(&memory, bytes >= kHugePage ? kHugePage : 64, bytes) != 0) throw std::bad_alloc();
-    if (bytes >= kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
-  }
-  void release(Memory /*kind*/, void* memory) noexcept override { std::free(memory); }
+  void* allocate(Memory /*kind*/, std::size_t bytes) override { return memory_.take(bytes); }
+  void release(Memory /*kind*/, void* memory) noexcept override { memory_.give_back(memory); }
 
   void upload(void* destination, const void* source, std::size_t bytes) override {
-    if (bytes > 0) std::memcpy(destination, source, bytes);
+    for_each_part(bytes, [&](std::size_t first, std::size_t count) {
+      std::memcpy(static_cast<char*>(destination) + first, static_cast<const char*>(source) + first, count);
+    });
   }
   void download(void* destination, const void* source, std::size_t bytes) override {
     upload(destination, source, bytes);
   }
-  void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
+  void clear(void* memory, std::size_t bytes) override {
+    for_each_part(bytes, [&](std::size_t first, std::size_t count) {
+      std::memset(static_cast<char*>(memory) + first, 0, count);
+    });
+  }
 
   void dispatch(const KernelCall& call) override {
     const Extent& extent = call.extent;
@@ -127,6 +145,7 @@ class CpuDevice final : public Device {
   }
 
   const InstructionSet& instructions_;
+  BlockPool memory_{allocate_aligned, std::free};
   std::map<int, FftTables> fft_tables_;
   tbb::enumerable_thread_specific<std::vector<float, tbb::cache_aligned_allocator<float>>> fft_scratch_;
   std::optional<std::string_view> stage_;

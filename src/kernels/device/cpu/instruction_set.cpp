@@ -1,9 +1,14 @@
 #include "kernels/device/cpu/instruction_set.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "spindrift/errors.h"
 
 namespace spindrift {
 namespace {
@@ -26,6 +31,16 @@ template <int... Index>
 std::vector<const InstructionSet*> usable_sets_among(std::integer_sequence<int, Index...> /*sets*/) {
   std::vector<const InstructionSet*> sets{&compiled_instruction_set<Index>()...};
   std::erase_if(sets, [](const InstructionSet* set) { return !processor_has(set->name); });
+  // For timing a narrower set, or for the same pixels from unlike machines.
+  if (const char* wanted = std::getenv("SPINDRIFT_INSTRUCTION_SET")) {
+    const auto named = std::ranges::find(sets, std::string_view(wanted), &InstructionSet::name);
+    if (named == sets.end()) {
+      std::string names;
+      for (const InstructionSet* set : sets) names += (names.empty() ? "" : ", ") + std::string(set->name);
+      throw DeviceError("SPINDRIFT_INSTRUCTION_SET must be one that this processor has: " + names);
+    }
+    sets.erase(sets.begin(), named);
+  }
   return sets;
 }
 

@@ -1,6 +1,9 @@
 // Runs a block of a kernel's items in the SIMD lanes of the instruction set being compiled.
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "kernels/device/cpu/simd_lanes.h"
 #include "kernels/device/cpu/simd_memory.h"  // IWYU pragma: keep
 #include "kernels/device/kernel.h"
@@ -14,14 +17,31 @@
 
 namespace spindrift::SPINDRIFT_ISA {
 
-// GCC optimises once more for each level of inlining, and that changes which products it fuses with sums. Wrapping
-// this loop, or inlining it, would change the last bit of some pixels.
+template <class K, int... Phase>
+KERNEL_FN void run_row_in_phases(const K& kernel, int left, int right, int y,
+                                 std::integer_sequence<int, Phase...> /*phases*/) {
+  constexpr int kBatches = 4;  // whose states stay in the first-level cache
+  std::array<typename K::template State<Floats>, kBatches> states;
+  for (; left < right; left += kBatches * kLanes) {
+    const int end = spindrift::min(left + kBatches * kLanes, right);
+    const auto run = [&]<int This>() KERNEL_INLINE {
+      auto* state = states.data();
+      KERNEL_NO_UNROLL
+      for (int x = left; x < end; x += kLanes)
+        kernel.template run_phase<This>(Items<Floats>{x, y, spindrift::min(kLanes, end - x)}, *state++);
+    };
+    (run.template operator()<Phase>(), ...);
+  }
+}
+
 template <class K>
 SIMD_ENTRY_POINT __attribute__((noinline)) static void run_items(const K& shared, const ItemBlock& block) {
   const K kernel = shared;  // a copy that no store can alias
   for (int y = block.top; y < block.bottom; ++y) {
     if constexpr (kRunsItemByItem<K> || kRunsInBlocks<K>) {
       for (int x = block.left; x < block.right; ++x) run_item(kernel, x);
+    } else if constexpr (kRunsInPhases<K>) {
+      run_row_in_phases(kernel, block.left, block.right, y, std::make_integer_sequence<int, K::kPhases>());
     } else {
       for (int x = block.left; x < block.right; x += kLanes)
         kernel(Items<Floats>{x, y, spindrift::min(kLanes, block.right - x)});

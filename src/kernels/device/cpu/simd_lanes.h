@@ -18,6 +18,7 @@ inline constexpr int kLanes = Batch::size;
 using RawFloats = float __attribute__((vector_size(4 * kLanes)));
 using RawInts = int __attribute__((vector_size(4 * kLanes)));
 using RawUnsigned = unsigned __attribute__((vector_size(4 * kLanes)));
+using RawHalves = std::uint16_t __attribute__((vector_size(4 * kLanes)));
 
 template <class To, class From>
 KERNEL_FN To reinterpret(const From& from) {
@@ -94,6 +95,28 @@ KERNEL_FN Floats float_from_bits(Ints x) { return reinterpret<RawFloats>(x.raw);
 KERNEL_FN Ints wrapping_sum(Ints a, Ints b) { return a + b; }
 KERNEL_FN Ints wrapping_product(Ints a, Ints b) { return a * b; }
 KERNEL_FN Ints logical_shift_right(Ints x, int bits) { return x.bits() >> bits; }
+KERNEL_FN Ints logical_shift_right(Ints x, Ints bits) { return x.bits() >> bits.bits(); }
+
+// Multiplies the signed halves of each lane, and adds the two products.
+KERNEL_FN Ints dot_halves(Ints a, Ints b) {
+#if defined(__AVX512F__)
+  return reinterpret<RawInts>(_mm512_madd_epi16(a.batch(), b.batch()));
+#elif defined(__AVX2__)
+  return reinterpret<RawInts>(_mm256_madd_epi16(a.batch(), b.batch()));
+#elif defined(__SSE2__)
+  return reinterpret<RawInts>(_mm_madd_epi16(a.batch(), b.batch()));
+#else
+  return (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
+#endif
+}
+
+// The field goes to the top of its half, which takes one instruction where the top of a byte would take two.
+template <int Offset, int Bits>
+KERNEL_FN Ints dot_fields(Ints word, Ints weights, Ints sum) {
+  RawHalves fields = reinterpret<RawHalves>(word.raw) << (16 - Offset - Bits);
+  if constexpr (Offset > 0) fields &= static_cast<std::uint16_t>(0xFFFF << (16 - Bits));
+  return sum + dot_halves(reinterpret<RawInts>(fields), weights);
+}
 
 KERNEL_FN Floats select(Mask mask, Floats a, Floats b) { return xsimd::select(mask.raw, a.batch(), b.batch()); }
 KERNEL_FN Ints select(Mask mask, Ints a, Ints b) {
@@ -112,6 +135,7 @@ KERNEL_FN Ints floor_to_int(Floats x) {
   return to_int(floor(x));
 #endif
 }
+KERNEL_FN Ints nearest_int(Floats x) { return reinterpret<RawInts>(xsimd::nearbyint_as_int(x.batch()).data); }
 KERNEL_FN Floats sqrt(Floats x) { return xsimd::sqrt(x.batch()); }
 KERNEL_FN Floats exact_quotient(Floats a, Floats b) { return a.raw / b.raw; }
 
@@ -128,27 +152,33 @@ KERNEL_FN Floats exact_product(Floats a, Floats b) {
 
 // For finite x > 0, to two units in the last place.
 #ifdef __AVX512F__
+KERNEL_FN Floats rough_reciprocal(Floats x) { return _mm512_rcp14_ps(x.raw); }
+KERNEL_FN Floats rough_rsqrt(Floats x) { return _mm512_rsqrt14_ps(x.raw); }
+KERNEL_FN Floats rough_sqrt(Floats x) { return x * rough_rsqrt(max(x, 1e-30f)); }  // and for 0
 // Division is slow at this width: refine the 14-bit estimates with one step of Newton's method.
 KERNEL_FN Floats reciprocal(Floats x) {
-  const Floats guess = _mm512_rcp14_ps(x.raw);
+  const Floats guess = rough_reciprocal(x);
   return guess + guess * (1.0f - x * guess);
 }
 KERNEL_FN Floats rsqrt(Floats x) {
-  const Floats guess = _mm512_rsqrt14_ps(x.raw);
+  const Floats guess = rough_rsqrt(x);
   return guess + 0.5f * guess * (1.0f - x * guess * guess);
 }
 #else
 KERNEL_FN Floats reciprocal(Floats x) { return 1.0f / x.raw; }
 KERNEL_FN Floats rsqrt(Floats x) { return reciprocal(sqrt(x)); }
+KERNEL_FN Floats rough_reciprocal(Floats x) { return reciprocal(x); }
+KERNEL_FN Floats rough_rsqrt(Floats x) { return rsqrt(x); }
+KERNEL_FN Floats rough_sqrt(Floats x) { return sqrt(x); }
 #endif
 
 // Within 3e-6 of the result. It stops at 2^-60, where a product of two is still no slow subnormal.
 KERNEL_FN Floats exp2(Floats x) {
   const Floats clamped = clamp(x, -60.0f, 126.0f);
-  const Floats whole = floor(clamped + 0.5f);
+  const Ints whole = nearest_int(clamped);
   const Floats mantissa =
-      polynomial(clamped - whole, 1.0f, 0.69314718f, 0.24022349f, 0.05550411f, 0.00966637f, 0.00133336f);
-  return float_from_bits(bits_of(mantissa) + (to_int(whole) << 23));
+      polynomial(clamped - to_float(whole), 1.0f, 0.69314718f, 0.24022349f, 0.05550411f, 0.00966637f, 0.00133336f);
+  return float_from_bits(bits_of(mantissa) + (whole << 23));
 }
 
 // For normal x > 0, within 2e-6: the series of artanh, about the nearest power of two.

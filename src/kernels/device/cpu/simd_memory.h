@@ -143,9 +143,12 @@ KERNEL_FN Quad<Floats> gather(const Quad<float>* records, Ints index) {
 KERNEL_FN Quad<Ints> gather(const Quad<int>* records, Ints index) {
   return bits_of(records_at(records, offsets_of<Quad<int>>(index)));
 }
+KERNEL_FN Quad<Ints> gather_with_next(const Pair<int>* records, Ints index) {
+  return bits_of(records_at(records, offsets_of<Pair<int>>(index)));
+}
 // It reads the next record too.
 KERNEL_FN Pair<Ints> gather(const Pair<int>* records, Ints index) {
-  const Quad<Ints> words = bits_of(records_at(records, offsets_of<Pair<int>>(index)));
+  const Quad<Ints> words = gather_with_next(records, index);
   return {words.x, words.y};
 }
 KERNEL_FN Pair<Quad<Floats>> gather_two(const Quad<float>* records, Ints index, int step) {
@@ -193,11 +196,11 @@ KERNEL_FN Floats gather(const RowPart& part, Ints index) {
 #endif
 }
 
-// Atomically, in every lane.
 KERNEL_FN void scatter_add(int* counters, Ints index, Ints amount) {
   const Spilled<Ints> indices(index);
   const Spilled<Ints> amounts(amount);
-  for (int lane = 0; lane < kLanes; ++lane) atomic_add(counters + indices[lane], amounts[lane]);
+  for (int lane = 0; lane < kLanes; ++lane)
+    counters[indices[lane]] = spindrift::wrapping_sum(counters[indices[lane]], amounts[lane]);
 }
 
 // ---- Rows of items

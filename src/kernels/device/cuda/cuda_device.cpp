@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/device/block_pool.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/cuda/fft_plan.h"
 #include "kernels/device/cuda/launch.h"
@@ -30,6 +31,18 @@ int select_gpu(int index) {
   return index;
 }
 
+BlockPool make_pool(Memory kind) {
+  const auto allocate = [kind](std::size_t bytes) {
+    void* memory = nullptr;
+    const std::string action =
+        "allocate " + std::to_string((bytes >> 20) + 1) + (kind == Memory::kHost ? " MiB of pinned memory" : " MiB");
+    check(kind == Memory::kHost ? cudaHostAlloc(&memory, bytes, cudaHostAllocPortable) : cudaMalloc(&memory, bytes),
+          action.c_str());
+    return memory;
+  };
+  return {allocate, kind == Memory::kHost ? cudaFreeHost : cudaFree};
+}
+
 // Kernels run on one stream. Results leave on a second, so that copies and later kernels overlap.
 class CudaDevice final : public Device {
  public:
@@ -45,22 +58,13 @@ class CudaDevice final : public Device {
 
   void* allocate(Memory kind, std::size_t bytes) override {
     select_gpu(index_);
-    void* memory = nullptr;
-    const std::string action =
-        "allocate " + std::to_string((bytes >> 20) + 1) + (kind == Memory::kHost ? " MiB of pinned memory" : " MiB");
-    check(kind == Memory::kHost ? cudaHostAlloc(&memory, bytes, cudaHostAllocPortable) : cudaMalloc(&memory, bytes),
-          action.c_str());
-    return memory;
+    return pool_of(kind).take(bytes);
   }
 
   void release(Memory kind, void* memory) noexcept override {
     drain();
-    if (kind == Memory::kHost) {
-      cudaDeviceSynchronize();  // other queues on this GPU may copy to it
-      cudaFreeHost(memory);
-    } else {
-      cudaFree(memory);
-    }
+    if (kind == Memory::kHost) cudaDeviceSynchronize();  // other queues on this GPU may copy to it
+    pool_of(kind).give_back(memory);
   }
 
   void upload(void* destination, const void* source, std::size_t bytes) override {
@@ -118,6 +122,8 @@ class CudaDevice final : public Device {
   }
 
  private:
+  BlockPool& pool_of(Memory kind) { return kind == Memory::kHost ? pinned_memory_ : device_memory_; }
+
   cudaStream_t compute() {
     select_gpu(index_);
     return compute_.get();
@@ -160,6 +166,8 @@ class CudaDevice final : public Device {
   std::vector<gpu::Event> stage_starts_;
   std::vector<std::string_view> stages_;
   std::map<std::pair<int, int>, gpu::FftPlan> plans_;
+  BlockPool device_memory_ = make_pool(Memory::kDevice);
+  BlockPool pinned_memory_ = make_pool(Memory::kHost);
   std::optional<Buffer<char>> scan_scratch_{std::in_place, *this};
 };
 

@@ -23,6 +23,10 @@ constexpr int block_threads() {
 template <class K>
 inline constexpr int kLeastBlocks = kRunsInBlocks<K> ? 0 : 1;
 
+// The items that a warp takes from one row. Nearer to a square, its threads branch more alike, but coalesce less.
+template <class K>
+inline constexpr int kWarpWidth = 32;
+
 // Blocks are numbered row by row in x alone, since a grid's y ends at 65,535.
 template <class K>
 __device__ __forceinline__ void run_own_item(const K& kernel) {
@@ -59,8 +63,9 @@ struct GpuLaunch {
       launch(run_items<K>, extent.width, dim3(block_threads<K>()), stream, kernel);
     } else {
       // A warp lies along a row, so that its loads and stores coalesce.
-      const dim3 threads =
-          extent.height % 4 == 0 || extent.height > 16 ? dim3(32, kBlockThreads / 32) : dim3(kBlockThreads);
+      const dim3 threads = extent.height % 4 == 0 || extent.height > 16
+                               ? dim3(kWarpWidth<K>, kBlockThreads / kWarpWidth<K>)
+                               : dim3(kBlockThreads);
       const unsigned blocks =
           (extent.width + threads.x - 1) / threads.x * ((extent.height + threads.y - 1) / threads.y);
       launch(run_items<K>, blocks, threads, stream, kernel);

@@ -1,0 +1,65 @@
+// The patterns that the tables of noise are made from.
+#pragma once
+
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/texture/lattice_noise.h"
+#include "kernels/texture/noise.h"
+
+namespace spindrift {
+
+enum class NoisePattern : int { kLace, kBumps, kGrain, kGusts, kCloudCover, kCloudVolume };
+
+// Fills a map or a volume with one period of a pattern. The cells, octaves, gains and weights of each are taste.
+struct TabulateNoise {
+  NoisePattern pattern;
+  float* values;
+
+  [[nodiscard]] static KERNEL_FN Extent extent() { return {kNoiseMapSize, kNoiseMapSize}; }
+
+  template <class F>
+  KERNEL_FN void operator()(Items<F> at) const {
+    const Vec2<F> position = Vec2<F>{to_float(columns(at)), to_float(at.y)} * (1.0f / kNoiseMapSize);
+    store(at, row_of(values, at.y, kNoiseMapSize),
+          pattern == NoisePattern::kCloudVolume ? cloud_volume(at)
+          : pattern == NoisePattern::kLace      ? lace(position)
+                                                : fractal(position));
+  }
+
+ private:
+  template <class F>
+  [[nodiscard]] KERNEL_FN F fractal(const Vec2<F>& position) const {
+    if (pattern == NoisePattern::kBumps) return fractal_noise(position, 16, 4, 0.55f, 5);
+    if (pattern == NoisePattern::kGrain) return 1.5f * fractal_noise(position, 64, 3, 0.9f, 6);
+    if (pattern == NoisePattern::kGusts) return fractal_noise(position, 32, 4, 0.8f, 7);
+    return 0.8f * fractal_noise(position, 4, 2, 1, 8) + fractal_noise(position, 16, 4, 0.75f, 9);
+  }
+
+  // The walls between Worley cells of four sizes, which a domain warp draws out into filaments.
+  template <class F>
+  static KERNEL_FN F lace(const Vec2<F>& position) {
+    constexpr float kWarp = 0.022f;  // periods
+    constexpr float kWarpGain = 0.45f, kFilamentWeight = 0.6f, kSpeckleWeight = 0.09f;
+    const Vec2<F> warped =
+        position +
+        Vec2<F>{fractal_noise(position, 8, 4, kWarpGain, 1), fractal_noise(position, 8, 4, kWarpGain, 2)} * kWarp;
+    const auto walls = [&](int cells) { return worley_noise(Vec3<F>{warped.x, warped.y, 0.0f}, cells, 0, 3); };
+    return 0.75f * (walls(16) + walls(32)) + 0.6f * walls(64) + 0.45f * walls(128) -
+           kFilamentWeight * abs(fractal_noise(warped, 8, 2, 0.4f, 4)) +
+           kSpeckleWeight * fractal_noise(position, 128, 2, 1, 11);
+  }
+
+  // Three octaves of inverted Worley noise.
+  template <class F>
+  static KERNEL_FN F cloud_volume(Items<F> at) {
+    static_assert(kNoiseVolumeSize == 1 << 6 && kNoiseMapSize == 1 << 9);  // so both have as many values
+    const IntOf<F> index = columns(at) + at.y * kNoiseMapSize;
+    const Vec3<F> position =
+        Vec3<F>{to_float(index & 63), to_float(index >> 6 & 63), to_float(index >> 12)} * (1.0f / kNoiseVolumeSize);
+    const auto octave = [&](int cells) { return -square(worley_noise(position, cells, 1, 10)); };
+    return octave(4) + 0.6f * octave(8) + 0.35f * octave(16);
+  }
+};
+
+}  // namespace spindrift
