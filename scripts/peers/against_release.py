@@ -1,6 +1,7 @@
 """Measures the CPU time of whole runs, files included, as ratios to the last release."""
 
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -8,7 +9,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-SCENES = sorted(path.stem for path in (Path(__file__).parents[2] / "configs").glob("*.toml"))
 ON_ONE_THREAD = ["--backend", "cpu", "--threads", "1", "--quiet"]
 UNTIMED_FRAMES = 2  # which fill the caches
 LEAST_FRAMES = 4
@@ -110,12 +110,19 @@ def print_rows_of_tables(program: Path) -> None:
                 print_row(f"{key}, {size}", target, ms_per_frame([plain, [*plain, "--vary", table]]))
 
 
+def print_rows_of_clouds(program: Path) -> None:
+    print(f"\n  {'CPU ms under clouds':<38}{'clear':>10}{'cloudy':>10}{'ratio':>8}{'target':>8}")
+    clear: Command = [program, "render", "open-sea"]
+    for sky in ("clouds=0.1", "clouds=0.4", "clouds=0.7", "clouds=1", "clouds=0.3,high_clouds=0.5"):
+        print_row(sky, 1.7, ms_per_frame([clear, [*clear, "--set", f"sky={{{sky}}}"]]))
+
+
 def print_report(program: Path, released: Path) -> None:
     def both(*arguments: str) -> list[Command]:
         return [[released, *arguments], [program, *arguments]]
 
     print(f"  {'CPU ms on one thread':<38}{'released':>10}{'now':>10}{'ratio':>8}{'target':>8}")
-    for scene in SCENES:
+    for scene in re.findall(r"^\s*(\S+)", subprocess.check_output([released, "presets"], text=True), re.MULTILINE):
         print_row(scene, {"open-sea": 0.5, "classic": None}.get(scene, 0.6), ms_per_frame(both("render", scene)))
     print_row("open-sea, 4K", 0.5, ms_per_frame(both("render", "open-sea", "--size", "4k")))
     narrow: list[Command] = [[f"{released}-avx2"], ["env", "SPINDRIFT_INSTRUCTION_SET=AVX2", program]]
@@ -123,5 +130,6 @@ def print_report(program: Path, released: Path) -> None:
     lone = both("render", "open-sea", "--size", "640x360", "--frames", "1")
     print_row("a lone 640x360 frame, start to exit", 0.5, ms_from_start_to_exit(lone))
     print_row("a probe of one point, start to exit", 0.5, ms_from_start_to_exit(both("probe", "open-sea", "-f", "1")))
+    print_rows_of_clouds(program)
     print_rows_of_tables(program)
     print()

@@ -16,7 +16,6 @@ Pixels = Any  # a NumPy array, by row, column and channel
 
 SCALE = 4
 MOST_GROWTH = 1.05  # of the mean FLIP error
-SCENES = sorted(path.stem for path in (Path(__file__).parents[2] / "configs").glob("*.toml"))
 
 
 def render(program: str, scene: str, *options: str) -> list[Pixels]:
@@ -54,12 +53,14 @@ def compare(before: str, now: str, scene: str) -> tuple[str, bool]:
 
 def main() -> None:
     before, now, *scenes = sys.argv[1:]
+    listing = subprocess.check_output([before, "presets"], text=True)
+    scenes = scenes or [line.split()[0] for line in listing.splitlines()]
     print(
         "| Scene | FLIP error | Its ratio to before | Sharpness, likewise | Shimmer, likewise |\n|---|---|---|---|---|"
     )
     all_pass = True
     with ProcessPoolExecutor(2) as pool:
-        for row, passes in pool.map(partial(compare, before, now), scenes or SCENES):
+        for row, passes in pool.map(partial(compare, before, now), scenes):
             print(row, flush=True)
             all_pass = all_pass and passes
     sys.exit(0 if all_pass else f"An error has grown by more than {MOST_GROWTH - 1:.0%}.")

@@ -18,7 +18,7 @@ namespace spindrift {
 namespace {
 
 TEST(ReferencePictures, EveryBuiltInSceneLooksAsItDid) {
-  // Instruction sets differ by 74 dB or more. A tenth more absorption of green light gives 62 dB.
+  // Instruction sets differ by 72 dB or more. A tenth more absorption of green light gives 62 dB.
   constexpr double kLeastPsnr = 70;
   const std::filesystem::path folder = SPINDRIFT_SOURCE "/tests/reference/pictures";
   for (const Preset& preset : presets()) {

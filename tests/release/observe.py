@@ -39,6 +39,8 @@ bow = 90
 position = [{ frame = 1, value = [0, 0, 0] }, { frame = 90, value = [9, 0, 4] }]
 """,
 }
+# With no horizontal displacement, waves have no second-order term.
+LINEAR = "--set sea.choppiness=0"
 VIEWS = "beauty normal depth height foam jacobian wireframe lod tiles id"
 # In order, since some read what others wrote.
 COMMAND_LINES = [
@@ -207,9 +209,9 @@ class Observer:
         rows = [self.read(path.name) for path in sorted(self.folder.glob("row.*.json"))]
         return [[row["camera"]["position"], row["sea"]["wind_speed"], row["objects"][0]["category"]] for row in rows]
 
-    def motion(self, scene):
+    def motion(self, scene, options=""):
         """The water's height, normal and velocity about the origin and off any shore, and the camera and the poses."""
-        common = f"{scene} -q -f 1,100 --backend cpu"
+        common = f"{scene} -q -f 1,100 --backend cpu {options}"
         table = csv.reader(self.output(f"probe {common} --grid=-61,-83,130,4 --grid=-90,-290,400,3").splitlines()[1:])
         self.output(f"render {common} -s 32x18 --view id --metadata shot.#.json")
         return {
@@ -241,6 +243,7 @@ def record(program, destination):
             destination / "interface.json", interface | {"scenes": texts, "tables": {"rows": observer.table()}}
         )
         write_record(destination / "motion.json", {name: observer.motion(name) for name in texts})
+        write_record(destination / "linear.json", {name: observer.motion(name, LINEAR) for name in texts})
 
 
 if __name__ == "__main__":

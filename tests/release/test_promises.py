@@ -9,12 +9,13 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from observe import Observer
+from observe import LINEAR, Observer
 
 PROGRAM = sys.argv.pop(1)
 RECORD = Path(__file__).parent / "e770f11"
 INTERFACE = json.loads((RECORD / "interface.json").read_text())
 MOTION = json.loads((RECORD / "motion.json").read_text())
+LINEAR_MOTION = json.loads((RECORD / "linear.json").read_text())
 
 # Wave maps are quantised in steps of 0.001 of the significant height, and two builds may round a step apart.
 SHARE_OF_HEIGHT = 0.002
@@ -85,6 +86,7 @@ class Promises(unittest.TestCase):
             for scene in (name, file) if is_rewritten else (name,):
                 with self.subTest(scene):
                     self.assert_same_motion(MOTION[name], self.observer.motion(scene))
+                    self.assert_same_motion(LINEAR_MOTION[name], self.observer.motion(scene, LINEAR))
 
 
 if __name__ == "__main__":

@@ -68,6 +68,12 @@ inline Keys random_scene(unsigned seed) {
   }
   if (seed % 6 == 2) set("render.transparent", true);
   if (seed % 4 == 1) set("camera.shift", "[0.2,-0.1]");
+  if (seed % 3 == 2 && seed % 4 != 0) set("sky", fmt::format("{{high_clouds={},seed=5}}", dice.between(0, 1)));
+  if (seed % 5 == 1 || seed % 5 == 4)
+    set("camera", fmt::format("{{f_stop=0.5,sensor_width=300,focus={}}}", dice.log_between(0.5, 20)));
+  if (seed % 3 == 1)
+    set("film", fmt::format("{{contrast={},saturation=1.3,white_balance=5000,vignette=0.5,grain=0.3}}",
+                            dice.between(0.7, 1.5)));
   if (seed % 7 == 0) set("render.shading", "classic");
   return keys;
 }

@@ -19,6 +19,7 @@
 #include "host/world/ocean.h"
 #include "host/world/water.h"
 #include "host/world/world.h"
+#include "kernels/film/circle_of_confusion.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 #include "kernels/surface/classify_pixels.h"
@@ -65,6 +66,7 @@ CameraPose pose_at(const CameraSettings& settings, const Instant& instant) {
 double pixel_scale(const CameraSettings& camera, const SceneDescription::Output& output, const Instant& instant) {
   const double size = camera.lens_size.at(instant);
   if (camera.lens == CameraSettings::Lens::kOrthographic) return output.width / size;
+  if (camera.lens == CameraSettings::Lens::kFocalLength) return output.width * size / camera.sensor_width;
   const int pixels = camera.lens == CameraSettings::Lens::kVerticalFov ? output.height : output.width;
   return 0.5 * pixels / std::tan(radians(size) / 2);
 }
@@ -134,7 +136,8 @@ double horizon_distance(double height) { return std::sqrt(2 * kEarthRadius * std
 
 constexpr double kPortDistance = 0.1;  // m from the eye to the port of its housing, where rays start near water; taste
 
-Waterline waterline_of(const Viewpoint& pose, const SceneDescription::Output& output, const Sea& sea,
+// `eye` is a point of the lens, and `level` is at its centre.
+Waterline waterline_of(const Viewpoint& pose, const Vec3d& eye, const SceneDescription::Output& output, const Sea& sea,
                        const std::optional<WaterLevel>& level) {
   if (!level || !pose.is_perspective()) return {};
   const double port = kPortDistance * std::hypot(1, std::max(pose.centre.x, output.width - pose.centre.x) / pose.scale,
@@ -145,29 +148,65 @@ Waterline waterline_of(const Viewpoint& pose, const SceneDescription::Output& ou
   constexpr double kPerHeightDeviation = 0.04;
   constexpr double kPortRadiiOfClearance = 1.5;
   const double uncertainty = kLeastUncertainty + kPerPortRadius * port + kPerHeightDeviation * sea.height_deviation;
-  const double above_eye = level->height - pose.eye.y;
+  const double above_eye = level->height + dot(level->slope, horizontal(eye - pose.eye)) - eye.y;
   return {above_eye > -uncertainty - kPortRadiiOfClearance * port, static_cast<float>(above_eye),
           convert<float>(level->slope), static_cast<float>(uncertainty)};
 }
 
-}  // namespace
+// In metres.
+double focal_length_of(const SceneDescription& scene, const Pass& pass) {
+  const CameraSettings& camera = pass.camera_in(scene);
+  return 1e-3 * camera.sensor_width * pixel_scale(camera, scene.output, pass.instant) / scene.output.width;
+}
 
-CameraMount mount_camera(const World& world, const Pass& pass, SurfaceQuery& surface) {
+struct ThinLens {
+  double aperture_radius;  // m; 0 for a pinhole
+  double inverse_focus;    // 1/m
+};
+
+ThinLens thin_lens(const SceneDescription& scene, const Pass& pass, const Viewpoint& pose, const CameraMount& mount) {
+  const CameraSettings& camera = pass.camera_in(scene);
+  if (!camera.f_stop) return {};
+  const auto depth_of = [&](const Vec3d& point) { return dot(point - pose.eye, pose.ahead); };
+  const double focus = camera.focus                    ? camera.focus->at(pass.instant)
+                       : mount.subject                 ? depth_of(*mount.subject)
+                       : camera.look_at                ? depth_of(camera.look_at->at(pass.instant) + mount.offset)
+                       : pose.eye.y * pose.ahead.y < 0 ? -pose.eye.y / pose.ahead.y
+                                                       : INFINITY;
+  const double focal_length = focal_length_of(scene, pass);
+  // No nearer than life size. A near focus moves a real lens out, which enlarges its blur; the view is left as it is.
+  // A subject behind the camera leaves the focus at infinity.
+  const double inverse_focus = focus > 0 ? 1 / std::max(focus, 2 * focal_length) : 0;
+  return {focal_length / (2 * camera.f_stop->at(pass.instant) * (1 - focal_length * inverse_focus)), inverse_focus};
+}
+
+CameraMount mount_on_water(const World& world, const Pass& pass, SurfaceQuery& surface) {
   const CameraSettings& camera = pass.camera_in(world.scene);
   const std::optional<int>& followed = camera.followed_object;
   const Vec3d offset = followed ? surface.poses(pass.instant)[*followed].origin : Vec3d{};
   const Vec3d eye = camera.position.at(pass.instant) + offset;
   if (!camera.follows_surface) {
-    constexpr double kNearby = 30;    // m round the camera, in which the deepest water counts
-    constexpr double kClearance = 1;  // m
+    constexpr double kNearby = 30;  // m round the camera, in which the deepest water counts
+    // In metres: one for the camera's housing, and the most that its aperture's radius can be.
+    const double clearance =
+        1 + (camera.f_stop ? focal_length_of(world.scene, pass) / camera.f_stop->at(pass.instant) : 0);
     DisplacementBounds bounds = world.ocean.displacement_bounds();
     if (const auto& coast = world.ocean.coast)
       bounds = coast->displacement_bounds_at(-coast->terrain.height_bounds(horizontal(eye), kNearby).lowest, bounds);
-    if (eye.y > bounds.highest + kClearance || camera.lens == CameraSettings::Lens::kOrthographic) return {offset, {}};
-    if (eye.y < -bounds.highest - kClearance) return {offset, WaterLevel{}};
+    if (eye.y > bounds.highest + clearance || camera.lens == CameraSettings::Lens::kOrthographic) return {offset, {}};
+    if (eye.y < -bounds.highest - clearance) return {offset, WaterLevel{}};
   }
   const WaterLevel level = surface.level_at(horizontal(eye), pass.instant.time);
   return {offset + Vec3d{0, camera.follows_surface ? level.height : 0, 0}, level};
+}
+
+}  // namespace
+
+CameraMount mount_camera(const World& world, const Pass& pass, SurfaceQuery& surface) {
+  CameraMount mount = mount_on_water(world, pass, surface);
+  if (const std::optional<int>& subject = pass.camera_in(world.scene).focused_object)
+    mount.subject = surface.poses(pass.instant)[*subject].origin;
+  return mount;
 }
 
 Viewpoint viewpoint_of(const SceneDescription& scene, const Pass& pass, const CameraMount& mount) {
@@ -190,14 +229,18 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
   const Sea& sea = *ocean.sea;
   const DisplacementBounds bounds = ocean.displacement_bounds();
   const Viewpoint pose = viewpoint_of(scene, pass, mount);
-  const Waterline waterline = waterline_of(pose, scene.output, sea, mount.level);
   const bool perspective = pose.is_perspective();
   const double tallest = std::max(bounds.highest, ocean.coast ? ocean.coast->terrain.heights().highest : 0);
   const Detail detail = perspective ? perspective_detail(pose, scene, bounds.highest, tallest)
                                     : orthographic_detail(pose, scene.render.triangle_size, scene.output);
   const Vec3d anchor{std::round(detail.focus.x), 0, std::round(detail.focus.z)};
 
-  const Vec2d centre = pose.centre - pass.jitter;
+  // A sample looks from its own point of the lens, through a window that is shifted to keep the plane of focus still.
+  const ThinLens lens = thin_lens(scene, pass, pose, mount);
+  const Vec2d on_lens = pass.lens_point * lens.aperture_radius;
+  const Vec3d eye = pose.eye + pose.right * on_lens.x + pose.down * on_lens.y;
+  const Vec2d centre = pose.centre - pass.jitter + on_lens * (pose.scale * lens.inverse_focus);
+  const Waterline waterline = waterline_of(pose, eye, scene.output, sea, mount.level);
   const double near = perspective ? (waterline.is_wet ? kPortDistance : kNearInAir) : -kOrthographicDepth;
   const Projection projection{pose.projection, static_cast<float>(pose.scale), convert<float>(centre),
                               static_cast<float>(near), pass.rect};
@@ -209,12 +252,14 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
                                              bounds.max_horizontal_displacement + std::max(sight, kLeastSight);
   return {horizontal(anchor),
           {projection, convert<float>(pose.right), convert<float>(pose.down), convert<float>(pose.ahead),
-           convert<float>(pose.eye - anchor)},
+           convert<float>(eye - anchor)},
           lod_rule(detail, anchor),
           perspective ? visible : std::max(visible, kOrthographicDepth),
           waterline,
           sight,
-          bounds};
+          bounds,
+          {static_cast<float>(lens.aperture_radius * pass.lens_radius * pose.scale),
+           static_cast<float>(lens.inverse_focus), max_blur_radius(scene.output.width)}};
 }
 
 }  // namespace spindrift

@@ -9,6 +9,7 @@
 #include "host/simulation/surface_query.h"
 #include "host/world/ocean.h"
 #include "host/world/world.h"
+#include "kernels/film/circle_of_confusion.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 #include "kernels/surface/classify_pixels.h"
@@ -20,6 +21,7 @@ namespace spindrift {
 struct CameraMount {
   Vec3d offset = {};                     // of the object or the surface that it follows
   std::optional<WaterLevel> level = {};  // if the water is near
+  std::optional<Vec3d> subject = {};     // the origin of the object that it focuses on
 };
 
 // In the world, in full precision.
@@ -44,6 +46,7 @@ struct Camera {
   Waterline waterline;
   double sight;  // m, through the water
   DisplacementBounds water_bounds;
+  CircleOfConfusion blur;  // of this sample's part of the aperture
 };
 
 Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pass& pass, const CameraMount& mount = {});

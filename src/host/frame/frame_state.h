@@ -12,6 +12,7 @@
 #include "host/scene/track.h"
 #include "host/simulation/surface_query.h"
 #include "host/world/world.h"
+#include "kernels/coast/ground_material.h"
 #include "kernels/device/buffer.h"
 #include "kernels/film/film.h"
 #include "kernels/film/output_image.h"
@@ -51,6 +52,7 @@ struct FrameState {
   // In the order in which stages fill them. Pointers are to the device's memory.
   VisibleSea sea = {};  // waves, wakes, foam, vertices and then visibility
   Lighting lighting = {};
+  GroundCover ground_cover = {};
   Mesh mesh = {};
   const Patch* patches = nullptr;
   int sea_triangles = 0;  // those of the ground follow

@@ -5,6 +5,7 @@
 
 #include "host/scene/fingerprint.h"
 #include "host/scene/scene.h"
+#include "kernels/film/defocus.h"
 #include "kernels/film/output_image.h"
 #include "kernels/film/resolve.h"
 #include "kernels/film/view_mode.h"
@@ -32,10 +33,11 @@ std::vector<Pass> Pass::regions() const { return cut(*this, region_size); }
 
 PixelRect Pass::rect_to_draw(const SceneDescription& scene) const {
   if (mode != ViewMode::kBeauty) return rect;
-  const int left = max(rect.x - kEdgeSearchRadius, 0);
-  const int top = max(rect.y - 1, 0);
-  return {left, top, min(rect.x + rect.width + kEdgeSearchRadius, scene.output.width) - left,
-          min(rect.y + rect.height + 1, scene.output.height) - top};
+  const int blur = camera_in(scene).f_stop ? defocus_margin(scene.output.width) : 0;
+  const int left = max(rect.x - kEdgeSearchRadius - blur, 0);
+  const int top = max(rect.y - kEdgeSearchRows - blur, 0);
+  return {left, top, min(rect.x + rect.width + kEdgeSearchRadius + blur, scene.output.width) - left,
+          min(rect.y + rect.height + kEdgeSearchRows + blur, scene.output.height) - top};
 }
 
 Pass whole_frame(const SceneDescription& scene, int frame, ViewMode mode) {

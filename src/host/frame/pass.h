@@ -44,6 +44,9 @@ struct Pass {
   Memory target = Memory::kHost;                      // with kDevice, the pixels stay where they were drawn
   std::shared_ptr<const CameraSettings> camera = {};  // in place of the scene's
   CancelToken is_cancelled = {};
+  // The part of the aperture that this sample stands for, in radii of the whole.
+  Vec2d lens_point = {};
+  double lens_radius = 1;
 
   [[nodiscard]] const CameraSettings& camera_in(const SceneDescription& scene) const {
     return camera ? *camera : scene.camera;
@@ -57,7 +60,7 @@ struct Pass {
   }
 
   [[nodiscard]] std::vector<Pass> regions() const;
-  // `rect`, with the margin that smoothing its edges reads.
+  // `rect`, with the margin that smoothing its edges and defocusing read.
   [[nodiscard]] PixelRect rect_to_draw(const SceneDescription& scene) const;
 };
 

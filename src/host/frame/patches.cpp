@@ -11,6 +11,7 @@
 #include "host/coast/coast.h"
 #include "host/coast/terrain.h"
 #include "host/frame/camera.h"
+#include "kernels/coast/ground_material.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -88,7 +89,9 @@ class PatchSelector {
           query_.is_wet && rest.nearest_squared(horizontal(query_.eye)) < square(query_.sight);
       const bool may_be_exposed =
           !coast.terrain.is_flat() && ground.highest > -kTroughMargin - kTroughInSwashes * coast.constants.swash;
-      return is_within_visibility || may_be_exposed ? std::optional(Bounds{ground, 0}) : std::nullopt;
+      const double relief = query_.is_wet ? kMaxRelief : 0;
+      const Bounds with_relief{{ground.lowest - relief, ground.highest + relief}, 0};
+      return is_within_visibility || may_be_exposed ? std::optional(with_relief) : std::nullopt;
     }
     water = coast.displacement_bounds_at(-ground.lowest, water);
     const bool is_buried =

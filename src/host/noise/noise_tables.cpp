@@ -122,7 +122,16 @@ const std::vector<TexelPair>& lace_map() {
 const std::vector<TexelPair>& weather_map() {
   static const std::vector<TexelPair> map =
       pack_noise(kNoiseMapSizeLog2, weather_format(),
-                 {gaussianise(tabulate(NoisePattern::kGusts)), gaussianise(tabulate(NoisePattern::kCloudCover))});
+                 {gaussianise(tabulate(NoisePattern::kGusts)), gaussianise(tabulate(NoisePattern::kMottling)),
+                  gaussianise(tabulate(NoisePattern::kPatches))});
+  return map;
+}
+
+const std::vector<TexelPair>& cloud_map() {
+  static const std::vector<TexelPair> map =
+      pack_noise(kNoiseMapSizeLog2, weather_format(),
+                 {gaussianise(tabulate(NoisePattern::kCumulus)), gaussianise(tabulate(NoisePattern::kWisps)),
+                  gaussianise(tabulate(NoisePattern::kCells))});
   return map;
 }
 

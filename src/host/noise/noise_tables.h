@@ -13,6 +13,7 @@ namespace spindrift {
 // Their formats are in kernels/texture/noise.h.
 const std::vector<TexelPair>& lace_map();
 const std::vector<TexelPair>& weather_map();
+const std::vector<TexelPair>& cloud_map();
 const std::vector<TexelPair>& white_noise_map();
 const std::vector<Pair<int>>& cloud_noise_volume();
 

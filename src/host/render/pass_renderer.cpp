@@ -4,11 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <numbers>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "host/base/angles.h"
 #include "host/frame/camera.h"
 #include "host/frame/checkpoint.h"
 #include "host/frame/frame_state.h"
@@ -27,6 +30,20 @@
 namespace spindrift {
 namespace {
 
+// Vogel's spiral, in an order that does not follow the shutter's. The last sample is the most central, since its depths
+// guide the blur that stands for each sample's own share of the aperture.
+void place_on_lens(Pass& one, int sample) {
+  constexpr int kLeastSamples = 8;  // fewer would be off centre; taste
+  constexpr double kGoldenAngle = 137.50776405;
+  if (one.samples < kLeastSamples) return;
+  auto stride = static_cast<int>((std::numbers::sqrt2 - 1) * one.samples);
+  while (std::gcd(stride, one.samples) != 1) ++stride;
+  const int place = (one.samples - 1 - sample) * stride % one.samples;
+  one.lens_radius = 1 / std::sqrt(one.samples);
+  one.lens_point =
+      toward_bearing(place * kGoldenAngle) * (std::sqrt((place + 0.5) * (1 - 1.0 / one.samples)) * one.lens_radius);
+}
+
 // Samples are stratified over the shutter, and spread over the pixel by the R2 sequence (Roberts 2018).
 Pass sample_of(const SceneDescription& scene, const Pass& region, int sample) {
   constexpr Vec2d kR2Steps{0.7548776662, 0.5698402910};
@@ -36,6 +53,7 @@ Pass sample_of(const SceneDescription& scene, const Pass& region, int sample) {
   const double place = sample - 0.5 * (region.samples - 1);
   one.instant = scene.instant(region.instant.frame + scene.render.shutter * place / region.samples);
   one.jitter = {std::remainder(place * kR2Steps.x, 1.0), std::remainder(place * kR2Steps.y, 1.0)};
+  place_on_lens(one, sample);
   return one;
 }
 

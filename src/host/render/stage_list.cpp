@@ -6,11 +6,14 @@
 
 #include "host/frame/stage.h"
 #include "host/stages/data_stage.h"
+#include "host/stages/defocus_stage.h"
 #include "host/stages/download_stage.h"
 #include "host/stages/encode_stage.h"
 #include "host/stages/film_stage.h"
 #include "host/stages/foam_stage.h"
+#include "host/stages/ground_stage.h"
 #include "host/stages/object_stage.h"
+#include "host/stages/particle_stage.h"
 #include "host/stages/raster_stage.h"
 #include "host/stages/shade_stage.h"
 #include "host/stages/sky_stage.h"
@@ -49,8 +52,8 @@ constexpr std::array kStageTypes{StageType{S::kName, S::memory_needed, prepare_s
 
 // The waves come first, so that a GPU has work while the host picks patches.
 std::span<const StageType> stage_types() {
-  return kStageTypes<WaveStage, WakeStage, FoamStage, SkyStage, VertexStage, RasterStage, ObjectStage, ShadeStage,
-                     FilmStage, DataStage, DownloadStage, EncodeStage>;
+  return kStageTypes<WaveStage, WakeStage, FoamStage, SkyStage, GroundStage, VertexStage, RasterStage, ObjectStage,
+                     ShadeStage, DefocusStage, ParticleStage, FilmStage, DataStage, DownloadStage, EncodeStage>;
 }
 
 }  // namespace spindrift

@@ -86,6 +86,7 @@ SceneDescription::Sky sky_settings(const Section& keys, InputCache& files, Finge
                                                : SkyType::kGradient,
                             keys.number("visibility"),
                             keys.find<double>("clouds").value_or(0),
+                            keys.find<double>("high_clouds").value_or(0),
                             keys.triple("zenith"),
                             keys.triple("horizon"),
                             {},
@@ -117,6 +118,7 @@ SceneDescription::Water water_settings(const Section& keys) {
 
 SceneDescription::Render render_settings(const Section& keys) {
   const std::string curve = keys.text("tonemap");
+  const std::string metering = keys.text("metering");
   return {keys.text("shading") == "classic" ? ShadingModel::kClassic : ShadingModel::kPhysical,
           keys.track("exposure"),
           curve == "filmic"     ? ToneCurve::kFilmic
@@ -126,7 +128,15 @@ SceneDescription::Render render_settings(const Section& keys) {
           integer(keys, "samples"),
           keys.number("shutter"),
           keys.number("bloom"),
-          keys.get<bool>("transparent")};
+          keys.get<bool>("transparent"),
+          metering == "view"    ? Metering::kView
+          : metering == "scene" ? Metering::kScene
+                                : Metering::kOff};
+}
+
+SceneDescription::Film film_settings(const Section& keys) {
+  return {keys.number("contrast"), keys.number("saturation"), keys.number("white_balance"), keys.number("vignette"),
+          keys.number("grain")};
 }
 
 void check_times(const SceneDescription& scene, const Section& output) {
@@ -172,9 +182,12 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
       .camera = {},
       .sun = {settings["sun"].track("elevation"), settings["sun"].track("azimuth")},
       .sky = sky_settings(settings["sky"], files, of_images),
+      .sky_seed =
+          static_cast<std::int64_t>(settings["sky"].find<double>("seed").value_or(settings["sea"].number("seed"))),
       .water = water_settings(settings["water"]),
       .foam = {settings["foam"].number("amount"), settings["foam"].number("lifetime")},
       .render = render_settings(settings["render"]),
+      .film = film_settings(settings["film"]),
   };
   check_times(scene, output);
   add_objects_and_ripples(settings, files, scene);

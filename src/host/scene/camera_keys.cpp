@@ -5,16 +5,19 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
-#include <iterator>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "host/base/angles.h"
 #include "host/base/errors.h"
 #include "host/io/input_cache.h"
 #include "host/scene/camera_track.h"
+#include "host/scene/keys.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/settings.h"
@@ -38,7 +41,7 @@ void apply_camera_track(const Section& keys, const CameraTrack& track, SceneDesc
   CameraSettings& camera = scene.camera;
   camera.position = track.position;
   camera.rotation = track.rotation;
-  const int lens_layer = keys.layer_of(keys.is_set("fov") ? "fov" : "vertical_fov");
+  const int lens_layer = std::max({keys.layer_of("fov"), keys.layer_of("vertical_fov"), keys.layer_of("focal_length")});
   camera.has_tracked_lens =
       track.vertical_fov && camera.lens != CameraSettings::Lens::kOrthographic && lens_layer < keys.layer_of("file");
   if (camera.has_tracked_lens) {
@@ -50,16 +53,51 @@ void apply_camera_track(const Section& keys, const CameraTrack& track, SceneDesc
   scene.fingerprint.add(camera.lens_size.fingerprint());
 }
 
-void set_follow_target(const Section& keys, SceneDescription& scene) {
-  const std::string target = keys.text("follow");
-  std::vector<std::string> names{"surface"};
+// The index of the object that a key names. `other` is what else the key may be.
+int named_object(const Section& keys, std::string_view key, std::string_view other, std::vector<std::string> names,
+                 const SceneDescription& scene) {
+  const std::string target = keys.text(key);
+  const auto found = std::ranges::find(scene.objects, target, &SceneObject::name);
+  if (found != scene.objects.end()) return static_cast<int>(found - scene.objects.begin());
   for (const SceneObject& object : scene.objects) names.push_back(object.name);
-  const auto index = static_cast<int>(std::ranges::find(names, target) - names.begin());
-  if (index == std::ssize(names))
-    throw InputError("{} must be \"surface\" or the name of an object, not \"{:.60}\"{}", keys.locate("follow"), target,
-                     suggestion(nearest_name(target, names), "\"", "\""));
-  scene.camera.follows_surface = index == 0;
-  if (index > 0) scene.camera.followed_object = index - 1;
+  throw InputError("{} must be {} or the name of an object, not \"{:.60}\"{}", keys.locate(key), other, target,
+                   suggestion(nearest_name(target, names), "\"", "\""));
+}
+
+void set_follow_target(const Section& keys, SceneDescription& scene) {
+  scene.camera.follows_surface = keys.text("follow") == "surface";
+  if (!scene.camera.follows_surface)
+    scene.camera.followed_object = named_object(keys, "follow", "\"surface\"", {"surface"}, scene);
+}
+
+void set_lens(const Section& keys, SceneDescription& scene) {
+  using enum CameraSettings::Lens;
+  CameraSettings& camera = scene.camera;
+  const auto choose = [&](CameraSettings::Lens lens, std::string_view name) {
+    camera.lens = lens;
+    camera.lens_size = keys.track(name);
+  };
+  if (keys.text("projection") == "orthographic") return choose(kOrthographic, "extent");
+  choose(kHorizontalFov, "fov");
+  if (keys.is_set("vertical_fov")) choose(kVerticalFov, "vertical_fov");
+  if (keys.is_set("focal_length")) choose(kFocalLength, "focal_length");
+  camera.sensor_width = keys.number("sensor_width");
+  if (camera.lens == kFocalLength) {
+    for (const Track::Key& key : camera.lens_size.keys()) {
+      const Range allowed = key_named("camera.fov")->range;
+      const double fov = 2 * degrees(std::atan(0.5 * camera.sensor_width / key.value));
+      if (fov < allowed.min || fov > allowed.max)
+        throw InputError("{}: {:g} mm on a sensor {:g} mm wide sees {:.3g} degrees, and the limits are {:g} and {:g}",
+                         keys.locate("focal_length"), key.value, camera.sensor_width, fov, allowed.min, allowed.max);
+    }
+  }
+  if (keys.is_set("f_stop")) camera.f_stop = keys.track("f_stop");
+  if (!keys.is_set("focus")) return;
+  if (std::holds_alternative<std::string>(keys.value("focus").value())) {
+    camera.focused_object = named_object(keys, "focus", "a distance", {}, scene);
+  } else {
+    camera.focus = keys.track("focus");
+  }
 }
 
 }  // namespace
@@ -79,13 +117,7 @@ void add_camera(const Section& keys, InputCache& files, SceneDescription& scene)
     if (camera.look_at->axes[0].is_constant() && camera.position.axes[0].is_constant() && dot(aim, aim) == 0)
       throw InputError("{} is the camera's own position", keys.locate("look_at"));
   }
-  using enum CameraSettings::Lens;
-  camera.lens = keys.text("projection") == "orthographic" ? kOrthographic
-                : keys.is_set("vertical_fov")             ? kVerticalFov
-                                                          : kHorizontalFov;
-  camera.lens_size = keys.track(camera.lens == kOrthographic  ? "extent"
-                                : camera.lens == kVerticalFov ? "vertical_fov"
-                                                              : "fov");
+  set_lens(keys, scene);
   if (!keys.is_set("file")) return;
   const std::string order = keys.text("rotation_order");
   const auto read = [&](const std::filesystem::path& path) { return read_camera_track(path, order); };

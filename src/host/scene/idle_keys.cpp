@@ -49,6 +49,9 @@ void warn_of_idle_keys(const Settings& settings, const FrameBounds& job, SceneDe
   warn_if(scene.render.shutter > 0 && scene.render.samples == 1, settings["render"], "shutter",
           "with one sample; for motion blur, set render.samples to 8 or more");
   warn_if(!camera.is_set("file"), camera, "rotation_order", "without camera.file; remove it, or give the file");
+  warn_if(!scene.camera.f_stop, camera, "focus", "without camera.f_stop; give one, such as 2.8");
+  warn_if(!scene.camera.f_stop && !camera.is_set("focal_length"), camera, "sensor_width",
+          "without camera.focal_length or camera.f_stop; give one");
   if (scene.seabed) {
     const bool has_map = seabed_shape(settings) == "file";
     warn_if(!has_map, seabed, "range", "without seabed.file; remove it, or give the file");

@@ -30,6 +30,7 @@ std::string allowed_values(const KeySpec& key) {
     case KeyKind::kPowerOfTwo: return "a power of two " + range;
     case KeyKind::kFlag: return "true or false";
     case KeyKind::kFraction: return "true, false, or a number " + range;
+    case KeyKind::kNumberOrName: return "the name of an object, or a number " + range;
     case KeyKind::kChoice: return fmt::format("one of \"{}\"", fmt::join(split_words(key.choices), "\", \""));
     case KeyKind::kText: return "text";
     case KeyKind::kFile:

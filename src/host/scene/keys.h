@@ -14,7 +14,8 @@ enum class KeyKind {
   kInteger,
   kPowerOfTwo,
   kFlag,
-  kFraction,  // a number, or a flag for 0 or 1
+  kFraction,      // a number, or a flag for 0 or 1
+  kNumberOrName,  // of an object; only the number can be keyed
   kChoice,
   kText,
   kFile,  // a path relative to the scene file that names it, or one of the choices

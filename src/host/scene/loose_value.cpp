@@ -43,14 +43,16 @@ std::optional<std::vector<double>> loose_numbers(std::string_view text) {
 
 bool takes_one_number(const KeySpec& key) {
   using enum KeyKind;
-  return std::ranges::count(std::array{kNumber, kBearing, kInteger, kPowerOfTwo, kFraction, kScale, kRate}, key.kind) >
+  return std::ranges::count(
+             std::array{kNumber, kBearing, kInteger, kPowerOfTwo, kFraction, kNumberOrName, kScale, kRate}, key.kind) >
          0;
 }
 
 std::string loose_value_as_toml(const KeySpec& key, std::string_view text) {
   using enum KeyKind;
   const std::string_view word = trimmed(text);
-  if (key.kind == kText || key.kind == kFile || key.kind == kChoice)
+  if (key.kind == kText || key.kind == kFile || key.kind == kChoice ||
+      (key.kind == kNumberOrName && !loose_number(word)))
     return word.find_first_of("\"'[") == 0 ? std::string(text) : toml_string(std::string(text));
   if (key.kind == kFrames || key.kind == kDateTime) return std::string(text);
   if (std::string lowered = lower_case(word); lowered == "true" || lowered == "false") return lowered;

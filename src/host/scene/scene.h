@@ -124,13 +124,17 @@ struct CameraSettings {
   std::array<Track, 2> shift;
   bool follows_surface = false;
   std::optional<int> followed_object;
-  enum class Lens { kHorizontalFov, kVerticalFov, kOrthographic } lens = Lens::kHorizontalFov;
-  Track lens_size;                // degrees of view, or metres of width
+  enum class Lens { kHorizontalFov, kVerticalFov, kFocalLength, kOrthographic } lens = Lens::kHorizontalFov;
+  Track lens_size;                // degrees of view, millimetres of focal length, or metres of width
   bool has_tracked_lens = false;  // from the camera's file
+  double sensor_width = 0;        // mm
+  std::optional<Track> f_stop, focus;
+  std::optional<int> focused_object;
 };
 
 enum class SkyType { kPhysical, kHdri, kGradient };
 enum class ShadingModel { kPhysical, kClassic };
+enum class Metering { kView, kScene, kOff };
 
 struct SceneDescription {
   std::string name;
@@ -180,12 +184,15 @@ struct SceneDescription {
 
   struct Sky {
     SkyType type;
-    double visibility, clouds;
+    double visibility, clouds, high_clouds;
     Vec3d zenith, horizon;
     std::shared_ptr<const HdrImage> image;
     double rotation;
     bool operator==(const Sky&) const = default;
+
+    [[nodiscard]] bool has_clouds() const { return clouds > 0 || high_clouds > 0; }
   } sky;
+  std::int64_t sky_seed;  // apart, since nothing is prepared from it
 
   struct Water {
     Vec3d absorption, scattering;
@@ -204,7 +211,12 @@ struct SceneDescription {
     int samples;
     double shutter, bloom;
     bool is_transparent;
+    Metering metering;
   } render;
+
+  struct Film {
+    double contrast, saturation, white_balance, vignette, grain;
+  } film;
 
   [[nodiscard]] bool has_slopes() const { return seabed && !std::holds_alternative<FlatBed>(seabed->shape); }
 

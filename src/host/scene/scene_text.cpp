@@ -35,7 +35,7 @@ std::string table_text(const Settings& settings, const SceneDescription& scene, 
   const auto with_header = [&](const std::string& keys) { return fmt::format("\n[{}]\n{}", table, keys); };
   if (table == "sun" && settings["sky"].text("type") == "hdri") return {};
   if (table == "camera" && scene.camera.has_tracked_lens)
-    return with_header(non_default_keys(section, "fov vertical_fov"));
+    return with_header(non_default_keys(section, "fov vertical_fov focal_length"));
   if (!table.starts_with("seabed"))
     return non_default_keys(section).empty() ? "" : with_header(non_default_keys(section));
   if (settings["seabed"].last_layer() == 0) return {};

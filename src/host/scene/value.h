@@ -12,7 +12,7 @@
 
 namespace spindrift {
 
-// An animatable key always holds tracks, one for each component.
+// An animatable key holds its numbers as tracks, one for each component.
 using Value = std::variant<double, bool, std::string, std::vector<double>, std::vector<Track>>;
 
 // A suffix on the name of a document that has no line numbers, such as an option or a row of a table.

@@ -38,9 +38,12 @@ using Moments = std::array<double, 4>;
 struct Statistics {
   std::array<double, kFieldCount> variances{};
   std::array<double, kFieldCount> rate_variances{};
+  double mean_rise = 0, crest_moment = 0;
   std::vector<Moments> levels;
 
   void add(const Statistics& other) {
+    mean_rise += other.mean_rise;
+    crest_moment += other.crest_moment;
     for (int field = 0; field < kFieldCount; ++field) {
       variances[field] += other.variances[field];
       rate_variances[field] += other.rate_variances[field];
@@ -67,7 +70,7 @@ class CascadeBuilder {
   }
 
   Cascade build() && {
-    const Statistics zero{{}, {}, std::vector<Moments>(level_count_)};
+    const Statistics zero{{}, {}, 0, 0, std::vector<Moments>(level_count_)};
     // Per-row partial sums, added in order, give the same result on any number of threads.
     std::vector<Statistics> rows(size_, zero);
     tbb::parallel_for(0, size_, [&](int row) {
@@ -79,6 +82,8 @@ class CascadeBuilder {
 
     cascade_.variances = total.variances;
     cascade_.rate_variances = total.rate_variances;
+    cascade_.mean_rise = total.mean_rise;
+    cascade_.crest_moment = total.crest_moment;
     const Moments& base = total.levels.front();
     cascade_.height_variance = base[0];
     constexpr double kMinVarianceFraction = 0.03;  // of the variance, below which a mip level is dropped; taste
@@ -124,6 +129,8 @@ class CascadeBuilder {
       sums.variances[field] += power * square(transfer[field]);
       sums.rate_variances[field] += power * square(transfer[field] * frequency);
     }
+    sums.mean_rise += power * dot(displacement, k);
+    sums.crest_moment += power * wave_number;
     const Moments moments{power, power * k.x * k.x, power * k.y * k.y, power * k.x * k.y};
     for (int level = 0; level < level_count_; ++level) {
       for (std::size_t m = 0; m < moments.size(); ++m) sums.levels[level][m] += moments[m] * gain(i, j, level);

@@ -22,6 +22,8 @@ struct Cascade {
   std::array<double, kFieldCount> variances;       // of each field at its texels
   std::array<double, kFieldCount> rate_variances;  // of each field's time derivative
   double height_variance;                          // of the interpolated surface, m^2
+  double mean_rise;                                // m: see kernels/waves/second_order.h
+  double crest_moment;                             // m: each mode's variance, times its wave number
   // The slope covariance that remains in each mip level in use.
   std::vector<Covariance<double>> mip_slope_covariances;
 };

@@ -22,12 +22,15 @@
 #include "kernels/math/vector.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/waves/evolve_spectrum.h"
+#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 namespace {
 
 // 97 days. The highest frequency that a scene can hold then still fits 31 bits.
 constexpr double kMaxRepeatPeriod = 0x1p23;
+
+constexpr double kLeastRipples = 0.0005;  // of mean square slope; taste
 
 // The mean square slope of a clean sea.
 double cox_munk_variance(double wind) {
@@ -72,15 +75,21 @@ std::vector<Quad<float>> roughness_table(const Sea& sea, double ripples) {
     const double octave =
         kRoughnessFirstOctave + static_cast<double>(kRoughnessOctaves) * entry / (kRoughnessEntries - 1);
     Vec3d sum{ripples / 2, ripples / 2, 0};
-    double gusted = ripples / 2;
+    if (sea.capillary_gain > 0) {
+      // Those that the filter keeps are no longer roughness.
+      const auto removed = [&](double at) { return removed_slopes(sea.cascades.back(), sea.resolution, at); };
+      const Vec3d kept = removed(kRoughnessOctaves) - removed(octave + std::log2(kCapillaryShrink));
+      const double left = std::max(ripples - square(sea.capillary_gain) * (kept.x + kept.y), kLeastRipples / 4);
+      sum = {left / 2, left / 2, 0};
+    }
+    double patchy = sum.x + sum.y;
     for (const Cascade& cascade : sea.cascades) {
       const Vec3d removed = removed_slopes(cascade, sea.resolution, octave);
       sum = sum + removed;
-      // The lesser axis, so that a lull can't make the covariance negative.
-      if (is_ripple_cascade(cascade)) gusted += std::max(std::min(removed.x, removed.y) - std::abs(removed.z), 0.0);
+      patchy += patchy_share(cascade) * (removed.x + removed.y);
     }
     const Vec3f entry_value = convert<float>(sum);
-    table.push_back({entry_value.x, entry_value.y, entry_value.z, static_cast<float>(gusted)});
+    table.push_back({entry_value.x, entry_value.y, entry_value.z, static_cast<float>(patchy / (sum.x + sum.y))});
   }
   return table;
 }
@@ -88,13 +97,17 @@ std::vector<Quad<float>> roughness_table(const Sea& sea, double ripples) {
 void add_statistics(Sea& sea, double wind) {
   double height_variance = 0;
   double resolved_slopes = 0;
+  double mean_rise = 0;
+  double crest_moment = 0;
   std::array<double, kFieldCount> at_texels{};
   for (const Cascade& cascade : sea.cascades) {
     height_variance += cascade.height_variance;
+    mean_rise += cascade.mean_rise;
+    crest_moment += cascade.crest_moment;
     resolved_slopes += cascade.mip_slope_covariances.front().xx + cascade.mip_slope_covariances.front().zz;
     for (int field = 0; field < kFieldCount; ++field) at_texels[field] += cascade.variances[field];
   }
-  sea.highest = kRangeInSigmas * std::sqrt(at_texels[kHeight]);
+  sea.highest = kRangeInSigmas * std::sqrt(at_texels[kHeight]) + mean_rise;
   sea.max_horizontal_displacement =
       kRangeInSigmas * std::sqrt(std::max(at_texels[kDisplacementX], at_texels[kDisplacementZ]));
   sea.max_slope = kRangeInSigmas * std::sqrt(at_texels[kSlopeX] + at_texels[kSlopeZ]);
@@ -103,6 +116,7 @@ void add_statistics(Sea& sea, double wind) {
   for (const Trochoid& wave : sea.trochoids) {
     height_variance += 0.5 * square(wave.amplitude);
     resolved_slopes += 0.5 * square(wave.amplitude * kTurn / wave.wavelength);
+    crest_moment += 0.5 * square(wave.amplitude) * kTurn / wave.wavelength;
     sea.highest += wave.amplitude;
     sea.max_horizontal_displacement += wave.horizontal_amplitude;
     sea.max_slope += wave.amplitude * kTurn / wave.wavelength;
@@ -111,8 +125,18 @@ void add_statistics(Sea& sea, double wind) {
   const double ripples = ripple_variance(wind, resolved_slopes);
   sea.height_deviation = std::sqrt(height_variance);
   sea.mean_square_slope = resolved_slopes + ripples;
+  sea.narrowness = crest_moment / std::max(std::sqrt(height_variance * sea.mean_square_slope), 1e-30);
   sea.glitter_variance = std::max(cox_munk_variance(wind) - sea.mean_square_slope, 0.0);
+  if (sea.has_gusts && is_ripple_cascade(sea.cascades.back())) {
+    const Covariance<double>& finest = sea.cascades.back().mip_slope_covariances.front();
+    sea.capillary_gain = std::sqrt(ripples / (finest.xx + finest.zz));
+  }
   sea.roughness = roughness_table(sea, ripples);
+  sea.slopes = {sea.roughness.back().x, sea.roughness.back().y, sea.roughness.back().z};
+  for (const Trochoid& wave : sea.trochoids) {
+    sea.slopes = sea.slopes + outer_product(convert<float>(wave.direction),
+                                            static_cast<float>(0.5 * square(wave.amplitude * kTurn / wave.wavelength)));
+  }
 }
 
 }  // namespace
@@ -120,9 +144,8 @@ void add_statistics(Sea& sea, double wind) {
 // A share of what Cox and Munk 1954 measured beyond the cascades. All of it, as smooth roughness, would wash out the
 // mirrored sky.
 double ripple_variance(double wind, double resolved) {
-  constexpr double kShare = 0.25;    // taste
-  constexpr double kLeast = 0.0005;  // taste
-  return std::max(kLeast, kShare * (cox_munk_variance(wind) - resolved));
+  constexpr double kShare = 0.25;  // taste
+  return std::max(kLeastRipples, kShare * (cox_munk_variance(wind) - resolved));
 }
 
 double Sea::clock(double time) const {

@@ -11,6 +11,7 @@
 #include "host/sea/cascade.h"
 #include "host/sea/trochoids.h"
 #include "kernels/math/lanes.h"
+#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 
@@ -29,9 +30,12 @@ struct Sea {
   std::vector<Trochoid> trochoids;     // highest first, over a sloping seabed
   std::vector<Quad<float>> roughness;  // see kernels/sea/wave_field.h
 
-  double height_deviation;             // m
-  double mean_square_slope;            // ripples included
-  double glitter_variance;             // of further slopes, which only the sun is bright enough to show
+  double height_deviation;   // m
+  double mean_square_slope;  // ripples included
+  Covariance<float> slopes;  // the same, by direction
+  double glitter_variance;   // of further slopes, which only the sun is bright enough to show
+  double narrowness;  // 1 for a single wave, and less for a broad spectrum: the correlation of height with steepness
+  double capillary_gain;               // see WaveField
   double highest;                      // m above and below mean sea level that the water may reach
   double max_horizontal_displacement;  // m that it may move along x or z
   double max_slope;                    // the same two bounds, for change per metre of rest position
@@ -46,6 +50,16 @@ inline bool is_ripple_cascade(const Cascade& cascade) {
   constexpr double kLeastWaveNumber = 6;  // rad/m; taste
   return cascade.band.lowest > kLeastWaveNumber;
 }
+
+// How much of a cascade's slope variance follows the wind from place to place. Short waves answer it soonest.
+inline float patchy_share(const Cascade& cascade) {
+  constexpr double kLeastWaveNumber = 1.5;  // rad/m; taste
+  constexpr float kOfWavelets = 0.7f;       // taste
+  return is_ripple_cascade(cascade) ? 1 : cascade.band.lowest > kLeastWaveNumber ? kOfWavelets : 0;
+}
+
+// How much smaller capillary ripples are than the finest cascade, which they are a copy of.
+inline constexpr double kCapillaryShrink = 4.3;  // taste
 
 // The slope variance of waves too short for the cascades, which hold `resolved`.
 double ripple_variance(double wind, double resolved);

@@ -20,9 +20,10 @@ struct OceanSimulation {
   OceanSimulation(Device& device, const Ocean& ocean, Quantity quantity = Quantity::kDisplacement)
       : waves(device, {ocean.sea, ocean.coast}, quantity), wakes(device, WakeSimulation::Inputs(ocean), quantity) {}
 
-  void go_to(double time) {
-    waves.go_to(time);
+  void go_to(double time, OceanSimulation* velocities = nullptr) {
+    waves.go_to(time, velocities != nullptr ? &velocities->waves : nullptr);
     wakes.go_to(time);
+    if (velocities != nullptr) velocities->wakes.go_to(time);
   }
 
   // Valid until the next call.

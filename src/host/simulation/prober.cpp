@@ -28,8 +28,7 @@ Prober::Prober(const World& world, std::unique_ptr<Device> device)
 
 void Prober::go_to(double time) {
   time_ = time;
-  waves_.go_to(time);
-  velocities_.go_to(time);
+  waves_.go_to(time, &velocities_);
   foam_.go_to(time);
 }
 

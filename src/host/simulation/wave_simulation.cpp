@@ -22,8 +22,10 @@
 #include "kernels/coast/shore_waves.h"
 #include "kernels/device/device.h"
 #include "kernels/math/fft_layout.h"
+#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/sea/gusts.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
@@ -31,6 +33,7 @@
 #include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
 #include "kernels/waves/gerstner.h"
+#include "kernels/waves/second_order.h"
 #include "kernels/waves/stochastic_tiling.h"
 #include "kernels/waves/wave_maps.h"
 
@@ -61,8 +64,7 @@ Channels<float> detail_steps(const Variances& variances) {
 
 int level_count(const Cascade& cascade) { return static_cast<int>(cascade.mip_slope_covariances.size()); }
 
-CascadePlacement place_cascade(const Sea& sea, const Cascade& cascade, const Vec2d& anchor) {
-  const double tile = cascade.band.tile;
+CascadePlacement place_cascade(const Sea& sea, const Cascade& cascade, double tile, const Vec2d& anchor) {
   const Vec2d tiles = anchor * (1 / tile);
   const double stripes = dot(tiles, stripes_per_tile());
   const auto texel = static_cast<float>(tile / sea.resolution);
@@ -76,7 +78,8 @@ CascadePlacement place_cascade(const Sea& sea, const Cascade& cascade, const Vec
           .stripes = {sea.hides_tiles, wrapping_sum(static_cast<int>(std::floor(stripes)), salt),
                       static_cast<float>(stripes - std::floor(stripes)),
                       static_cast<float>(std::fmod(dot(tiles, warp_cycles_per_tile()), 1))},
-          .is_gust_modulated = sea.has_gusts && is_ripple_cascade(cascade)};
+          .is_gust_modulated = sea.has_gusts && is_ripple_cascade(cascade),
+          .patchy_share = sea.has_gusts ? patchy_share(cascade) : 0};
 }
 
 Gusts gusts_around(const Sea& sea, TexelPair* noise, const Vec2d& anchor, double time) {
@@ -86,7 +89,14 @@ Gusts gusts_around(const Sea& sea, TexelPair* noise, const Vec2d& anchor, double
   const Drift drift = pattern_drift({open_unit_interval(bits), open_unit_interval(bits >> 32)},
                                     {kSpeedShare * sea.wind.speed / kPeriods.x, 0}, sea.clock(time),
                                     sea.loops ? std::optional(sea.repeat_period) : std::nullopt);
-  return {noise, pattern_frame(anchor, sea.wind.from, kPeriods), static_cast<float>(std::log2(kPeriods.y)), drift};
+  // Taste: a light wind is the patchiest, and a fresh one breaks up slicks.
+  constexpr float kLightWind = 2, kFreshWind = 9;  // m/s
+  const float freshness = smoothstep(kLightWind, kFreshWind, static_cast<float>(sea.wind.speed));
+  return {noise, pattern_frame(anchor, sea.wind.from, kPeriods), static_cast<float>(std::log2(kPeriods.y)), drift,
+          mix(0.7f, 0.5f, freshness),
+          // Some of the slopes that Cox and Munk measured, and that the spectrum lacks, are in such patches.
+          static_cast<float>(std::min(sea.glitter_variance / sea.mean_square_slope, 2.0)), mix(0.15f, 0.45f, freshness),
+          mix(-0.9f, -3.0f, freshness)};
 }
 
 }  // namespace
@@ -98,6 +108,7 @@ WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
   amplitudes_.resize(modes * sea.cascades.size());
   numbers_.resize(amplitudes_.size());
   fields_.resize(amplitudes_.size() * kFieldCount);
+  rise_.resize(square<std::size_t>(sea.resolution) * sea.cascades.size());
   const auto map_texels = [&](const Cascade& cascade) -> std::size_t {
     return level_offset(sea.resolution, level_count(cascade));
   };
@@ -112,8 +123,12 @@ WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
     const std::size_t first_mode = modes * maps_.cascade_count;
     device.upload(amplitudes_.data() + first_mode, cascade.amplitudes.data(), modes * sizeof(ModeAmplitudes));
     device.upload(numbers_.data() + first_mode, cascade.numbers.data(), modes * sizeof(ModeNumbers));
-    maps_.cascades[maps_.cascade_count++] = {
-        next_map, shape_steps(variances), level_count(cascade), {}, detail_steps(variances)};
+    maps_.cascades[maps_.cascade_count++] = {next_map,
+                                             shape_steps(variances),
+                                             is_velocity_ ? 0 : static_cast<float>(cascade.mean_rise),
+                                             level_count(cascade),
+                                             {},
+                                             detail_steps(variances)};
     next_map += map_texels(cascade);
   }
   roughness_.assign(sea.roughness);
@@ -128,8 +143,9 @@ std::size_t WaveSimulation::bytes_needed(const SceneDescription& scene, int reso
   const std::size_t per_mode = sizeof(ModeAmplitudes) + sizeof(ModeNumbers) + kFieldCount * sizeof(Pair<float>);
   const std::size_t texels = level_offset(resolution, log2_of(resolution));
   const std::size_t mask_cells = scene.sea.mask ? scene.sea.mask->levels->levels.size() : 0;
-  return cascade_count * (per_mode * modes_per_field(resolution) + texels * sizeof(Texel) +
-                          byte_map_pairs(resolution) * sizeof(TexelPair)) +
+  return cascade_count *
+             (per_mode * modes_per_field(resolution) + texels * sizeof(Texel) +
+              square<std::size_t>(resolution) * sizeof(float) + byte_map_pairs(resolution) * sizeof(TexelPair)) +
          (cascade_count > 0 ? noise_map_bytes() : 0) + mask_cells * sizeof(Quad<float>) + coast_bytes(scene);
 }
 
@@ -151,6 +167,29 @@ void WaveSimulation::evolve(double time) {
 
 void WaveSimulation::transform() {
   if (maps_.cascade_count > 0) device_.inverse_fft(fields_.data(), maps_.size, maps_.cascade_count * kFieldCount);
+}
+
+void WaveSimulation::add_rise(const WaveSimulation* displacements) {
+  if (sea_.choppiness == 0 || maps_.cascade_count == 0) return;
+  device_.run(FindRise{is_velocity_ ? displacements->real_fields() : real_fields(),
+                       is_velocity_ ? real_fields() : nullptr, maps_.size, maps_.cascade_count, rise_.data()});
+  AddRise kernel{rise_.data(), maps_.size, maps_.cascade_count, {}, reinterpret_cast<float*>(fields_.data())};
+  for (int c = 0; c < maps_.cascade_count; ++c)
+    kernel.texel_sizes[c] = static_cast<float>(sea_.cascades[c].band.tile / maps_.size);
+  device_.run(kernel);
+}
+
+void WaveSimulation::go_to(double time, WaveSimulation* velocities) {
+  evolve(time);
+  transform();
+  if (velocities != nullptr) {
+    velocities->evolve(time);
+    velocities->transform();
+    velocities->add_rise(this);
+    velocities->build_maps();
+  }
+  add_rise();
+  build_maps();
 }
 
 void WaveSimulation::build_maps() {
@@ -198,7 +237,13 @@ WaveField WaveSimulation::field_around(const Vec2d& anchor, double time) {
     field.mask = {mask_cells_.data(), cells.x, cells.y, convert<float>(mask->centre - anchor),
                   convert<float>(Vec2d{1 / mask->size.x, 1 / mask->size.y})};
   }
-  for (int c = 0; c < maps_.cascade_count; ++c) field.placements[c] = place_cascade(sea_, sea_.cascades[c], anchor);
+  for (int c = 0; c < maps_.cascade_count; ++c)
+    field.placements[c] = place_cascade(sea_, sea_.cascades[c], sea_.cascades[c].band.tile, anchor);
+  field.capillary_gain = static_cast<float>(sea_.capillary_gain);
+  if (field.capillary_gain > 0) {
+    const Cascade& finest = sea_.cascades.back();
+    field.placements[maps_.cascade_count] = place_cascade(sea_, finest, finest.band.tile / kCapillaryShrink, anchor);
+  }
   return field;
 }
 

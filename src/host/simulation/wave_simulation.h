@@ -37,15 +37,14 @@ class WaveSimulation {
   // In this order.
   void evolve(double time);
   void transform();
+  // Of velocity, it needs the same sea's displacements, transformed but with no rise yet.
+  void add_rise(const WaveSimulation* displacements = nullptr);
   void build_maps();
   // Makes `build_maps` fill the maps of detail too, which only pixels need.
   void add_detail_maps();
 
-  void go_to(double time) {
-    evolve(time);
-    transform();
-    build_maps();
-  }
+  // Does all of those, for a displacement and for any velocities that go with it.
+  void go_to(double time, WaveSimulation* velocities = nullptr);
 
   // For sampling around `anchor`, the world's x and z. It has no wakes, and is valid until the next call.
   WaveField field_around(const Vec2d& anchor, double time);
@@ -68,6 +67,7 @@ class WaveSimulation {
   Buffer<ModeAmplitudes> amplitudes_{device_};
   Buffer<ModeNumbers> numbers_{device_};
   Buffer<Pair<float>> fields_{device_};
+  Buffer<float> rise_{device_};
   Buffer<Texel> texels_{device_};
   Buffer<TexelPair> detail_{device_};
   Buffer<Quad<float>> roughness_{device_};

@@ -1,6 +1,10 @@
 #include "host/stages/film_stage.h"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
@@ -8,12 +12,21 @@
 #include "host/frame/frame_state.h"
 #include "host/frame/pass.h"
 #include "host/frame/stage.h"
+#include "host/noise/random.h"
 #include "host/scene/scene.h"
+#include "host/scene/track.h"
 #include "kernels/film/bloom.h"
 #include "kernels/film/film.h"
+#include "kernels/film/grade.h"
 #include "kernels/film/resolve.h"
+#include "kernels/film/skyline.h"
+#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/mesh.h"
 #include "kernels/raster/projection.h"
+#include "kernels/surface/find_skyline.h"
+#include "kernels/surface/view.h"
 
 namespace spindrift {
 namespace {
@@ -35,6 +48,39 @@ std::size_t floats_in(std::span<const BloomLevel> levels) {
   return count;
 }
 
+// A black body's colour: Planck's law, at a wavelength for each channel.
+Vec3d black_body(double kelvin) {
+  constexpr double kSecondRadiationConstant = 1.4388e7;  // nm K; measured: CODATA
+  const auto radiance = [&](double nm) {
+    return std::pow(nm, -5) / std::expm1(kSecondRadiationConstant / (nm * kelvin));
+  };
+  return {radiance(641), radiance(545), radiance(436)};  // fitted: to the colours of black bodies in Rec. 709
+}
+
+Grade grade_of(const FrameState& frame) {
+  constexpr double kNeutral = 6500;       // K
+  constexpr double kFullGrain = 0.08;     // of white; taste
+  constexpr double kGrainsAcross = 1280;  // at the most; taste
+  constexpr double kLeastCorner = 1e-3;   // keeps the falloff finite
+  const SceneDescription& scene = frame.world.scene;
+  const SceneDescription::Film& film = scene.film;
+  const Vec3d light = black_body(film.white_balance);
+  const Vec3f gains = convert<float>(black_body(kNeutral) * Vec3d{1 / light.x, 1 / light.y, 1 / light.z});
+  const Vec2d centre{0.5 * scene.output.width, 0.5 * scene.output.height};
+  // A loop's grain repeats with it.
+  const Instant& instant = frame.region.instant;
+  const double moment = scene.time.loop ? frame.world.ocean.sea->clock(instant.time) : instant.frame;
+  return {film.contrast != 1 || film.saturation != 1 || film.white_balance != kNeutral || film.vignette > 0,
+          gains * (1 / luminance(gains)),
+          static_cast<float>(film.saturation),
+          static_cast<float>(film.contrast),
+          convert<float>(centre),
+          static_cast<float>((1 / std::sqrt(std::max(1 - film.vignette, kLeastCorner)) - 1) / dot(centre, centre)),
+          static_cast<float>(kFullGrain * film.grain),
+          static_cast<float>(std::min(kGrainsAcross / scene.output.width, 1.0)),
+          static_cast<int>(hash_combine(0, std::bit_cast<std::uint64_t>(moment)))};
+}
+
 // The PNG kernels read whole words.
 std::size_t image_bytes(const Pass& pass) { return (pass.bytes() + 3) / 4 * 4; }
 
@@ -42,7 +88,8 @@ std::size_t image_bytes(const Pass& pass) { return (pass.bytes() + 3) / 4 * 4; }
 
 MemoryNeed FilmStage::memory_needed(const MemoryQuery& job) {
   const std::size_t bloom = job.scene.render.bloom > 0 ? floats_in(bloom_levels_of(job.scene.output)) : 0;
-  return {image_bytes(job.pass) + bloom * sizeof(float), kLowerPictureSize};
+  return {image_bytes(job.pass) + Skyline::across(job.drawn).count * sizeof(int) + bloom * sizeof(float),
+          kLowerPictureSize};
 }
 
 void FilmStage::gather_bloom(const FrameState& frame) {
@@ -69,12 +116,34 @@ void FilmStage::spread_bloom() {
     device_.run(UpsampleBloom{levels[i], levels[i + 1], to_float(last - i) / to_float(last - i + 1)});
 }
 
+Skyline FilmStage::find_skyline(const FrameState& frame) {
+  const View& view = frame.camera.view;
+  const Projection& projection = view.projection;
+  // It is kept by columns, so the picture must be nearly level.
+  constexpr float kMaxTilt = 0.25f;
+  const float tilt = view.right.y / -view.down.y;
+  if (frame.region.samples > 1 || !projection.is_perspective() || frame.camera.waterline.is_wet ||
+      !(view.down.y < 0 && abs(tilt) < kMaxTilt))
+    return {};
+  constexpr float kMargin = 1.5f;  // pixels
+  const float dip = sqrt(2 * max(view.eye.y, 0.0f) / kEarthRadius);
+  // Off the view's axis, the horizon curves further down.
+  const float widest = 1 + square(to_float(frame.world.scene.output.width) / projection.scale);
+  const float row = projection.centre.y + projection.scale * (view.ahead.y + dip * sqrt(widest)) / -view.down.y;
+  Skyline skyline = Skyline::across(projection.rect);
+  skyline.heights = skyline_.fill_with_zeros(skyline.count);
+  device_.run(FindSkyline{frame.mesh.screen, frame.mesh.cluster_count,
+                          (row + kMargin - tilt * projection.centre.x) * kSubpixels, tilt, skyline});
+  return skyline;
+}
+
 void FilmStage::resolve(const FrameState& frame) {
   const SceneDescription::Render& settings = frame.world.scene.render;
   const float gain = exp2(static_cast<float>(settings.exposure.at(frame.region.instant)));
-  device_.run(ResolveFilm{frame.film, frame.region.rect, frame.region.samples == 1,
+  device_.run(ResolveFilm{frame.film, frame.region.rect, frame.region.samples == 1, find_skyline(frame),
                           settings.bloom > 0 ? bloom_levels_.front() : BloomLevel{}, static_cast<float>(settings.bloom),
-                          frame.lighting.metered_exposure * gain, gain, settings.tone_curve, frame.region_image()});
+                          frame.lighting.metered_exposure * gain, gain, settings.tone_curve, grade_of(frame),
+                          frame.region_image()});
 }
 
 void FilmStage::run(FrameState& frame) {

@@ -11,16 +11,11 @@
 #include "host/coast/coast.h"
 #include "host/coast/terrain.h"
 #include "host/frame/frame_state.h"
-#include "host/io/image.h"
 #include "host/noise/noise_tables.h"
-#include "host/noise/patterns.h"
-#include "host/noise/random.h"
-#include "host/noise/texture_map.h"
 #include "host/scene/scene.h"
 #include "host/sea/sea.h"
 #include "host/world/water.h"
 #include "host/world/world.h"
-#include "kernels/coast/ground_material.h"
 #include "kernels/device/device.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
@@ -31,9 +26,7 @@
 #include "kernels/shading/light_shafts.h"
 #include "kernels/sky/sky_map.h"
 #include "kernels/texture/byte_map.h"
-#include "kernels/texture/mip_map.h"
 #include "kernels/texture/noise.h"
-#include "kernels/texture/texel.h"
 #include "kernels/waves/wave_maps.h"
 
 namespace spindrift {
@@ -63,49 +56,10 @@ FocusingWaves waves_that_focus_at(const Sea& sea, double depth) {
 
 }  // namespace
 
-GroundMaps::GroundMaps(Device& device, bool has_seabed, const Image* texture) : device_(device) {
-  if (!has_seabed) return;
-  weather_.assign(weather_map());
-  lace_.assign(lace_map());
-  if (texture != nullptr) drape_.assign(texture_map(texture, nullptr, kDrapeSize, kDrapeLevels));
-}
-
 std::size_t GroundMaps::bytes_needed(const SceneDescription& scene) {
   const std::size_t per_layer = square(kNoiseMapSize) * sizeof(int) + noise_map_bytes();
   const std::size_t shafts = sizeof(Quad<float>) * kShaftRows * kShaftPlanes;  // should the camera go under
-  if (!scene.seabed) return per_layer + shafts;
-  const std::size_t texture = scene.seabed->texture ? level_offset(kDrapeSize, kDrapeLevels) * sizeof(Texel) : 0;
-  return kCausticLayers * per_layer + shafts + 2 * noise_map_bytes() + texture;
-}
-
-GroundCover GroundMaps::cover_around(const World& world, const Vec2d& anchor) const {
-  constexpr double kMostOvergrown = 0.98;   // of the ground; taste
-  constexpr float kNeverReached = 100;      // deviations
-  constexpr float kLeastBareHeight = 0.7f;  // m above the sea, with no swash; taste
-  const SeabedSettings& seabed = *world.scene.seabed;
-  const Coast& coast = *world.ocean.coast;
-  GroundCover cover{weather_.data(),
-                    lace_.data(),
-                    drape_.data(),
-                    {},
-                    {},
-                    convert<float>(seabed.color),
-                    seabed.growth > 0 ? -normal_quantile(kMostOvergrown * seabed.growth) : kNeverReached,
-                    kLeastBareHeight + 2 * coast.constants.swash};
-  const auto lay = [&](GroundCover::Pattern pattern, const Vec2d& from, double bearing, const Vec2d& periods) {
-    cover.frames[pattern] = pattern_frame(from, bearing, periods);
-    cover.periods_log2[pattern] = static_cast<float>(std::log2(periods.x));
-  };
-  // Taste: each pattern's bearing in degrees, and its periods in metres.
-  lay(GroundCover::kBroad, anchor, 17, {710, 710});
-  lay(GroundCover::kPatches, anchor, 58, {43, 43});
-  lay(GroundCover::kLumps, anchor, 131, {97, 97});
-  lay(GroundCover::kGrain, anchor, 80, {3.1, 3.1});
-  lay(GroundCover::kRipples, anchor, coast.terrain.beach() ? coast.terrain.beach()->facing : world.scene.wind.from,
-      {0.33, 0.33});
-  lay(GroundCover::kDrape, anchor - seabed.texture_centre + seabed.texture_size * (0.5 - 0.5 / kDrapeSize), 90,
-      seabed.texture_size);
-  return cover;
+  return (scene.seabed ? kCausticLayers : 1) * per_layer + shafts;
 }
 
 Caustics GroundMaps::focus(const FrameState& frame) {
@@ -159,12 +113,13 @@ GroundLighting GroundMaps::light(const FrameState& frame) {
   const SceneDescription& scene = frame.world.scene;
   const Sky& sky = frame.lighting.sky;
   const Vec3f& skylight = frame.lighting.daylight.sky_irradiance;
-  return {scene.seabed ? cover_around(frame.world, frame.camera.anchor) : GroundCover{},
+  return {frame.ground_cover,
           focus(frame),
           water_optics(scene.water, sky.sun_direction, sky.sun_irradiance, skylight),
           sky.sun_direction,
           sky.sun_irradiance,
-          skylight};
+          skylight,
+          frame.lighting.daylight.cloud_glow};
 }
 
 const Quad<float>* GroundMaps::shafts(const FrameState& frame, const GroundLighting& lighting) {

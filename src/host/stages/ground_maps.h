@@ -1,4 +1,4 @@
-// The ground's patterns, and the light that reaches it through the waves.
+// The light that reaches the ground through the waves.
 #pragma once
 
 #include <cstddef>
@@ -6,11 +6,8 @@
 #include <vector>
 
 #include "host/frame/frame_state.h"
-#include "host/io/image.h"
 #include "host/scene/scene.h"
 #include "host/sea/sea.h"
-#include "host/world/world.h"
-#include "kernels/coast/ground_material.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
@@ -18,14 +15,12 @@
 #include "kernels/shading/caustics.h"
 #include "kernels/shading/ground_lighting.h"
 #include "kernels/texture/byte_map.h"
-#include "kernels/texture/texel.h"
 
 namespace spindrift {
 
 class GroundMaps {
  public:
-  // `texture` may be null.
-  GroundMaps(Device& device, bool has_seabed, const Image* texture);
+  explicit GroundMaps(Device& device) : device_(device) {}
 
   // Also for water with no ground, which has shafts of light.
   GroundLighting light(const FrameState& frame);
@@ -35,7 +30,6 @@ class GroundMaps {
   static std::size_t bytes_needed(const SceneDescription& scene);
 
  private:
-  [[nodiscard]] GroundCover cover_around(const World& world, const Vec2d& anchor) const;
   Caustics focus(const FrameState& frame);
 
   struct CausticsKey {
@@ -47,9 +41,6 @@ class GroundMaps {
   };
 
   Device& device_;
-  Buffer<TexelPair> weather_{device_};
-  Buffer<TexelPair> lace_{device_};
-  Buffer<Texel> drape_{device_};
   Buffer<int> counts_{device_};
   Buffer<TexelPair> caustic_maps_{device_};
   Buffer<Quad<float>> shafts_{device_};

@@ -44,6 +44,14 @@ float shadowing_of(float sun_sine, float sigma) {
   return mean_positive_part(sun_sine, sigma) / max(sun_sine, 1e-4f) - 1;
 }
 
+// Fitted: to path traces. The higher crests are the steeper ones in a narrow spectrum, and more so if they are
+// sharpened.
+float grazing_gain(const Sea& sea) {
+  constexpr double kRounded = 1.6f, kPerSharpness = 6.0f, kMostSharpness = 0.19;
+  const double sharpness = std::min(sea.choppiness * std::sqrt(sea.mean_square_slope), kMostSharpness);
+  return static_cast<float>(square(sea.narrowness) * (kRounded + kPerSharpness * sharpness));
+}
+
 SinCos<float> glint_phase(const Sea& sea, double time) {
   constexpr double kCyclesPerSecond = 1.6;  // a facet glints twice in each; taste
   const double cycles = std::max(std::round(kCyclesPerSecond * sea.repeat_period), 1.0);
@@ -52,6 +60,8 @@ SinCos<float> glint_phase(const Sea& sea, double time) {
 
 PhysicalShading physical_shading(const FrameState& frame, TexelPair* white_noise) {
   const Sea& sea = *frame.world.ocean.sea;
+  constexpr double kInCatsPaws = 0.25;  // of the slopes that only glitter shows; fitted: to Cox and Munk's variance
+  const double left_for_glitter = sea.glitter_variance * (sea.has_gusts ? 1 - kInCatsPaws : 1);
   const Lighting& lighting = frame.lighting;
   const WaterColours water = water_colours(frame.world.scene.water);
   const Vec2d anchor{std::fmod(frame.camera.anchor.x, 256), std::fmod(frame.camera.anchor.y, 256)};
@@ -60,11 +70,14 @@ PhysicalShading physical_shading(const FrameState& frame, TexelPair* white_noise
       .clouds = lighting.clouds.layer,
       .glints = {white_noise, convert<float>(anchor), glint_phase(sea, frame.instant.time)},
       .sky_irradiance = lighting.daylight.sky_irradiance,
+      .cloud_glow = lighting.daylight.cloud_glow,
       .deep_water = water.deep,
       .bubbly_water = water.bubbly,
       .back_lit_water = water.thin,
       // A tilt turns a mirrored ray by twice its angle.
-      .sun_slope_variance = lighting.sun_variance / 4 + static_cast<float>(sea.glitter_variance / 2),
+      .sun_slope_variance = lighting.sun_variance / 4 + static_cast<float>(left_for_glitter / 2),
+      .sea_slopes = sea.slopes,
+      .grazing_gain = grazing_gain(sea),
       .smith_lambda = max(
           shadowing_of(lighting.sky.sun_direction.y, static_cast<float>(std::sqrt(sea.mean_square_slope / 2))), 0.0f),
       .inverse_height_sigma = 1 / max(static_cast<float>(sea.height_deviation), 1e-6f)};
@@ -80,14 +93,14 @@ std::size_t cloud_samples_in(const PixelRect& rect) {
 MemoryNeed ShadeStage::memory_needed(const MemoryQuery& job) {
   const std::size_t film = job.drawn_pixels() * film_planes(job.scene.render.is_transparent) * sizeof(float);
   const bool has_background = !job.scene.objects.empty() && job.pass.samples > 1;
-  const std::size_t clouds = job.scene.sky.clouds > 0 ? cloud_samples_in(job.drawn) * sizeof(Quad<float>) : 0;
+  const std::size_t clouds = job.scene.sky.has_clouds() ? cloud_samples_in(job.drawn) * sizeof(Quad<float>) : 0;
   return {film * (has_background ? 2 : 1) + clouds + GroundMaps::bytes_needed(job.scene) +
               byte_map_pairs(1 << kWhiteNoiseSizeLog2) * sizeof(TexelPair),
           kLowerPictureSize};
 }
 
 ShadeStage::ShadeStage(Device& device, const Inputs& inputs)
-    : device_(device), ground_(std::make_unique<GroundMaps>(device, inputs.has_seabed, inputs.seabed_texture.get())) {
+    : device_(device), ground_(std::make_unique<GroundMaps>(device)) {
   if (inputs.has_glints) white_noise_.assign(white_noise_map());
 }
 
@@ -134,10 +147,13 @@ void ShadeStage::shade_sky(const FrameState& frame, const Film& film) {
   const Lighting& lighting = frame.lighting;
   if (lighting.hdri) {
     device_.run(ShadePanorama{*lighting.hdri, frame.sea.visibility, frame.camera.view, film});
-  } else if (frame.world.scene.sky.clouds > 0) {
+  } else if (frame.world.scene.sky.has_clouds()) {
     cloud_backdrop_.resize(cloud_samples_in(film.rect));
-    const CloudBackdrop backdrop{cloud_backdrop_.data(), frame.sea.visibility, frame.camera.view};
-    device_.run(MarchClouds{{lighting.sky, lighting.clouds, lighting.daylight.fog}, backdrop});
+    constexpr int kLargePicture = 1600;  // pixels across; taste
+    const CloudBackdrop backdrop{cloud_backdrop_.data(), frame.sea.visibility, frame.camera.view,
+                                 frame.world.scene.output.width >= kLargePicture};
+    device_.run(MarchClouds{{lighting.sky, lighting.clouds, lighting.high_clouds, lighting.daylight.fog}, backdrop});
+    if (backdrop.skips_rows) device_.run(FillCloudRows{backdrop});
     device_.run(ShadeClouds{lighting.sky, backdrop, film});
   }
 }

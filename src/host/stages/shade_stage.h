@@ -6,7 +6,6 @@
 
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
-#include "host/io/image.h"
 #include "host/scene/scene.h"
 #include "host/world/world.h"
 #include "kernels/device/buffer.h"
@@ -25,13 +24,9 @@ class ShadeStage : public Stage {
   static MemoryNeed memory_needed(const MemoryQuery& job);
 
   struct Inputs {
-    bool has_glints, has_seabed;
-    std::shared_ptr<const Image> seabed_texture;
+    bool has_glints;
 
-    explicit Inputs(const World& world)
-        : has_glints(world.scene.render.shading == ShadingModel::kPhysical),
-          has_seabed(world.scene.seabed),
-          seabed_texture(has_seabed ? world.scene.seabed->texture : nullptr) {}
+    explicit Inputs(const World& world) : has_glints(world.scene.render.shading == ShadingModel::kPhysical) {}
     bool operator==(const Inputs&) const = default;
   };
 

@@ -14,8 +14,9 @@
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
-#include "kernels/sky/clouds.h"
+#include "kernels/sky/cloud_layer.h"
 #include "kernels/sky/environment_map.h"
+#include "kernels/sky/high_clouds.h"
 #include "kernels/texture/byte_map.h"
 
 namespace spindrift {
@@ -38,6 +39,7 @@ class SkyStage : public Stage {
   void reduce_env_map();
   void pack_env_map();
   [[nodiscard]] CloudLayer cloud_layer(const FrameState& frame) const;
+  [[nodiscard]] HighClouds high_clouds(const FrameState& frame) const;
   [[nodiscard]] Lighting lighting_of(const FrameState& frame, const SunPosition& sun) const;
 
   Device& device_;
@@ -49,6 +51,7 @@ class SkyStage : public Stage {
   Buffer<EnvBlock> env_blocks_{device_};
   Buffer<Quad<float>> hdri_{device_};
   Buffer<TexelPair> weather_{device_};
+  Buffer<TexelPair> cloud_map_{device_};
   Buffer<Pair<int>> noise_volume_{device_};
   std::optional<Daylight> daylight_;
   float cloud_base_ = 0;  // that the daylight was measured with

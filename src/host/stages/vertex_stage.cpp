@@ -16,6 +16,7 @@
 #include "host/frame/stage.h"
 #include "host/sea/sea.h"
 #include "host/world/ocean.h"
+#include "kernels/coast/ground_material.h"
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -150,7 +151,8 @@ void VertexStage::place_vertices(const FrameState& frame) {
                             frame.sea.foam, camera.view, vertices});
   if (!inputs_.coast) return;
   device_.run(PlaceGround{patches_.data(), sea_patches_, patches_.size() - sea_patches_, nullptr, camera.detail, waves,
-                          frame.sea.foam, camera.view, vertices});
+                          frame.sea.foam, camera.view, vertices,
+                          camera.waterline.is_wet ? frame.ground_cover : GroundCover{}});
   if (horizons_.size() == 0) return;
   const Circle land = inputs_.coast->terrain.land();
   device_.run(FindHorizonAngles{vertices, patches_.size(), waves.coast.ground,

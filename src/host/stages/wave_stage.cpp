@@ -65,6 +65,7 @@ void WaveStage::move_waves(const FrameState& frame) {
   frame.checkpoint("spectrum", judge_spectra, waves_.fields());
   if (maps.cascade_count == 0) return;
   waves_.transform();
+  waves_.add_rise();
   frame.checkpoint("wave maps", judge_fields, waves_.fields());
   waves_.build_maps();
   frame.checkpoint("packed maps", judge_wave_maps, waves_.texels(), waves_.detail());

@@ -57,8 +57,8 @@ Vec3f multiple_scattering(const Atmosphere& atmosphere, float height, float sun_
 }  // namespace
 
 Air make_air(const SceneDescription::Sky& sky) {
-  constexpr double kKoschmieder = 3.912;          // extinction times visibility; measured: Koschmieder's law
-  constexpr Vec3f kHazeTint{0.92f, 1.0f, 1.12f};  // taste: marine aerosol is coarse, and so nearly grey
+  constexpr double kKoschmieder = 3.912;         // extinction times visibility; measured: Koschmieder's law
+  constexpr Vec3f kHazeTint{0.86f, 1.0f, 1.2f};  // taste: marine aerosol is coarse, and so nearly grey
   const float green = max(static_cast<float>(kKoschmieder / sky.visibility) - rayleigh_scattering().y, 0.0f);
   // Past this the multiple-scattering approximation fails, so the excess becomes a fog layer.
   constexpr float kMaxHazeExtinction = 1e-3f;  // 1/m; taste

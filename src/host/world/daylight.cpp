@@ -19,7 +19,7 @@ namespace spindrift {
 namespace {
 
 // Taste: light scattered by many droplets has lost some red.
-constexpr Vec3f kDropletTint{0.9f, 1.0f, 1.04f};
+constexpr Vec3f kDropletTint{0.93f, 1.0f, 1.02f};
 constexpr float kLowSkySine = 0.12f;  // of the elevation that represents the low sky; taste
 
 float sin_degrees(double degrees) { return static_cast<float>(std::sin(radians(degrees))); }
@@ -52,10 +52,13 @@ void add_clouds(Daylight& light, const PreparedSky& sky, float base) {
   constexpr int kSunlightHeight = 400;  // m above the base
   constexpr float kOvercastOnsetCover = 0.5f;
   constexpr float kFullOvercastCover = 0.98f;
-  constexpr float kDeckTransmittance = 0.34f;
+  constexpr float kForwardShare = 0.22f;  // of the sunlight that a cumulus takes, which it passes on down the shadow
+  // Fitted: to the skies that are drawn.
+  constexpr float kDeckTransmittance = 0.43f, kLowDeckShare = 0.88f;
   constexpr float kCumulusSkyGain = 0.7f;
-  constexpr float kCumulusSunGain = 0.05f;  // 1/sr
-  constexpr float kLowCoverGain = 1.5f;     // near the horizon, clouds hide each other's gaps
+  constexpr float kCumulusSunGain = 0.025f, kPerSunSine = 0.05f;  // 1/sr
+  constexpr float kHighSunGain = 0.026f;                          // 1/sr
+  constexpr float kLowCoverGain = 1.5f;                           // near the horizon, clouds hide each other's gaps
   const auto cover = static_cast<float>(sky.settings.clouds);
   const float sun_sine = sin_degrees(light.sun_elevation);
   CloudLight& clouds = light.clouds;
@@ -63,12 +66,17 @@ void add_clouds(Daylight& light, const PreparedSky& sky, float base) {
   clouds.skylight = light.sky_irradiance * (1 / kPi);
   clouds.daylight = (clouds.skylight + clouds.sun * (max(sun_sine, 0.0f) / kPi)) * kDropletTint;
   clouds.overcast = smoothstep(kOvercastOnsetCover, kFullOvercastCover, cover);
-  clouds.deck = clouds.daylight * kDeckTransmittance;
+  const Vec3f deck = clouds.daylight * kDeckTransmittance;
+  clouds.deck = deck * kLowDeckShare;
   clouds.air_extinction = extinction_below(*sky.air, base).y;
   light.sunlit_fraction = 1 - cover;
-  const Vec3f cumulus = clouds.skylight * kCumulusSkyGain + clouds.sun * kCumulusSunGain;
+  light.sky_irradiance =
+      light.sky_irradiance + clouds.sun * (kPi * kHighSunGain * static_cast<float>(sky.settings.high_clouds));
+  const Vec3f cumulus =
+      clouds.skylight * kCumulusSkyGain + clouds.sun * (kCumulusSunGain + kPerSunSine * max(sun_sine, 0.0f));
   blend_sky(light, cumulus, cumulus, cover, min(kLowCoverGain * cover, 1.0f));
-  blend_sky(light, clouds.deck, clouds.deck * overcast_gradient(kLowSkySine), clouds.overcast, clouds.overcast);
+  blend_sky(light, deck, clouds.deck * overcast_gradient(kLowSkySine), clouds.overcast, clouds.overcast);
+  light.cloud_glow = light.sun_irradiance * (kForwardShare * max(sun_sine, 0.0f) * (1 - clouds.overcast));
 }
 
 void add_fog(Daylight& light, float optical_depth) {
@@ -78,7 +86,9 @@ void add_fog(Daylight& light, float optical_depth) {
   constexpr float kHighSkySine = 0.6f;   // of the elevation that represents the whole sky's irradiance
   light.fog = {optical_depth,
                light.irradiance() * kDropletTint * (kGlowGain / (kPi * (1 + kBackscatter * optical_depth)))};
-  light.sun_irradiance = light.sun_irradiance * light.fog.transmittance(sin_degrees(light.sun_elevation));
+  const float sun_transmittance = light.fog.transmittance(sin_degrees(light.sun_elevation));
+  light.sun_irradiance = light.sun_irradiance * sun_transmittance;
+  light.cloud_glow = light.cloud_glow * sun_transmittance;
   blend_sky(light, light.fog.radiance, light.fog.radiance, 1 - light.fog.transmittance(kHighSkySine),
             1 - light.fog.transmittance(kLowSkySine));
 }
@@ -94,13 +104,13 @@ SkyModel sky_model(const PreparedSky& sky, const Quad<float>* multi_scatter, dou
 }
 
 float cloud_base(const CameraSettings& camera) {
-  constexpr double kMinBase = 1100.0;    // m; taste
+  constexpr double kMinBase = 800.0;     // m; taste
   constexpr int kCameraClearance = 600;  // m; taste
   return static_cast<float>(std::clamp(camera.position.axes[1].max_value() + kCameraClearance, kMinBase, 2e7));
 }
 
 Daylight integrate_daylight(const PreparedSky& sky, double sun_elevation, float clouds_base) {
-  Daylight light{sun_elevation, {}, 1, {}, {}, {}, {}, {}};
+  Daylight light{sun_elevation, {}, 1, {}, {}, {}, {}, {}, {}};
   if (const auto& hdri = sky.hdri) {
     const Panorama sunless = hdri->panorama(hdri->sunless, hdri->sunless.texels.data());
     light.sun_irradiance = hdri->sun_irradiance;
@@ -119,13 +129,14 @@ Daylight integrate_daylight(const PreparedSky& sky, double sun_elevation, float 
       return model.radiance(sine, sine * model.sun_sine + sincos_turns(turns).cos * level);
     });
   }
-  if (sky.settings.clouds > 0) add_clouds(light, sky, clouds_base);
+  if (sky.settings.has_clouds()) add_clouds(light, sky, clouds_base);
   if (sky.air->fog_extinction > 0) add_fog(light, sky.air->fog_extinction * kFogHeight);
   return light;
 }
 
 Vec3f Daylight::irradiance() const {
-  return sky_irradiance + sun_irradiance * (sunlit_fraction * max(sin_degrees(sun_elevation), 0.0f));
+  return sky_irradiance + cloud_glow * (1 - sunlit_fraction) +
+         sun_irradiance * (sunlit_fraction * max(sin_degrees(sun_elevation), 0.0f));
 }
 
 float Daylight::exposure(const Vec3f& ahead, const Vec2f& sun_bearing) const {
@@ -140,7 +151,7 @@ float Daylight::exposure(const Vec3f& ahead, const Vec2f& sun_bearing) const {
     sum += weight * low_sky[bearing];
     total_weight += weight;
   }
-  constexpr float kSkyLevel = 0.6f;         // of the sky in view, before the tone curve; taste
+  constexpr float kSkyLevel = 0.5f;         // of the sky in view, before the tone curve; taste
   constexpr float kNightLuminance = 2e-5f;  // luminance below which the image is left to darken; taste
   constexpr float kNadirLevel = 0.35f;      // taste: water seen from above is far darker than any sky
   constexpr float kIncidentFloor = 0.33f;   // albedo of the darkest subject that is metered; taste

@@ -22,6 +22,7 @@ struct Daylight {
   Vec3f mean_horizon;
   std::array<float, kBearings> low_sky;  // the luminance of the sky up to about 15 degrees
   Fog fog;
+  Vec3f cloud_glow;   // the irradiance that a cloud adds in its own shadow
   CloudLight clouds;  // complete except for the sun's direction
 
   // The mean irradiance on a horizontal surface at sea level.

@@ -46,8 +46,8 @@ double attenuation_distance(const Vec3f& extinction, double optical_depth) {
 
 WaterColours water_colours(const SceneDescription::Water& water) {
   // Taste: bubbles are white, and seen through a few metres of water.
-  constexpr double kBubbleReflectance = 0.02;  // 1/sr
-  constexpr double kBubblePath = 4.5;          // m
+  constexpr double kBubbleReflectance = 0.013;  // 1/sr
+  constexpr double kBubblePath = 3;             // m
   // Taste: sunlight that scatters within a back-lit crest.
   constexpr double kCrestGain = 0.011;     // 1/sr
   constexpr int kCrestScatteringPath = 4;  // m

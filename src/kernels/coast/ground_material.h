@@ -22,11 +22,14 @@ inline constexpr int kDrapeLevels = 9;
 inline constexpr float kSandDetailFull = 0.05f;
 inline constexpr float kSandDetailEnd = 0.2f;
 
+inline constexpr float kMaxRelief = 0.7f;  // m, either way: see GroundMaterial
+
 template <class F>
 struct GroundMaterial {
   Vec3<F> albedo;
   Vec2<F> slope;
-  F unevenness;  // standard normal noise that varies over metres
+  F unevenness;     // standard normal noise that varies over metres
+  F relief = 0.0f;  // m above the smooth ground, of hummocks and growth; `slope` leaves it out
 };
 
 struct GroundCover {
@@ -65,6 +68,8 @@ struct GroundCover {
     constexpr float kSandMottling = 0.025f;  // taste
     GroundMaterial<F> material{color * (1.0f + kSandMottling * (broad.b + patches.b + patches.a)), slope,
                                0.15f * patches.b + 0.7f * broad.a + 0.7f * broad.b};
+    constexpr float kHummocks = 0.035f;  // m; taste
+    material.relief = kHummocks * (patches.b + 0.35f * patches.a);
     // Litter and grass stain the sand that waves never reach.
     constexpr float kLitterCover = 0.7f;                       // taste
     constexpr float kLitterStart = -1.2f, kLitterFull = 0.6f;  // m above bare_height; taste
@@ -75,7 +80,7 @@ struct GroundCover {
     F foliage = 0.0f;
     if (any(width < kSandDetailEnd)) {
       const Channels<F> grain = noise(lace, lace_format(), kGrain);
-      add_ripples(material, position, height, width, patches, grain);
+      add_ripples(material, position, height, width, broad, patches, grain);
       foliage = (grain.a + 0.5f * grain.e) * smoothstep(kSandDetailEnd, kSandDetailFull, width);
     }
 
@@ -107,16 +112,19 @@ struct GroundCover {
         select(height < 0.0f, mix(kDarkCoral, kLightCoral, variety), mix(kDarkScrub, kLightScrub, variety));
     material.albedo = mix(mix(material.albedo, growth_albedo * occlusion, growth), kRock * sqrt(occlusion), rock);
     material.slope = mix(material.slope, slope + Vec2<F>{lumps.c, lumps.d} * kBumpSlope, max(growth, rock));
+    constexpr float kGrowthHeight = 0.4f, kLumpHeight = 0.06f, kTallest = 1.6f;  // m, and the last of potential; taste
+    material.relief = material.relief + kGrowthHeight * smoothstep(kGrowthStart, kTallest, growth_potential) -
+                      growth * kLumpHeight * lumps.a;
     return material;
   }
 
  private:
   template <class F>
   KERNEL_FN void add_ripples(GroundMaterial<F>& material, const Vec2<F>& position, F height, F width,
-                             const Channels<F>& patches, const Channels<F>& grain) const {
+                             const Channels<F>& broad, const Channels<F>& patches, const Channels<F>& grain) const {
     // Taste: wave ripples, which form under water. The inline weights on noise channels are taste too.
     constexpr float kRippleStart = -0.2f, kRippleFull = -0.8f;  // m
-    constexpr float kRippleSlope = 0.3f, kRippleSharpness = 0.5f, kRippleContrast = 0.2f;
+    constexpr float kRippleSlope = 0.65f, kRippleSharpness = 0.6f, kRippleContrast = 0.3f;
     // Taste: the slopes of bumps. Sand is smooth in the swash zone, and rougher above and below it.
     constexpr float kSwashBumps = 0.025f, kDryBumps = 0.2f, kSubmergedBumps = 0.08f;
     constexpr float kDryStart = 0.25f, kDryFull = 0.6f;  // of bare_height
@@ -124,7 +132,8 @@ struct GroundCover {
     constexpr float kGrainContrast = 0.07f, kBumpContrast = 0.6f;
     const F detail = smoothstep(kSandDetailEnd, kSandDetailFull, width);
     const F rippled = detail * smoothstep(kRippleStart, kRippleFull, height) * saturate(0.7f + 0.25f * patches.a);
-    const SinCos<F> ripple = sincos_turns(frames[kRipples].at(position).x + 0.42f * patches.b + 0.05f * patches.a);
+    const SinCos<F> ripple =
+        sincos_turns(frames[kRipples].at(position).x + 1.5f * broad.b + 0.22f * patches.b + 0.035f * patches.a);
     const Vec2f across = frames[kRipples].u * rsqrt(dot(frames[kRipples].u, frames[kRipples].u));
     const F bumpiness =
         detail * (kSwashBumps + kDryBumps * smoothstep(kDryStart * bare_height, kDryFull * bare_height, height) +

@@ -1,6 +1,7 @@
 // From linear light to eight bits: exposure, a tone curve, the sRGB curve, dither.
 #pragma once
 
+#include "kernels/film/grade.h"
 #include "kernels/math/hash.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -15,7 +16,7 @@ KERNEL_FN Vec3<F> filmic(const Vec3<F>& color) {
   constexpr float kMaxDesaturation = 0.5f;                              // taste
   constexpr float kDesaturationStart = 0.6f, kDesaturationFull = 6.0f;  // exposed luminance; taste
   // Taste: the coefficients of x (a x + b) / (x (c x + d) + e).
-  constexpr float kA = 2.51f, kB = 0.2f, kC = 2.43f, kD = 1.2f, kE = 0.3f;
+  constexpr float kA = 2.7f, kB = 0.14f, kC = 2.43f, kD = 0.85f, kE = 0.3f;
   const F level = luminance(color);
   const Vec3<F> desaturated =
       mix(color, grey(level), kMaxDesaturation * smoothstep(kDesaturationStart, kDesaturationFull, level));
@@ -46,12 +47,14 @@ KERNEL_FN IntOf<F> quantise(const Vec3<F>& color, Like<F> threshold) {
 
 // The bytes of pixel (x, y) of the whole image, from exposed radiance.
 template <class F>
-KERNEL_FN IntOf<F> display_bytes(Vec3<F> color, ToneCurve tone_curve, IntOf<F> x, int y) {
+KERNEL_FN IntOf<F> display_bytes(Vec3<F> color, ToneCurve tone_curve, IntOf<F> x, int y, const Grade& grade = {}) {
+  color = grade.graded(color, x, y);
   if (tone_curve == ToneCurve::kFilmic) color = filmic(color);
   if (tone_curve == ToneCurve::kReinhard) color = reinhard(color);
   // The same noise in all three channels and in every frame: it adds no colour, and compresses better.
   const F noise = to_float(logical_shift_right(hash(x, y), 24)) * (1.0f / 256.0f) + 1.0f / 512.0f;
-  return quantise(Vec3<F>{srgb_encode(color.x), srgb_encode(color.y), srgb_encode(color.z)}, noise);
+  return quantise(grade.with_grain(Vec3<F>{srgb_encode(color.x), srgb_encode(color.y), srgb_encode(color.z)}, x, y),
+                  noise);
 }
 
 }  // namespace spindrift

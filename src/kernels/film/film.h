@@ -8,12 +8,10 @@
 namespace spindrift {
 
 // Planes of one float a pixel: red, green, blue, the inverse depth of the last sample, and optionally alpha.
+// A negated inverse depth exempts a pixel, and those above and below it, from edge antialiasing.
 inline constexpr int kInverseDepthPlane = 3;
 inline constexpr int kAlphaPlane = 4;
 constexpr int film_planes(bool has_alpha) { return has_alpha ? 5 : 4; }
-
-// An inverse depth that exempts a pixel, and those above and below it, from edge antialiasing.
-inline constexpr float kSkipAntialiasing = -1;
 
 template <class F>
 KERNEL_FN F inverse_depth_of(F depth) {

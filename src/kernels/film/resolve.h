@@ -5,15 +5,20 @@
 #include "kernels/film/bloom.h"
 #include "kernels/film/display.h"
 #include "kernels/film/film.h"
+#include "kernels/film/grade.h"
+#include "kernels/film/halation.h"
 #include "kernels/film/output_image.h"
+#include "kernels/film/skyline.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 
 namespace spindrift {
 
-// How far antialiasing searches left and right along a silhouette. It reads one row above and one below.
+// How far antialiasing searches left and right along a silhouette.
 inline constexpr int kEdgeSearchRadius = 4;  // pixels; taste
+// It reads one row above and one below, and the skyline a little further.
+inline constexpr int kEdgeSearchRows = 3;
 
 template <class F>
 struct FilmPixel {
@@ -25,11 +30,13 @@ struct ResolveFilm {
   Film film;
   PixelRect rect;  // of the image, within the film's
   bool antialiases_edges;
+  Skyline skyline;
   BloomLevel bloom_image;  // half the size of the image
   float bloom;             // the fraction of light that goes into it
   float exposure;          // for a display
   float linear_gain;       // for linear output
   ToneCurve tone_curve;
+  Grade grade;
   OutputImage image;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {rect.width, rect.height}; }
@@ -51,10 +58,12 @@ struct ResolveFilm {
       store(out, image.words(out.y, 3), pixel.alpha);
       return;
     }
+    constexpr float kHalationStart = 2.0f;  // of exposed radiance, about where the tone curve ends; taste
+    if (!film.has_alpha) pixel.light = pixel.light + halation(film, at, kHalationStart / exposure);
     const IntOf<F> alpha = round_to_int(pixel.alpha * 255.0f);
     // Eight-bit output has straight alpha. The floor only guards lanes whose alpha rounds to zero.
     const F gain = film.has_alpha ? select(alpha > 0, reciprocal(max(pixel.alpha, 1e-3f)), F(0.0f)) : F(1.0f);
-    const IntOf<F> rgb = display_bytes(pixel.light * (gain * exposure), tone_curve, x, y);
+    const IntOf<F> rgb = display_bytes(pixel.light * (gain * exposure), tone_curve, x, y, grade);
     if (image.layout.format == PixelFormat::kRgb) {
       store_rgb(out, image.row(out.y), rgb);
     } else {
@@ -82,9 +91,11 @@ struct ResolveFilm {
     // Inverse depth is linear across a plane, so its second difference finds silhouettes. The epsilons are for the sky.
     const F curvature = abs(above + below - 2.0f * own) * reciprocal(max(max(own, 1e-20f), max(above, below)));
     const F strength =
-        select(min(own, min(above, below)) == kSkipAntialiasing, F(0.0f), smoothstep(kEdgeStart, kEdgeFull, curvature));
-    if (!any(strength > 0.0f)) return {light, film.alpha(at)};
-    const MaskOf<F> is_up = abs(above - own) > abs(below - own) || (above == 0.0f && own > 0.0f);
+        select(min(own, min(above, below)) < 0.0f, F(0.0f), smoothstep(kEdgeStart, kEdgeFull, curvature));
+    const MaskOf<F> is_top = above == 0.0f && own > 0.0f;
+    if (!any(strength > 0.0f || is_top)) return {light, film.alpha(at)};
+    const MaskOf<F> is_over_top = own == 0.0f && above == 0.0f && below > 0.0f;
+    const MaskOf<F> is_up = abs(above - own) > abs(below - own) || is_top;
     const F gap = select(is_up, above, below) - own;
     const F inverse_gap = gap * reciprocal(square(gap) + 1e-30f);
     F coverage = 0.0f;
@@ -97,7 +108,14 @@ struct ResolveFilm {
     // Tone-mapped weights, or one glint would whiten its neighbour. With alpha, the weight must be the true coverage.
     const F own_weight = (1.0f - coverage) * reciprocal(1.0f + luminance(light) * exposure);
     const F other_weight = coverage * reciprocal(1.0f + luminance(other) * exposure);
-    const F blend = film.has_alpha ? coverage : other_weight * reciprocal(own_weight + other_weight);
+    F blend = film.has_alpha ? coverage : other_weight * reciprocal(own_weight + other_weight);
+    // Where the skyline passes between this pixel's centre and the next, it gives the true coverage.
+    if (skyline.heights != nullptr && any(is_top || is_over_top)) {
+      const F drop = skyline.drop<F>(columns(at) + film.rect.x, at.y + film.rect.y);
+      const F share = select(is_top, drop, 1.0f - drop);
+      constexpr float kTolerance = 0.6f;  // pixels: a half, and what steps across the picture miss
+      blend = select((is_top || is_over_top) && abs(share) < kTolerance, max(share, 0.0f), blend);
+    }
     return {mix(light, other, blend), mix(film.alpha(at), select(is_up, film.alpha(up), film.alpha(down)), blend)};
   }
 };

@@ -76,7 +76,10 @@ KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& wa
   constexpr float kSparseVarianceScale = 0.82f, kVarianceScaleRise = 0.18f;
   constexpr float kSuppression = 5.0f;   // standard deviations, in masked or shallow water; taste
   constexpr float kShallowDepth = 4.0f;  // m, below which surf replaces whitecaps; taste
-  Breaking<F> sum{{context.gust * foam.gust_weight, 0.0f}, 0.0f};
+  constexpr float kGustFilterLog2 =
+      2.5f;  // of the foam's filter, or the mesh's if that is less; fitted: to keep cover steady
+  const F gust = waves.gusts.height_at(context.rest, min(width_log2 + kGustFilterLog2, rough_log2(context.spacing)));
+  Breaking<F> sum{{gust * foam.gust_weight, 0.0f}, 0.0f};
   for (int layer = 0; layer < foam.layer_count; ++layer) {
     const CascadePlacement& placement = waves.placements[foam.cascades[layer]];
     const F texels_log2 = placement.tile_size_log2 - width_log2;
@@ -175,9 +178,20 @@ KERNEL_FN FoamDensity<F> with_surf(const FoamDensity<F>& base, const FoamField& 
   // Taste: the trail behind a breaker. Ages are in periods. Where the noise is low, it is weaker and decays faster.
   constexpr float kFullAge = 0.11f, kDecayAge = 0.25f, kFadeAge = 0.7f;
   constexpr float kDecayRate = 4.6f, kDecayVariation = 0.45f, kWeakTrail = 0.68f, kWeakIntensity = -1.5f;
-  const F trail = surf.breaking() * smoothstep(0.0f, kFullAge, age) *
-                  exp(exp(-kDecayVariation * intensity) * -kDecayRate * max(age - kDecayAge, 0.0f)) *
-                  smoothstep(1.0f, kFadeAge, age) * mix(kWeakTrail, 1.0f, smoothstep(kWeakIntensity, 0.0f, intensity));
+  const F sharp_trail = surf.breaking() * smoothstep(0.0f, kFullAge, age) *
+                        exp(exp(-kDecayVariation * intensity) * -kDecayRate * max(age - kDecayAge, 0.0f)) *
+                        smoothstep(1.0f, kFadeAge, age) *
+                        mix(kWeakTrail, 1.0f, smoothstep(kWeakIntensity, 0.0f, intensity));
+
+  // Seen edge-on, a line of surf only a pixel or two high would come and go with each row. It is spread over its zone.
+  constexpr float kMeanTrail = 0.35f;                       // taste
+  constexpr float kSharpRows = 0.2f, kLostRows = 0.6f;      // pixel widths per breaker's height; taste
+  constexpr float kSharpLength = 3.0f, kLostLength = 9.0f;  // m of footprint; taste
+  const F spread =
+      smoothstep(kSharpRows, kLostRows,
+                 context.footprint.width * rough_reciprocal(max(2 * kBreakingAmplitude * surf.depth, 0.3f))) *
+      smoothstep(kSharpLength, kLostLength, context.footprint.length);
+  const F trail = mix(sharp_trail, kMeanTrail * zone, spread);
 
   // Taste: levels, in standard deviations. A trail adds to the residual foam, or stands alone on clear water.
   constexpr float kClearLevel = -4.0f, kResidualLevel = -1.15f, kTrailGain = 3.9f;
@@ -191,7 +205,8 @@ KERNEL_FN FoamDensity<F> with_surf(const FoamDensity<F>& base, const FoamField& 
   constexpr float kZoneBubbles = 0.5f, kSurfFineLace = 0.88f;  // taste
   constexpr float kCloseWidth = 0.05f, kFarWidth = 0.25f;      // m of footprint; taste
   const F bubbles = saturate(kZoneBubbles * zone + trail) * saturate(surf.depth) * min(amount, 1.0f);
-  return {max(base.level, level), base.streak_level, max(base.fresh, surf.roller()), max(base.bubbles, bubbles),
+  return {max(base.level, level), base.streak_level, max(base.fresh, mix(surf.roller(), kMeanTrail, spread)),
+          max(base.bubbles, bubbles),
           mix(F(kWhitecapFineLace), kSurfFineLace, zone * smoothstep(kFarWidth, kCloseWidth, context.footprint.width))};
 }
 

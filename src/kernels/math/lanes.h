@@ -15,6 +15,7 @@
 #define KERNEL_FN __host__ __device__ __forceinline__
 #define KERNEL_INLINE
 #define KERNEL_UNROLL
+#define KERNEL_UNROLL_ALL _Pragma("unroll")
 #define KERNEL_UNROLL_ON_GPU _Pragma("unroll")
 #define KERNEL_NO_UNROLL _Pragma("unroll 1")
 #else
@@ -25,6 +26,7 @@
 #define KERNEL_INLINE __attribute__((always_inline))
 #define KERNEL_UNROLL_ON_GPU
 #define KERNEL_UNROLL _Pragma("GCC unroll 4")
+#define KERNEL_UNROLL_ALL _Pragma("GCC unroll 16")
 #define KERNEL_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
@@ -216,6 +218,16 @@ KERNEL_FN void prefetch([[maybe_unused]] const void* address) { DEVICE_OR_HOST(v
 // Returns the value before the addition.
 KERNEL_FN int atomic_add(int* counter, int amount) {  // NOLINT(readability-non-const-parameter): the builtin writes
   return DEVICE_OR_HOST(atomicAdd(counter, amount), __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED));
+}
+
+KERNEL_FN void atomic_max(int* word, int value) {  // NOLINT(readability-non-const-parameter): likewise
+#ifdef __CUDA_ARCH__
+  atomicMax(word, value);
+#else
+  int seen = __atomic_load_n(word, __ATOMIC_RELAXED);
+  while (seen < value && !__atomic_compare_exchange_n(word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+#endif
 }
 
 KERNEL_FN void atomic_xor(int* word, int bits) {  // NOLINT(readability-non-const-parameter): likewise

@@ -4,6 +4,7 @@
 #include "kernels/coast/shore_waves.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/sea/gusts.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
@@ -18,6 +19,9 @@ namespace spindrift {
 // overlap, so each can stand for this many of its widths.
 inline constexpr float kTapReach = 1.63f;  // fitted: to pictures with more samples
 
+// Capillary ripples fade out by this mip level, where little of them is left.
+inline constexpr float kCapillaryLevels = 1.5f;  // taste
+
 // What varies so slowly that a pixel takes it from the vertices.
 template <class F>
 struct MeshValues {
@@ -25,7 +29,7 @@ struct MeshValues {
   F spacing;  // m: the mesh's filter
   GradientCorrection<F> correction;
   F shear;
-  F gust;         // standard normal
+  F gust;         // see Gust::wind
   F foam_margin;  // above 0 where there may be whitecaps
   Surf<F> surf;
 };
@@ -80,43 +84,35 @@ KERNEL_FN Channels<F> filter_detail(const CascadeMaps& maps, const CascadePlacem
   return ByteFormat{maps.detail_step}.decode(sums);
 }
 
-// The covariance of the slopes that filter_detail removes, with that of ripples too short for any cascade.
 template <class F>
-KERNEL_FN Covariance<F> removed_slopes(const WaveField& field, const SampleContext<F>& context, F ripple_gain) {
-  // Two taps remove about as much as one that is wider by this fraction of their span, in quadrature.
-  constexpr float kSpanWeight = 0.85f;  // fitted: to pictures with more samples
+KERNEL_FN Quad<F> roughness_entry(const WaveField& field, F filter_log2) {
   constexpr float kPerOctave = (kRoughnessEntries - 1) / kRoughnessOctaves;
-  const F span = max(context.footprint.length - context.tap_size * kTapReach, 0.0f);
-  const F size_log2 = 0.5f * rough_log2(square(context.tap_size) + square(span * kSpanWeight));
-  const Quad<F> entry = gather(field.roughness, nearest_int(clamp((size_log2 - kRoughnessFirstOctave) * kPerOctave,
-                                                                  0.0f, to_float(kRoughnessEntries - 1))));
-  const F gust_variance = entry.w * (square(ripple_gain) - 1.0f);
-  return {entry.x + gust_variance, entry.y + gust_variance, entry.z};
+  return gather(field.roughness, nearest_int(clamp((filter_log2 - kRoughnessFirstOctave) * kPerOctave, 0.0f,
+                                                   to_float(kRoughnessEntries - 1))));
 }
 
-// `detail_of` takes a cascade's index, and returns its channels of detail.
-template <class F, class DetailOf>
-KERNEL_FN Gradients<F> sum_gradients(const WaveField& field, const SampleContext<F>& context,
-                                     const DetailOf& detail_of) {
-  constexpr float kShorelineRoughness = 0.45f;  // of RMS slope at zero depth, rising by 1 per metre; taste
-  const F ripple_gain = field.gusts.ripple_gain(context.gust);
-  Gradients<F> sum{};
-  for (int c = 0; c < field.maps.cascade_count; ++c) {
-    const CascadePlacement& placement = field.placements[c];
-    const F lod = context.tap_size_log2 - placement.texel_size_log2;
-    const F share = select(lod < to_float(field.maps.cascades[c].level_count) - kBlendStart,
-                           1.0f - placement.vertex_share(context.spacing), F(0.0f));
-    if (!any(share > 0.0f)) continue;
-    const F gain = (placement.is_gust_modulated ? share * ripple_gain : share) * field.cascade_gain(c, context.surf);
-    if (field.coast.is_on && !any(gain > 0.0f)) continue;
-    const Channels<F> detail = detail_of(c);
-    sum.height = sum.height + Vec2<F>{detail.a, detail.b} * gain;
-    sum.stretch = sum.stretch + Vec2<F>{detail.c + detail.d, detail.c - detail.d} * gain;
-    sum.shear = sum.shear + detail.e * gain;
-  }
-  sum.roughness = removed_slopes(field, context, ripple_gain);
-  if (field.coast.is_on)
-    sum.roughness = scaled(sum, clamp(context.surf.depth + kShorelineRoughness, kShorelineRoughness, 1.0f)).roughness;
+// The covariance of the slopes that filter_detail removes, with that of ripples too short for any cascade.
+template <class F>
+KERNEL_FN Covariance<F> removed_slopes(const WaveField& field, const SampleContext<F>& context, F variance_gain) {
+  // Two taps remove about as much as one that is wider by this fraction of their span, in quadrature.
+  constexpr float kSpanWeight = 0.85f;  // fitted: to pictures with more samples
+  const F span = max(context.footprint.length - context.tap_size * kTapReach, 0.0f);
+  const F size_log2 = 0.5f * rough_log2(square(context.tap_size) + square(span * kSpanWeight));
+  const Quad<F> entry = roughness_entry(field, size_log2);
+  const F gain = mix(F(1.0f), variance_gain, entry.w);
+  return {entry.x * gain, entry.y * gain, entry.z * gain};
+}
+
+template <class F>
+KERNEL_FN void add_detail(Gradients<F>& sum, const Channels<F>& detail, F gain) {
+  sum.height = sum.height + Vec2<F>{detail.a, detail.b} * gain;
+  sum.stretch = sum.stretch + Vec2<F>{detail.c + detail.d, detail.c - detail.d} * gain;
+  sum.shear = sum.shear + detail.e * gain;
+}
+
+// Completes the cascades' gradients with Gerstner waves, the mask, wakes, and what the vertices carry.
+template <class F>
+KERNEL_FN Gradients<F> with_other_waves(Gradients<F> sum, const WaveField& field, const SampleContext<F>& context) {
   for (int w = 0; w < field.gerstner_count; ++w)
     add_gradients(sum, field.gerstner_waves[w], context.rest, context.footprint, field.gerstner_gain(w, context.surf));
   if (field.mask.cells != nullptr) sum = scaled(sum, field.mask.at(context.rest).value);
@@ -126,10 +122,83 @@ KERNEL_FN Gradients<F> sum_gradients(const WaveField& field, const SampleContext
   return sum;
 }
 
+// The factor on the slope variance of ripples, which crowd on the crests of longer waves and leave their troughs glassy
+// (Longuet-Higgins and Stewart 1960). The wind makes the effect several times what straining alone would.
+template <class F>
+KERNEL_FN F crowding(const Gradients<F>& longer, const MeshValues<F>& mesh) {
+  constexpr float kPerCompression = 3.5f, kLeast = 0.25f;  // taste
+  return max(1.0f - kPerCompression * (longer.stretch.x + longer.stretch.y + mesh.correction.z + mesh.correction.w),
+             kLeast);
+}
+
+// Longer waves also squeeze ripples along one axis, so that their crests line up and cross from place to place.
+template <class F>
+KERNEL_FN Channels<F> strained(Channels<F> ripples, const Gradients<F>& longer) {
+  constexpr float kPerStrain = 5.0f;  // taste
+  const F along_axes = (-0.5f * kPerStrain) * (longer.stretch.x - longer.stretch.y);
+  const F along_diagonals = -kPerStrain * longer.shear;
+  const F scale = rough_rsqrt(1.0f + square(along_axes) + square(along_diagonals));
+  const F a = ripples.a * scale;
+  const F b = ripples.b * scale;
+  ripples.a = a + along_axes * a + along_diagonals * b;
+  ripples.b = b - along_axes * b + along_diagonals * a;
+  return ripples;
+}
+
+// The slope of parasitic ripples: trains that ride the front of a steep wave, parallel to its crest (Cox 1958). Their
+// crests are drawn as the contours of that wave's compression.
+template <class F>
+KERNEL_FN Vec2<F> parasitic_ripples(const Gusts& gusts, const Gradients<F>& longer, const SampleContext<F>& context) {
+  // All taste.
+  constexpr float kWavesPerCompression = 30, kSlope = 0.04f;
+  constexpr float kSharpSize = 0.004f, kLostSize = 0.013f;  // m of filter
+  constexpr float kFrontStart = 0.03f, kFrontFull = 0.2f;
+  const F sharpness = smoothstep(kLostSize, kSharpSize, context.tap_size);
+  if (!any(sharpness > 0.0f)) return {};
+  const Vec2f upwind = gusts.frame.u * rsqrt(dot(gusts.frame.u, gusts.frame.u));
+  const F compression = -(longer.stretch.x + longer.stretch.y + context.correction.z + context.correction.w);
+  const F front = dot(longer.height + Vec2<F>{context.correction.x, context.correction.y}, upwind);
+  const F strength = sharpness * smoothstep(kFrontStart, kFrontFull, front + 0.5f * compression);
+  return upwind * (kSlope * strength * sincos_turns(kWavesPerCompression * (compression - 0.5f * front)).sin);
+}
+
 template <class F>
 KERNEL_FN Gradients<F> sample_gradients(const WaveField& field, const SampleContext<F>& context) {
-  return sum_gradients(field, context,
-                       [&](int c) { return filter_detail(field.maps.cascades[c], field.placements[c], context); });
+  constexpr float kShorelineRoughness = 0.45f;  // of RMS slope at zero depth, rising by 1 per metre; taste
+  const int count = field.maps.cascade_count;
+  F variance_gain = field.gusts.variance_gain(context.gust);
+  Gradients<F> sum{};
+  for (int layer = 0; layer < (field.capillary_gain > 0 ? count + 1 : count); ++layer) {
+    const int c = min(layer, count - 1);
+    const CascadePlacement& placement = field.placements[layer];
+    if (placement.is_gust_modulated && layer < count) {
+      variance_gain = variance_gain * crowding(sum, context);
+      sum.height = sum.height + parasitic_ripples(field.gusts, sum, context) *
+                                    (field.cascade_gain(c, context.surf) * min(variance_gain, 1.0f));
+    }
+    const F lod = context.tap_size_log2 - placement.texel_size_log2;
+    F gain = select(lod < to_float(field.maps.cascades[c].level_count) - kBlendStart,
+                    1.0f - placement.vertex_share(context.spacing), F(0.0f));
+    if (layer == count) gain = field.capillary_gain * saturate(kCapillaryLevels - lod);
+    if (placement.is_gust_modulated) {
+      gain = gain * field.gusts.ripple_gain(variance_gain) *
+             saturate(to_float(field.maps.cascades[c].level_count - 1) - lod);
+    } else if (placement.patchy_share > 0) {
+      gain = gain * rough_sqrt(mix(F(1.0f), variance_gain, placement.patchy_share));
+    }
+    if (!any(gain > 0.0f)) continue;
+    gain = gain * field.cascade_gain(c, context.surf);
+    if (field.coast.is_on && !any(gain > 0.0f)) continue;
+    const Channels<F> detail = filter_detail(field.maps.cascades[c], placement, context);
+    add_detail(sum, placement.is_gust_modulated ? strained(detail, sum) : detail, gain);
+  }
+  sum.roughness = removed_slopes(field, context, variance_gain);
+  if (field.coast.is_on) {
+    const Gradients<F> calmer = scaled(sum, clamp(context.surf.depth + kShorelineRoughness, kShorelineRoughness, 1.0f));
+    sum.roughness = calmer.roughness;
+    sum.gain = calmer.gain;
+  }
+  return with_other_waves(sum, field, context);
 }
 
 }  // namespace spindrift

@@ -8,6 +8,7 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/sea/gusts.h"
 #include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
 #include "kernels/texture/noise.h"
@@ -23,7 +24,7 @@
 namespace spindrift {
 
 // The roughness table gives the slope covariance (xx, zz, xz) that a filter removes, by the log2 of its size in metres;
-// then the part of xx and of zz that gusts scale.
+// then the share of it that follows the wind from place to place.
 inline constexpr int kRoughnessEntries = 1025;
 inline constexpr float kRoughnessFirstOctave = -14.0f;
 inline constexpr float kRoughnessOctaves = 32.0f;
@@ -36,6 +37,7 @@ struct CascadePlacement {
   float texel_size_log2;
   TilingStripes stripes;
   bool is_gust_modulated;
+  float patchy_share;  // of its slope variance, which follows Gust::wind
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec2<F> position_in_tile(const Vec2<F>& rest) const {
@@ -51,6 +53,7 @@ struct CascadePlacement {
   template <class F>
   [[nodiscard]] KERNEL_FN F vertex_share(F spacing) const {
     constexpr float kNone = 0.19f, kAll = 0.15f;  // texels; fitted: to pictures with more samples
+    if (is_gust_modulated) return 0.0f;           // pixels gather these on crests
     return saturate((kNone * texel_size - spacing) * (1 / ((kNone - kAll) * texel_size)));
   }
 
@@ -62,43 +65,15 @@ struct CascadePlacement {
   // The same for pixels, which can't show a faint second copy. `texels_log2` is that of the filter's widths in a tile.
   template <class F>
   [[nodiscard]] KERNEL_FN TileCopies<F> visible_copies(const Vec2<F>& rest, F texels_log2) const {
-    constexpr float kSkipped = 0.12f;  // where its weight is under 0.02; fitted: to pictures with more samples
+    constexpr float kSkipped = 0.3f;  // where its weight is under 0.1; taste
     return tile_copies_at(stripes, rest * tiles_per_metre, seam_strength_at(texels_log2), kSkipped);
-  }
-};
-
-// Patches of stronger and weaker wind, which raise and calm the ripples.
-struct Gusts {
-  static constexpr float kStrength = 0.2f;  // the standard deviation of the log of ripple height; taste
-
-  TexelPair* noise;  // null for none
-  PatternFrame frame;
-  float period_log2;  // of the pattern's shorter period in metres
-  Drift drift;
-
-  // A standard normal value. `width` is the filter's, in metres.
-  template <class F>
-  [[nodiscard]] KERNEL_FN F at(const Vec2<F>& rest, F width) const {
-    if (noise == nullptr) return 0.0f;
-    const F width_log2 = rough_log2(width);
-    const Vec2<IntOf<F>> position = fixed_position(frame.at(rest));
-    return drift.blend([&](const Vec2<int>& offset) KERNEL_INLINE {
-      return noise_map(noise)
-          .sample(weather_format(), wrapping_sum(position, convert<IntOf<F>>(offset)), width_log2 - period_log2)
-          .a;
-    });
-  }
-
-  // Log-normal, with a mean square of 1.
-  template <class F>
-  [[nodiscard]] KERNEL_FN F ripple_gain(F gust) const {
-    return noise == nullptr ? F(1.0f) : exp((gust - kStrength) * kStrength);
   }
 };
 
 struct WaveField {
   WaveMaps maps;
-  std::array<CascadePlacement, kMaxCascades> placements;
+  // After the cascades' own comes that of capillary ripples, which only pixels show: the finest cascade again, smaller.
+  std::array<CascadePlacement, kMaxCascades + 1> placements;
   const Quad<float>* roughness;  // [kRoughnessEntries]
   const GerstnerWave* gerstner_waves;
   int gerstner_count;
@@ -106,6 +81,7 @@ struct WaveField {
   Gusts gusts;
   CoastField coast;
   WakeField wakes;
+  float capillary_gain = 0;  // on that cascade's slopes
 
   template <class F>
   [[nodiscard]] KERNEL_FN F cascade_gain(int cascade, const Surf<F>& surf) const {
@@ -119,7 +95,7 @@ struct WaveField {
 
 template <class F>
 KERNEL_FN void add_cascade_displacement(Displacement<F>& sum, const WaveField& field, int cascade, const Vec2<F>& rest,
-                                        F spacing, F weight) {
+                                        F spacing, F weight, F variance_gain) {
   const CascadeMaps& maps = field.maps.cascades[cascade];
   const CascadePlacement& placement = field.placements[cascade];
   // Only a mesh that is drawn takes the quicker filter. How objects float must not depend on it.
@@ -152,7 +128,8 @@ KERNEL_FN void add_cascade_displacement(Displacement<F>& sum, const WaveField& f
     maps.detail.add_bilinear(sums, wrapping_sum(fixed_position(position), shift),
                              to_int(copy_weight * to_float(kFullWeight)));
   });
-  const Channels<F> detail = ByteFormat{maps.detail_step}.decode(sums) * (share * weight);
+  const Channels<F> detail = ByteFormat{maps.detail_step}.decode(sums) *
+                             (share * weight * rough_sqrt(mix(F(1.0f), variance_gain, placement.patchy_share)));
   const GradientCorrection<F>& before = sum.correction;
   sum.correction = {before.x + detail.a, before.y + detail.b, before.z + (detail.c + detail.d),
                     before.w + (detail.c - detail.d)};
@@ -162,13 +139,14 @@ KERNEL_FN void add_cascade_displacement(Displacement<F>& sum, const WaveField& f
 // The shore waves are long, so pixels take their slope from the vertices.
 template <class F>
 KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2<F>& rest, F spacing,
-                                              const ShoreSample<F>& shore, F gust) {
+                                              const ShoreSample<F>& shore, const Gust<F>& gust) {
   Displacement<F> sum{shore.offset, shore.slope, {shore.slope.x, shore.slope.y, 0.0f, 0.0f}, 0.0f};
-  const F ripple_gain = field.gusts.ripple_gain(gust);
+  const F ripple_gain = field.gusts.height_gain(gust.height);
+  F mean_rise = 0.0f;  // of second order in every gain
   for (int c = 0; c < field.maps.cascade_count; ++c) {
-    const F gain = field.cascade_gain(c, shore.surf);
-    add_cascade_displacement(sum, field, c, rest, spacing,
-                             field.placements[c].is_gust_modulated ? gain * ripple_gain : gain);
+    const F gain = field.cascade_gain(c, shore.surf) * (field.placements[c].is_gust_modulated ? ripple_gain : F(1.0f));
+    add_cascade_displacement(sum, field, c, rest, spacing, gain, field.gusts.variance_gain(gust.wind));
+    mean_rise = mean_rise + square(gain) * field.maps.cascades[c].mean_rise;
   }
   for (int w = 0; w < field.gerstner_count; ++w)
     add_displacement(sum, field.gerstner_waves[w], rest, spacing, field.gerstner_gain(w, shore.surf));
@@ -178,9 +156,13 @@ KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2
                                            sum.correction.z * mask.value, sum.correction.w * mask.value};
     sum = {sum.offset * mask.value, sum.slope * mask.value, add_correction(correction, sum.offset, mask.gradient),
            sum.shear * mask.value};
+    mean_rise = mean_rise * square(mask.value);
   }
   const WakeSample<F> wake = field.wakes.at(rest, spacing);
-  return {{sum.offset.x, sum.offset.y + wake.height, sum.offset.z}, sum.slope + wake.slope, sum.correction, sum.shear};
+  return {{sum.offset.x, sum.offset.y + mean_rise + wake.height, sum.offset.z},
+          sum.slope + wake.slope,
+          sum.correction,
+          sum.shear};
 }
 
 template <class F>

@@ -20,14 +20,15 @@ struct Glints {
   Vec2f anchor;        // m, within 256 of zero: a whole number of the coarsest period
   SinCos<float> turn;  // rotates from one vector to the other over time, so that glints twinkle
 
-  // `width` is the pixel's, on the water.
+  // `width` is the pixel's, on the water. With a `strength` of 0, the glitter stays smooth.
   template <class F>
-  [[nodiscard]] KERNEL_FN RoughWater<F> facet(const RoughWater<F>& surface, const Vec2<F>& rest, F width) const {
+  [[nodiscard]] KERNEL_FN RoughWater<F> facet(const RoughWater<F>& surface, const Vec2<F>& rest, F width,
+                                              Like<F> strength = 1.0f) const {
     constexpr float kCellSize = 1.6f;  // pixels; taste
     // Taste: log2 of the noise's cell size in metres. From kFadeStart up, glints merge into smooth glitter.
     constexpr float kFinest = -9.0f, kFadeStart = -4.6f, kCoarsest = 0.999f;
     const F cell_log2 = clamp(rough_log2(width * kCellSize), kFinest, kCoarsest);
-    const F smooth_weight = smoothstep(kFadeStart, kCoarsest, cell_log2);
+    const F smooth_weight = 1.0f - smoothstep(kCoarsest, kFadeStart, cell_log2) * square(strength);
     if (noise == nullptr || !any(smooth_weight < 1.0f)) return surface;
     const F fine = floor(cell_log2);
     const F coarse_weight = saturate((cell_log2 - fine - kBlendStart) * (1 / kBlendWidth));

@@ -25,14 +25,17 @@ inline constexpr int kShaftRows = (kShaftCylinders + 3) / 4;
 struct TabulateShafts {
   Caustics caustics;
   WaveField waves;
-  Vec2f axis;           // where the sunbeam through the eye entered the water
-  Quad<float>* excess;  // [kShaftRows][kShaftPlanes]: relative irradiance minus 1, on four cylinders each
+  Vec2f axis;                   // where the sunbeam through the eye entered the water
+  Quad<float>* excess;          // [kShaftRows][kShaftPlanes]: relative irradiance minus 1, on four cylinders each
+  float sheaf_contrast = 1.6f;  // taste
 
   [[nodiscard]] static KERNEL_FN Extent extent() { return {kShaftPlanes, kShaftRows}; }
 
   template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
     constexpr float kMinFilter = 0.02f, kFilterPerRadius = 0.014f;  // m, and m per metre; taste
+    constexpr float kSheafScale = 0.15f, kSheafTexelsLog2 = 6, kMaxSheaf = 2.5f,
+                    kSheafGlow = 0.25f;  // taste
     const CausticLayer& layer = caustics.layers[kShaftLayer];
     const SinCos<F> bearing = sincos_turns(to_float(columns(at)) * (1.0f / kShaftPlanes));
     Quad<F> values{};
@@ -41,9 +44,14 @@ struct TabulateShafts {
       const float radius = kFirstShaftRadius * power(kShaftGrowth, to_float(cylinder));
       const float texels_log2 =
           waves.placements[layer.cascade].tile_size_log2 - log2(kMinFilter + kFilterPerRadius * radius);
+      const auto beams = [&](float scale, float level) KERNEL_INLINE {
+        return caustics.excess(layer, waves, (Vec2<F>{bearing.cos, bearing.sin} * radius + axis) * scale,
+                               noise_map(layer.map).even_blend(level));
+      };
+      // Longer waves gather the beams into sheaves. A blurred, enlarged copy of the same pattern stands for those.
+      const F sheaf = max(1.0f + sheaf_contrast * beams(kSheafScale, kSheafTexelsLog2), 0.0f);
       values = {values.y, values.z, values.w,
-                caustics.excess(layer, waves, Vec2<F>{bearing.cos, bearing.sin} * radius + axis,
-                                noise_map(layer.map).even_blend(texels_log2))};
+                beams(1, texels_log2) * min(square(sheaf), kMaxSheaf) + kSheafGlow * (sheaf - 1.0f)};
     }
     store(at, row_of(excess, at.y, kShaftPlanes), values);
   }
@@ -73,7 +81,7 @@ KERNEL_FN F light_shafts(const Quad<float>* excess, const WaterOptics& optics, f
     distance = distance * kShaftGrowth;
   }
   // One layer lacks the longer waves, whose beams are the ones that last over a long path.
-  constexpr float kContrast = 3;  // taste
+  constexpr float kContrast = 1.8f;  // taste
   return max(1.0f + kContrast * sum * attenuation * reciprocal(1.001f - exp(-attenuation * length)), 0.0f);
 }
 

@@ -11,10 +11,10 @@
 
 namespace spindrift {
 
-// Both visibilities are from 0 to 1.
+// Both visibilities are from 0 to 1, as is `unshadowed`, the share of sunlight that passes the clouds.
 template <class F>
 KERNEL_FN Vec3<F> object_in_air(const PhysicalShading& physical, const ObjectSurface<F>& surface,
-                                const Vec3<F>& direction, F sun_visibility, F sky_visibility) {
+                                const Vec3<F>& direction, F sun_visibility, F sky_visibility, F unshadowed) {
   constexpr float kDielectricF0 = 0.04f;    // measured: glTF 2.0, for a refractive index of 1.5
   constexpr float kSeaReflectance = 0.05f;  // 1/sr of the sky's irradiance; taste
   constexpr float kBounce = 0.2f;           // of daylight times albedo; taste
@@ -22,10 +22,11 @@ KERNEL_FN Vec3<F> object_in_air(const PhysicalShading& physical, const ObjectSur
   constexpr float kHorizonBlur = 0.05f, kHorizonBlurPerAlpha = 2.0f;  // rad; taste
   const Sky& sky = physical.sky;
   const Vec3<F>& normal = surface.normal;
-  const Vec3f daylight = physical.sky_irradiance + sky.sun_irradiance * max(sky.sun_direction.y, 0.0f);
-  const Vec3f sea = daylight * physical.deep_water + physical.sky_irradiance * kSeaReflectance;
+  const Vec3<F> skylight = physical.skylight(unshadowed);
+  const Vec3<F> daylight = skylight + sky.sun_irradiance * (unshadowed * max(sky.sun_direction.y, 0.0f));
+  const Vec3<F> sea = daylight * physical.deep_water + skylight * kSeaReflectance;
   // Whatever occludes the sky bounces some light back.
-  const Vec3<F> ambient = mix(sea * kPi, physical.sky_irradiance, 0.5f + 0.5f * normal.y) * sky_visibility +
+  const Vec3<F> ambient = mix(sea * kPi, skylight, 0.5f + 0.5f * normal.y) * sky_visibility +
                           daylight * surface.albedo * (kBounce * (1.0f - sky_visibility));
   const F n_dot_l = max(dot(normal, sky.sun_direction), 0.0f);
   const Vec3<F> sun = sky.sun_irradiance * (sun_visibility * n_dot_l);

@@ -115,22 +115,22 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
     surface.roughness = max(surface.roughness, min(kRoughnessPerSigma * sigma, kMaxAddedRoughness));
     const Vec3<F> shadow_origin =
         position + direction * path + surface.face_normal * (kShadowRayOffset * surface.foam_width);
+    const F unshadowed = physical.cloud_shadow(point.context.rest);
     const F sun_visibility =
-        physical.cloud_shadow(point.context.rest) *
-        (1.0f - trace<false>(instances, Ray<F>{shadow_origin, convert<F>(physical.sky.sun_direction)},
-                             hit.found * kInfiniteDistance - 1.0f)
-                    .found);
+        unshadowed * (1.0f - trace<false>(instances, Ray<F>{shadow_origin, convert<F>(physical.sky.sun_direction)},
+                                          hit.found * kInfiniteDistance - 1.0f)
+                                 .found);
     if (is_refracted) {
       const Vec3<F> transmittance = exp(optics.extinction * -path);
       effects.refracted = {object_in_water(optics, surface, path * -refracted_ray.y, sun_visibility) * transmittance *
                                (hit.found * (1 / square(kWaterIor))),
                            hit.found * exp(-kCoverExtinction * luminance(optics.extinction) * path)};
     } else {
-      effects.reflected = {
-          effects.reflected.radiance + object_in_air(physical, surface, direction,
-                                                     kReflectedVisibility * sun_visibility, F(kReflectedVisibility)) *
-                                           (hit.found * (1.0f / kSlopes)),
-          effects.reflected.cover + hit.found * (1.0f / kSlopes)};
+      effects.reflected = {effects.reflected.radiance + object_in_air(physical, surface, direction,
+                                                                      kReflectedVisibility * sun_visibility,
+                                                                      F(kReflectedVisibility), unshadowed) *
+                                                            (hit.found * (1.0f / kSlopes)),
+                           effects.reflected.cover + hit.found * (1.0f / kSlopes)};
     }
   }
   add_shadows(effects, instances, optics, physical.sky.sun_direction, position, refracted_ray);

@@ -43,42 +43,74 @@ struct SkyReflection {
   F reflectance;
 };
 
-// Three-point Gauss-Hermite quadrature over the slope along the view, weighted by projected area.
-// `water` is the radiance from beneath the surface.
+// Smith's Lambda times x, for a ray whose slope is x standard deviations of the sea's. Fitted: within 0.003.
+template <class F>
+KERNEL_FN F smith_excess(F x) {
+  return 0.399f * square(square(max(1.0f - 0.32f * x, 0.0f)));
+}
+
+// How waves hide each other from the eye.
+template <class F>
+struct Masking {
+  F sigma;     // of the slopes of all waves along the view, resolved or not
+  F unmasked;  // Smith's 1 / (1 + Lambda)
+};
+
+template <class F>
+KERNEL_FN Masking<F> masking_of(F sigma, F view_sine) {
+  constexpr float kLeastSlope = 0.02f;  // deviations; softens the edge of what is blocked; taste
+  const F slope = max(view_sine, 0.0f) * rough_reciprocal(sigma) + kLeastSlope;
+  return {sigma, slope * rough_reciprocal(slope + smith_excess(slope))};
+}
+
+// Two-point quadrature over the slopes that the eye can see, along its bearing. A reflected ray escapes with the
+// probability of Smith 1967, and otherwise meets the water once more. `water` is the radiance from beneath the surface.
 template <class F, class Environment>
-KERNEL_FN SkyReflection<F> reflect_sky(const RoughWater<F>& surface, const Environment& sky, const Vec3<F>& water) {
-  // Taste: a low reflected ray hits the next wave, and sees water and a weak reflection of the sky higher up.
-  constexpr float kBlockedStart = 0.03f, kBlockedFull = -0.25f, kSecondBounceSine = 0.3f;  // sines of elevation
-  constexpr float kSecondBounceLoss = 0.7f;
-  constexpr float kBlurPerSigma = 0.7f;  // rad of environment blur; taste
-  Vec3<F> from_sky{};
-  F from_water = 0.0f;
+KERNEL_FN SkyReflection<F> reflect_sky(const RoughWater<F>& surface, const Masking<F>& masking, const Environment& sky,
+                                       const Vec3<F>& water) {
+  constexpr float kBlurPerSigma = 1.8f;  // rad of environment blur; taste
+  const F edge_on = surface.sigma * surface.eye_bearing.length;
+  const F area = surface.projected_area;
+  const F lean = edge_on * visible_lean(edge_on, area);
+  const F deviation = 1.0f - 0.275f * lean;  // fitted: as visible_lean is
+
+  constexpr float kSecondSlope = 1.6f, kMaxSecondCosine = 0.45f;  // deviations; fitted: to path traces
+  const F per_sigma = rough_reciprocal(masking.sigma);
+  const F second_cosine = min(kSecondSlope * masking.sigma, kMaxSecondCosine);
+  const F second_fresnel = fitted_fresnel(second_cosine);
+
+  // One look at the sky, along the mean of all four paths, serves for them all.
+  F turn = 0.0f;  // the mean of 2 cos(incidence) n.y, by which a ray turns toward the normal
+  F turn_by_offset = 0.0f;
+  F height = 0.0f;
+  F escaped = 0.0f;
   F reflectance = 0.0f;
-  F total_weight = 0.0f;
   KERNEL_UNROLL
-  for (int node = -1; node <= 1; ++node) {
-    const F offset = surface.sigma * (1.7320508f * to_float(node));
-    const Vec2<F> slope = node == 0 ? surface.slope : surface.slope + surface.eye_bearing.direction * offset;
-    const F area = node == 0 ? surface.projected_area : surface.projected_area - offset * surface.eye_bearing.length;
+  for (int side = -1; side <= 1; side += 2) {
+    const F offset = surface.sigma * (lean + deviation * to_float(side));
+    const Vec2<F> slope = surface.slope - surface.eye_bearing.direction * offset;
     // The facet's normal is (-slope.x, 1, -slope.y) times this.
     const F normal_y = rsqrt(dot(slope, slope) + 1.0f);
-    const F cosine = max(area, 0.0f) * normal_y;
-    const F weight = max(area, 1e-5f) * (node == 0 ? 4.0f : 1.0f);  // the weights' sum is never 0
-    const F reflected = weight * fitted_fresnel(cosine);
-
+    const F cosine = max(area + offset * surface.eye_bearing.length, 0.0f) * normal_y;
+    const F reflected = 0.5f * fitted_fresnel(cosine);
     const F rise = 2.0f * cosine * normal_y;
-    const F sine = rise - surface.to_eye.y;
-    const F blocked = smoothstep(kBlockedStart, kBlockedFull, sine);
-    const Vec3<F> ray{-(slope.x * rise + surface.to_eye.x), mix(abs(sine), kSecondBounceSine, blocked),
-                      -(slope.y * rise + surface.to_eye.z)};
-    from_sky = from_sky + sky.radiance(ray, kBlurPerSigma * surface.sigma) *
-                              (reflected - kSecondBounceLoss * (reflected * blocked));
-    from_water = from_water + reflected * blocked;
+    const F sine = max(rise - surface.to_eye.y, 0.0f);
+    const F blocking = masking.unmasked * smith_excess(sine * per_sigma);
+    const F blocked = blocking * rough_reciprocal(sine * per_sigma + blocking);
+    const F bounced = blocked * second_fresnel;
+    const F kept = reflected * (1.0f - blocked + bounced);
+    turn = turn + kept * rise;
+    turn_by_offset = turn_by_offset + kept * rise * offset;
+    height = height + reflected * ((1.0f - blocked) * sine + bounced * (2.0f * second_cosine));
+    escaped = escaped + kept;
     reflectance = reflectance + reflected;
-    total_weight = total_weight + weight;
   }
-  const F scale = reciprocal(total_weight);
-  return {(from_sky + water * from_water) * scale, reflectance * scale};
+  const F per_escaped = reciprocal(escaped);
+  const Vec2<F> level = (surface.eye_bearing.direction * turn_by_offset - surface.slope * turn) * per_escaped -
+                        horizontal(surface.to_eye);
+  return {sky.radiance(Vec3<F>{level.x, height * per_escaped, level.y}, kBlurPerSigma * surface.sigma) * escaped +
+              water * (reflectance - escaped),
+          reflectance};
 }
 
 // The slope that reflects the sun into the eye, and the radiance per unit of irradiance and of that slope's density.

@@ -65,7 +65,8 @@ struct SeabedAndObjectShading {
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> sea(const WaveField& waves, const PixelRay<F>& ray, const SeaPoint<F>& point,
                                       Foam<F> foam) const {
-    const F unoccluded_sun = physical.cloud_shadow(point.context.rest) * (1.0f - point.horizon.shadow);
+    const F unshadowed = physical.cloud_shadow(point.context.rest);
+    const F unoccluded_sun = unshadowed * (1.0f - point.horizon.shadow);
     const F thickness =
         waves.coast.is_on ? max(point.height - waves.coast.ground.height(point.position), 0.0f) : F(sight);
     if (waves.coast.is_on) add_swash_line(foam, point, thickness);
@@ -74,14 +75,15 @@ struct SeabedAndObjectShading {
     const ReflectedEnvironment<F> environment = surroundings(waves.coast.ground, ray, point, objects.reflected);
     const F sun_visibility = unoccluded_sun * objects.volume_sun_visibility;
     return physical.water(
-        ray, point, foam, environment, sun_visibility, unoccluded_sun * objects.sun_visibility,
-        [&](const Vec3<F>& deep) {
+        ray, point, foam, environment, physical.skylight(unshadowed), sun_visibility,
+        unoccluded_sun * objects.sun_visibility, [&](const Vec3<F>& deep) {
           const F seabed_weight = smoothstep(sight, kUnderwaterFadeStart * sight, thickness);
           const bool shows_bed = waves.coast.is_on && any(seabed_weight > 0.0f);
           return objects.refracted.over(
-              shows_bed ? mix(deep, with_seabed(waves, ray, point, thickness, deep, sun_visibility, foam.bubbles),
-                              seabed_weight)
-                        : deep);
+              shows_bed
+                  ? mix(deep, with_seabed(waves, ray, point, thickness, deep, sun_visibility, unshadowed, foam.bubbles),
+                        seabed_weight)
+                  : deep);
         });
   }
 
@@ -112,7 +114,8 @@ struct SeabedAndObjectShading {
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> with_seabed(const WaveField& waves, const PixelRay<F>& ray, const SeaPoint<F>& point,
-                                              F thickness, const Vec3<F>& deep, F sun_visibility, F bubbles) const {
+                                              F thickness, const Vec3<F>& deep, F sun_visibility, F unshadowed,
+                                              F bubbles) const {
     // Taste: the refracted ray meets the seabed by damped fixed-point iteration.
     constexpr int kSteps = 3;
     constexpr float kRelaxation = 0.7f;
@@ -137,7 +140,7 @@ struct SeabedAndObjectShading {
     const F caustic_strength =
         square(1.0f - bubbles) * smoothstep(kTurbidSurf, kCalmSurf, point.context.surf.saturation);
     const SeabedRadiance<F> bed = lighting.bed(waves, point.position + horizontal(down) * path, min(height, -1e-3f),
-                                               depth, width, sun_visibility, caustic_strength);
+                                               depth, width, {sun_visibility, unshadowed}, caustic_strength);
 
     const WaterOptics& optics = lighting.optics;
     const Vec3<F> beam_transmittance = exp(optics.extinction * -path);
@@ -184,8 +187,8 @@ struct SeabedAndObjectShading {
     const Vec2<F> position = point.position + along * distance;
     const GroundMaterial<F> material =
         lighting.cover.at(ground, position, max(height, 0.0f), kMinFilter + kFilterPerDistance * distance);
-    return physical.aerial_perspective(lighting.land(material, physical.cloud_shadow(position)), ray.direction,
-                                       distance);
+    const F unshadowed = physical.cloud_shadow(position);
+    return physical.aerial_perspective(lighting.land(material, {unshadowed, unshadowed}), ray.direction, distance);
   }
 };
 

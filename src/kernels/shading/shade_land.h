@@ -34,8 +34,9 @@ struct ShadeLand {
     constexpr float kMaxAnisotropy = 3.0f;  // taste
     const F width = sqrt(footprint.width * min(footprint.length, kMaxAnisotropy * footprint.width));
     const GroundMaterial<F> material = lighting.cover.at(sea.waves.coast.ground, hit.rest, hit.height, width);
+    const F unshadowed = physical.cloud_shadow(hit.rest);
     const F sun_visibility =
-        physical.cloud_shadow(hit.rest) * (1.0f - hit.horizon.shadow) *
+        unshadowed * (1.0f - hit.horizon.shadow) *
         object_shadow(instances, position_at_depth(sea.view, ray, hit.depth), physical.sky.sun_direction);
 
     // Taste: the run-up of the highest waves here. `run_up` is the ground's height as a fraction of it.
@@ -59,7 +60,7 @@ struct ShadeLand {
         smoothstep(kMarkStart, 1.0f, fraction(kMarksPerRunUp * run_up + kMarkNoise * material.unevenness)) *
         smoothstep(kMarkLostWidth, kMarkSharpWidth, width) * smoothstep(kBandFoot, kBandLow, run_up) *
         smoothstep(kBandTop, kBandHigh, run_up);
-    Vec3<F> radiance = lighting.land(material, sun_visibility) *
+    Vec3<F> radiance = lighting.land(material, {sun_visibility, unshadowed}) *
                        (mix(1.0f, kWetAlbedoScale, wetness) * (1.0f + kMarkContrast * swash_mark));
 
     // Taste: the glossy film low on the beach, with its slope variances and how far it follows the sand's bumps.
@@ -70,7 +71,8 @@ struct ShadeLand {
       const F variance = mix(kDullVariance, kGlossyVariance, gloss);
       const RoughWater<F> water_film = rough_water(
           ray.direction * -1.0f, mix(hit.mesh_slope, material.slope, kFilmBump), {variance, variance, 0.0f});
-      const SkyReflection<F> reflection = reflect_sky(water_film, physical.sky, radiance);
+      const SkyReflection<F> reflection =
+          reflect_sky(water_film, masking_of(water_film.sigma, water_film.to_eye.y), physical.sky, radiance);
       const Vec3<F> glint =
           physical.sky.sun_irradiance *
           (sun_visibility * sun_glitter(water_film, specular_facet(water_film, physical.sky.sun_direction)));

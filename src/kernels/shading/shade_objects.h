@@ -35,6 +35,7 @@ struct ShadeObjects {
     if (!is_touched && behind.planes == film.planes) return;
     Vec3<F> sum{};
     F cover = 0.0f;
+    F nearest = 0.0f;  // 1/m
     const F inverse_depth = load(at, behind.row(kInverseDepthPlane, at.y));
     if (is_touched) {
       const PixelRay<F> ray = pixel_ray(sea, at);
@@ -46,10 +47,10 @@ struct ShadeObjects {
         sum = sum +
               select(object_sample.is_shown, radiance(ray, object_sample, first_sample + sample) * weight, Vec3<F>{});
         cover = cover + select(object_sample.is_shown, F(weight), F(0.0f));
+        nearest = max(nearest, select(object_sample.is_shown, inverse_depth_of(object_sample.depth), F(0.0f)));
       }
     }
-    film.add_sample(at, sum + behind.light(at) * (1.0f - cover),
-                    select(cover > 0.0f, F(kSkipAntialiasing), inverse_depth),
+    film.add_sample(at, sum + behind.light(at) * (1.0f - cover), select(cover > 0.0f, -nearest, inverse_depth),
                     mix(select(inverse_depth > 0.0f, F(1.0f), F(0.0f)), 1.0f, cover));
   }
 
@@ -86,11 +87,12 @@ struct ShadeObjects {
                                            select(object_sample.is_shown, t_max, F(-1.0f)))
                                   .found;
     }
-    sun_visibility = sun_visibility * physical.cloud_shadow(horizontal(object_sample.position));
+    const F unshadowed = physical.cloud_shadow(horizontal(object_sample.position));
+    sun_visibility = sun_visibility * unshadowed;
     const F distance = distance_along(sea.view, ray, object_sample.depth);
     const Vec3<F> in_air =
         physical.aerial_perspective(object_in_air(physical, surface, ray.direction, sun_visibility,
-                                                  kMinSkyVisibility + kOcclusionStrength * sky_visibility),
+                                                  kMinSkyVisibility + kOcclusionStrength * sky_visibility, unshadowed),
                                     ray.direction, distance);
     if (!any(ray.is_submerged())) return in_air;
     const Vec3<F> inscattered = (optics.diffuse_inscatter(ray.direction) + optics.sun_inscatter(ray.direction)) *

@@ -45,11 +45,13 @@ struct ShadeSubmerged {
       if (any(shown && ray.hits_ground())) {
         const Footprint<F> footprint = footprint_of(sea, ray, hit);
         const F width = sqrt(footprint.width * footprint.length);
-        hit_radiance = select(
-            ray.hits_ground(),
-            lighting.bed(sea.waves, hit.rest, hit.height, max(-hit.height, 0.0f), width, hit_sun_visibility, F(1.0f))
-                .sharp,
-            hit_radiance);
+        hit_radiance = select(ray.hits_ground(),
+                              lighting
+                                  .bed(sea.waves, hit.rest, -hit.surf.depth, max(-hit.height, 0.0f), width,
+                                       {hit_sun_visibility, sun_visibility}, F(1.0f),
+                                       hit.mesh_slope - sea.waves.coast.ground.slope(hit.rest, hit.spacing))
+                                  .sharp,
+                              hit_radiance);
       }
       distance = select(ray.hits(), min(distance_along(sea.view, ray, hit.depth), max_distance), distance);
       hit_radiance =
@@ -63,7 +65,7 @@ struct ShadeSubmerged {
             (sun_visibility * light_shafts(shafts, optics, sea.view.eye.y, ray.direction, distance));
     const Vec3<F> radiance = hit_radiance * exp(optics.extinction * -distance) +
                              inscattered * optics.inscatter_length(F(eye_depth), ray.direction.y, distance);
-    film.fill(at, shown, radiance, inverse_depth_of(distance));
+    film.fill(at, shown, radiance, inverse_depth_of(distance * dot(ray.direction, sea.view.ahead)));
   }
 
  private:

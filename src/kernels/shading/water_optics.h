@@ -27,8 +27,8 @@ struct WaterOptics {
     return sunlight * exp(diffuse_attenuation * (depth * (1 / sun_ray.y)));
   }
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> skylight_at(F depth) const {
-    return skylight * exp(diffuse_attenuation * (-kSkySecant * depth));
+  [[nodiscard]] KERNEL_FN Vec3<F> skylight_at(F depth, const Vec3<F>& more = {}) const {
+    return (skylight + more) * exp(diffuse_attenuation * (-kSkySecant * depth));
   }
   // Where the sunbeam that reaches a point entered the water.
   template <class F>

@@ -1,4 +1,4 @@
-// Sunlight in a spherical atmosphere of air (Rayleigh), sea haze (Mie) and ozone. The coefficients of air and ozone,
+// Sunlight in a spherical atmosphere of air (Rayleigh), sea haze (Mie) and ozone. The layers of air and ozone,
 // and multiple scattering, follow Hillaire 2020. Radiance is per unit of the sun's irradiance above the atmosphere.
 #pragma once
 
@@ -12,16 +12,17 @@
 namespace spindrift {
 
 inline constexpr float kRayleighScaleHeight = 8000.0f;  // m; measured: Hillaire 2020
-inline constexpr float kHazeScaleHeight = 300.0f;       // m, for the marine boundary layer; taste
+inline constexpr float kHazeScaleHeight = 600.0f;       // m, for the marine boundary layer; taste
 inline constexpr float kAtmosphereHeight = 80e3f;       // m; taste
 inline constexpr float kHazeAlbedo = 0.97f;             // taste
 // Ozone's density is a tent function of height.
 inline constexpr float kOzonePeakHeight = 25e3f;  // m; measured: Hillaire 2020
 inline constexpr float kOzoneHalfWidth = 15e3f;   // m; measured: Hillaire 2020
 
-// 1/m, at sea level and at the ozone's peak; measured: Hillaire 2020
-KERNEL_FN Vec3f rayleigh_scattering() { return {5.802e-6f, 13.558e-6f, 33.1e-6f}; }
-KERNEL_FN Vec3f ozone_absorption() { return {0.650e-6f, 1.881e-6f, 0.085e-6f}; }
+// 1/m, at sea level and at the ozone's peak; taste: near Hillaire's, but for broad channels of colour.
+// His single wavelengths turn the low sky pink.
+KERNEL_FN Vec3f rayleigh_scattering() { return {6.0e-6f, 13.2e-6f, 28e-6f}; }
+KERNEL_FN Vec3f ozone_absorption() { return {1.7e-6f, 1.7e-6f, 0.1e-6f}; }
 
 // The multiple-scattering table, by the sun's elevation (columns) and the point's height (rows).
 inline constexpr int kMultiScatterColumns = 32;
@@ -85,7 +86,7 @@ KERNEL_FN Vec3<F> sunlight_at(const Atmosphere& atmosphere, F height, F sine) {
                                 atmosphere.haze_extinction * slant_column(height, sine, kHazeScaleHeight) +
                                 ozone_absorption() * ozone_column;
   // Daylight white balance: white is the sun through a moderate air mass, and not the sun in space.
-  constexpr Vec3f kWhiteBalance{0.94f, 1.0f, 1.1f};  // taste
+  constexpr Vec3f kWhiteBalance{0.92f, 1.0f, 1.08f};  // taste
   return exp(optical_depth * -1.0f) * kWhiteBalance;
 }
 

@@ -1,102 +1,26 @@
-// One ray-marched cloud layer, from scattered cumulus to overcast. A weather map sets the height above a flat base, and
-// 3D noise erodes it (after Schneider and Vos 2015). Positions are from the anchor, with y above the curved sea.
+// Marches a ray through the low clouds, and lights them.
 #pragma once
 
+#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/phase_function.h"
 #include "kernels/math/vector.h"
+#include "kernels/sky/cloud_layer.h"
 #include "kernels/surface/view.h"
-#include "kernels/texture/byte_map.h"
-#include "kernels/texture/noise.h"
-#include "kernels/texture/texel.h"
 
 namespace spindrift {
-
-inline constexpr float kWeatherPeriod = 49152;  // m; taste
-// Taste: the three octaves of 3D noise, in whole periods per kWeatherPeriod.
-inline constexpr int kCloudShapeFrequency = 16;
-inline constexpr int kCloudDetailFrequency = 56;
-inline constexpr int kCloudFineFrequency = 208;
-
-struct CloudLayer {
-  TexelPair* weather;  // null for no clouds
-  const Pair<int>* noise_volume;
-  Drift drift;
-  float base;       // m
-  float thickness;  // m
-  float threshold;  // of the weather, above which there is cloud
-
-  // In 2^-32 of kWeatherPeriod.
-  template <class F>
-  static KERNEL_FN Vec3<IntOf<F>> place_of(const Vec3<F>& point) {
-    const Vec3<F> periods = point * (1 / kWeatherPeriod);
-    return {fixed_fraction(periods.x), fixed_fraction(periods.y), fixed_fraction(periods.z)};
-  }
-
-  template <class F>
-  [[nodiscard]] KERNEL_FN F weather_at(const Vec3<F>& point) const {
-    using I = IntOf<F>;
-    const Vec2<I> place = horizontal(place_of(point));
-    return drift.blend([&](const Vec2<int>& offset) KERNEL_INLINE {
-      Channels<I> sums{};
-      noise_map(weather).add_bilinear(sums, wrapping_sum(place, convert<I>(offset)), kFullWeight);
-      return weather_format().decode(sums).b;
-    });
-  }
-
-  template <class F>
-  [[nodiscard]] KERNEL_FN F noise_at(const Vec3<F>& point, int periods) const {
-    using I = IntOf<F>;
-    const Vec3<I> place = place_of(point);
-    return drift.blend([&](const Vec2<int>& offset) KERNEL_INLINE {
-      const auto repeated = [&](I from, int by) { return wrapping_product(wrapping_sum(from, I(by)), I(periods)); };
-      return sample_noise_volume(noise_volume,
-                                 Vec3{repeated(place.x, offset.x), repeated(place.y, 0), repeated(place.z, offset.y)});
-    });
-  }
-
-  // Metres above the base. It is negative between clouds.
-  template <class F>
-  [[nodiscard]] KERNEL_FN F top(F weather_here) const {
-    constexpr float kFlattening = 0.55f;  // of the tallest clouds; taste
-    const F excess = weather_here - threshold;
-    return excess * rough_reciprocal(1.0f + kFlattening * max(excess, 0.0f)) * (0.5f * thickness);
-  }
-
-  // An approximate signed distance in metres, positive inside the cloud.
-  template <class F>
-  [[nodiscard]] KERNEL_FN F depth(const Vec3<F>& point, F top_here) const {
-    constexpr float kTopNoise = 85.0f, kBaseNoise = 30.0f, kBaseInset = 70.0f;  // m; taste
-    constexpr float kBaseSharpness = 2.5f;                                      // taste
-    const F shape_noise = noise_at(point, kCloudShapeFrequency);
-    const F height = point.y - base;
-    return min(top_here - height + kTopNoise * shape_noise,
-               kBaseSharpness * height - kBaseInset + kBaseNoise * shape_noise);
-  }
-
-  // The fraction of sunlight that reaches the sea.
-  template <class F>
-  [[nodiscard]] KERNEL_FN F shadow(const Vec2<F>& position, const Vec3f& sun) const {
-    constexpr int kSampleHeight = 150;                         // m above the base; taste
-    constexpr float kMinSunSine = 0.05f;                       // bounds the offset at sunset; taste
-    constexpr float kUmbraDepth = 60.0f, kLitDepth = -110.0f;  // m inside the cloud; taste
-    const float height = base + kSampleHeight;
-    const Vec2<F> above = position + horizontal(sun) * (height / max(sun.y, kMinSunSine));
-    constexpr float kFarOutside = -450;  // m, more than the noise can add
-    const Vec3<F> point{above.x, height, above.y};
-    const F top_here = top(weather_at(point));
-    const MaskOf<F> is_near = top_here > kFarOutside + kSampleHeight;
-    return any(is_near) ? select(is_near, smoothstep(kUmbraDepth, kLitDepth, depth(point, top_here)), F(1.0f))
-                        : F(1.0f);
-  }
-};
 
 // An overcast sky is brighter overhead (after Moon and Spencer 1942). Its cosine-weighted mean is 1.
 template <class F>
 KERNEL_FN F overcast_gradient(F sine) {
-  constexpr float kHorizon = 0.55f;  // taste
-  constexpr float kRise = 0.675f;    // follows from the mean
-  return kHorizon + kRise * sine;
+  constexpr float kHorizon = 0.95f;  // taste
+  return kHorizon + 1.5f * (1 - kHorizon) * sine;
+}
+
+// Along a ray whose elevation has this sine, to a height above its start, over the curved earth.
+template <class F>
+KERNEL_FN F distance_to_height(F rise, float height) {
+  return 2.0f * height * reciprocal(rise + sqrt(square(rise) + 2 * height / kEarthRadius));
 }
 
 struct CloudLight {
@@ -105,7 +29,7 @@ struct CloudLight {
   Vec3f skylight;        // the mean radiance of the clear sky
   Vec3f daylight;        // the radiance of a white Lambertian surface on top of the layer
   Vec3f deck;            // the mean radiance of an overcast layer from beneath
-  float overcast;        // 0 to 1: how far the clouds have merged into one deck
+  float overcast;        // see CloudLayer
   float air_extinction;  // per metre, between the eye and the layer
 };
 
@@ -115,11 +39,16 @@ struct CloudSample {
   Vec3<F> radiance;
   F airlight_weight;  // of the air in front of the clouds
   F transmittance;    // through them
+
+  // `opacity` is the cloud's share of the pixel, and `air` the transmittance up to it.
+  KERNEL_FN void add_light(const Vec3<F>& light, F opacity, F air) {
+    radiance = radiance + light * (opacity * air);
+    airlight_weight = airlight_weight + opacity * (1.0f - air);
+  }
 };
 
 struct Clouds {
-  static constexpr float kExtinction = 0.022f;  // 1/m; taste
-  static constexpr float kFarOutside = -400;    // m, more than the noise can add
+  static constexpr float kExtinction = 0.028f;  // 1/m; taste
 
   CloudLayer layer;
   CloudLight light;
@@ -128,124 +57,199 @@ struct Clouds {
   // Samples lie on spheres about the eye, so that neighbouring rays agree and far clouds keep vertical sides.
   template <class F>
   [[nodiscard]] KERNEL_FN CloudSample<F> march(const Vec3<F>& ray, float pixel_angle) const {
-    constexpr float kSteps = 60;             // taste
-    constexpr float kStartDepth = -70.0f;    // m, taken for the point before the first sample; taste
-    constexpr float kLightingDepth = 45.0f;  // m; taste
-    constexpr float kCutOff = 0.01f;         // the transmittance below which a ray is faded to opaque; taste
+    // Taste: the number of spheres through the layer. A coarse picture, such as the one that water reflects, needs few.
+    constexpr float kCoarsePixel = 0.01f;  // rad
+    const int shells = to_int((pixel_angle > kCoarsePixel ? 15 : 51) * (1 - 0.4f * layer.overcast));
+    constexpr int kStepsPerLighting = 3;     // taste
+    constexpr float kOutside = -70.0f;       // m, taken for a point that was not sampled; taste
+    constexpr float kLightingDepth = 25.0f;  // m; taste
+    constexpr float kCutOff = 0.02f;         // the transmittance below which a ray is faded to opaque; taste
+    constexpr float kMaxDistance = 90e3;  // m, past which steps are longer than a cloud and would draw streaks; taste
+    constexpr float kLongestSkip = 2;     // groups of shells; taste
+    CloudSample<F> view{{}, 0.0f, 1.0f};
+    if (layer.map == nullptr) return view;
     const float bottom = layer.base - eye.y;
-    const float octaves_per_step = log2(1 + layer.thickness / bottom) / kSteps;
+    const float octaves_per_shell = log2(1 + layer.thickness / bottom) / to_float(shells);
     const F rise = max(ray.y, 0.0f);
-    const auto distance_to_height = [&](float height) {
-      return 2.0f * height * reciprocal(rise + sqrt(square(rise) + 2 * height / kEarthRadius));
-    };
     const auto point_at = [&](F t) {
       return Vec3<F>{eye.x + ray.x * t, eye.y + t * (rise + t * (0.5f / kEarthRadius)), eye.z + ray.z * t};
     };
-    const F end = distance_to_height(bottom + layer.thickness);
-    const F first_shell = floor(log2(distance_to_height(bottom)) * (1 / octaves_per_step));
-    const F sun_cosine = dot(ray, light.sun_direction);
+    const F end = min(distance_to_height(rise, bottom + layer.thickness), 1.5f * kMaxDistance);
+    const Phases<F> phases = phases_at(dot(ray, light.sun_direction));
 
-    CloudSample<F> view{{}, 0.0f, 1.0f};
-    F before = exp2(first_shell * octaves_per_step);
-    F depth_before = kStartDepth;
-    const float growth = exp2(octaves_per_step);
-    for (int step = 1; step <= static_cast<int>(kSteps) + 1; ++step) {
+    // Every ray has the same groups of shells, or their lighting would show as bands.
+    constexpr float kGroup = kStepsPerLighting;
+    F shell = kGroup * floor(log2(distance_to_height(rise, bottom)) * (1 / (kGroup * octaves_per_shell))) + 1.0f;
+    F depth_before = kOutside;
+    const float back = exp2(-octaves_per_shell);
+    // Detail that is much finer than a step would be sampled at random, and look like crumbs.
+    constexpr float kFootprintPerStep = 0.1f;                                                         // taste
+    const float footprint = max(pixel_angle * (1 + layer.overcast), kFootprintPerStep * (1 - back));  // per metre
+    // Lighting costs the most, so a few steps share it, at their mean place.
+    F unlit = 0.0f;
+    F unlit_distances = 0.0f;
+    for (int step = 0;; ++step) {
+      const F t = exp2(shell * octaves_per_shell);
+      const F before = t * back;
       const MaskOf<F> marching = before < end && view.transmittance > 0.0f;
-      if (!any(marching)) break;
-      const F t = before * growth;
+      const bool is_done = step > shells + kStepsPerLighting || !any(marching);
+      if ((is_done || step % kStepsPerLighting == 0) && any(unlit > 0.0f)) {
+        const F distance = unlit_distances * reciprocal(unlit + 1e-20f);
+        view.add_light(inscattered(point_at(distance), phases, rise, distance * footprint), unlit,
+                       exp(distance * -light.air_extinction - square(square(distance * (1 / kMaxDistance)))));
+        unlit = unlit_distances = 0.0f;
+      }
+      if (is_done) break;
       const Vec3<F> point = point_at(t);
-      const F top = layer.top(layer.weather_at(point));
-      const F coarse_depth = top - (point.y - layer.base);
-      const F inside = detailed_depth(point, top, marching && coarse_depth > kFarOutside, t * pixel_angle);
+      const CloudColumn<F> column = layer.column_at(point);
+      const F clearance = point.y - layer.base - column.top - CloudLayer::kNoiseReach;
+      const F inside = detailed_depth(point, column, marching && clearance < 0.0f, t * footprint);
       const MaskOf<F> is_in_cloud = marching && max(inside, depth_before) > 0.0f;
       if (any(is_in_cloud)) {
         // The step is lit a little way inside the cloud, where most visible light is scattered.
         const F entry = mix(
             before, t, saturate((kLightingDepth - depth_before) * rough_reciprocal(max(inside - depth_before, 1.0f))));
-        const F passed = view.transmittance * exp(mean_density(depth_before, inside) * (before - t) * kExtinction);
+        const F density = mean_density(depth_before, inside, max(firmness(point, column), 0.25f * layer.overcast));
+        const F passed = view.transmittance * exp(density * (before - t) * kExtinction);
         // Transmittance is brought continuously to zero, so that the ray can end early.
         const F remaining = min(passed, max(2.0f * passed - kCutOff, 0.0f));
         const F opacity = select(is_in_cloud, view.transmittance - remaining, F(0.0f));
-        // Past this the steps are longer than a cloud, and would draw streaks.
-        constexpr float kMaxDistance = 60e3;  // m; taste
-        const F air_transmittance = exp(entry * -light.air_extinction - square(square(entry * (1 / kMaxDistance))));
-        view = {view.radiance + inscattered(point_at(entry), sun_cosine, rise) * (opacity * air_transmittance),
-                view.airlight_weight + opacity * (1.0f - air_transmittance), view.transmittance - opacity};
+        view.transmittance = view.transmittance - opacity;
+        unlit = unlit + opacity;
+        unlit_distances = unlit_distances + opacity * entry;
       }
-      before = t;
+      shell = shell + 1.0f;
+      if (step % kStepsPerLighting == kStepsPerLighting - 1) {
+        constexpr float kSteepestSide = 1.8f;  // m of height per metre; taste
+        shell = shell + kGroup * clamp(floor(clearance * rough_reciprocal((kSteepestSide * kGroup) * (t - before))),
+                                       0.0f, kLongestSkip);
+      }
       depth_before = inside;
     }
     return view;
   }
 
  private:
+  // Per steradian, for light that is scattered once, and a few times.
   template <class F>
-  [[nodiscard]] KERNEL_FN F detailed_depth(const Vec3<F>& point, F top, MaskOf<F> is_wanted, F footprint) const {
-    // Taste: each octave's amplitude, and the footprints between which it fades out, in metres.
-    constexpr float kDetailAmplitude = 42.0f, kDetailFull = 25.0f, kDetailEnd = 90.0f;
-    constexpr float kFineAmplitude = 17.0f, kFineFull = 4.0f, kFineEnd = 16.0f;
+  struct Phases {
+    F single, multiple;
+  };
+
+  template <class F>
+  static KERNEL_FN Phases<F> phases_at(F sun_cosine) {
+    // Taste: each is a forward lobe over an even floor.
+    return {0.5f * henyey_greenstein(sun_cosine, 0.82f) + 0.06f, 0.4f * henyey_greenstein(sun_cosine, 0.4f) + 0.05f};
+  }
+
+  template <class F>
+  static KERNEL_FN F detail_share(F footprint) {
+    constexpr float kFull = 25.0f, kEnd = 100.0f;  // m; taste
+    return smoothstep(kEnd, kFull, footprint);
+  }
+
+  // From 0 to 1. Only the upper parts of tall clouds are firm.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F firmness(const Vec3<F>& point, const CloudColumn<F>& column) const {
+    constexpr float kStart = 250, kFull = 950, kVariety = 170;  // m above the base; taste
+    return smoothstep(kStart, kFull, point.y - layer.base + kVariety * column.vigour) * (1 - layer.overcast);
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN F detailed_depth(const Vec3<F>& point, const CloudColumn<F>& column, MaskOf<F> is_wanted,
+                                           F footprint) const {
+    constexpr float kFineFull = 12.0f, kFineEnd = 40.0f;  // m of footprint; taste
     // In metres: further outside than this, detail can't reach the surface, and fades out.
-    constexpr float kNearSurface = -120.0f, kPastReach = -170.0f;
-    if (!any(is_wanted)) return kFarOutside;
-    F depth = select(is_wanted, max(layer.depth(point, top), kFarOutside), F(kFarOutside));
+    constexpr float kNearSurface = -140.0f, kPastReach = -200.0f;
+    if (!any(is_wanted)) return kPastReach;
+    const F rough = layer.depth(point.y, column, kCloudShape.amplitude * layer.noise_at(point, kCloudShape.frequency));
+    F depth = select(is_wanted, max(rough, kPastReach), F(kPastReach));
     const F nearness = smoothstep(kPastReach, kNearSurface, depth);
-    const auto add_octave = [&](int frequency, F amplitude) KERNEL_INLINE {
-      if (any(amplitude > 0.0f)) depth = depth + layer.noise_at(point, frequency) * amplitude;
+    // Some clouds are boiling up in firm billows. In others, and low down, the billows are turned inside out, as rags.
+    const F firm = firmness(point, column);
+    const auto octave = [&](const Vec3<F>& place, int frequency, F amplitude) KERNEL_INLINE {
+      return any(amplitude > 0.0f) ? layer.noise_at(place, frequency) * amplitude : F(0.0f);
     };
-    add_octave(kCloudDetailFrequency, kDetailAmplitude * nearness * smoothstep(kDetailEnd, kDetailFull, footprint));
-    add_octave(kCloudFineFrequency, kFineAmplitude * nearness * smoothstep(kFineEnd, kFineFull, footprint));
+    const F detail = octave(point, kCloudDetail.frequency, nearness * detail_share(footprint));
+    // The coarser noise drags the finer into strands.
+    constexpr float kDrag = 45;  // m; taste
+    const F drag = detail * (1.0f - firm) * kDrag;
+    const F fine = octave({point.x + drag, point.y - 0.3f * drag, point.z + drag}, kCloudFine.frequency,
+                          nearness * smoothstep(kFineEnd, kFineFull, footprint));
+    depth = depth + detail * (kCloudDetail.amplitude * mix(F(0.9f), 0.65f, firm)) +
+            fine * (kCloudFine.amplitude * mix(F(-1.0f), 0.55f, firm));
     return depth;
   }
 
-  // The mean density along a step over which depth is linear. Density rises from 0 at the surface to 1 at kEdgeDepth.
+  // The mean density along a step over which depth is linear. It rises from 0 at the surface to 1 some way in: soon in
+  // a rising top, and slowly in the rags round the base.
   template <class F>
-  static KERNEL_FN F mean_density(F from, F to) {
-    constexpr float kEdgeDepth = 150;  // m; taste
-    const auto integral = [](F depth) {
-      return 0.5f * square(saturate(depth * (1 / kEdgeDepth))) * kEdgeDepth + max(depth - kEdgeDepth, 0.0f);
-    };
-    const F low = min(from, to) - 0.5f;  // widened, so that the interval is never empty
-    const F high = max(from, to) + 0.5f;
+  static KERNEL_FN F mean_density(F from, F to, F firm) {
+    constexpr float kRaggedEdge = 750, kCrispEdge = 90;  // m; taste
+    const F per_edge = rough_reciprocal(mix(F(kRaggedEdge), kCrispEdge, firm));
+    const auto integral = [](F depth) { return 0.5f * square(saturate(depth)) + max(depth - 1.0f, 0.0f); };
+    const F low = (min(from, to) - 0.5f) * per_edge;  // widened, so that the interval is never empty
+    const F high = (max(from, to) + 0.5f) * per_edge;
     return (integral(high) - integral(low)) * rough_reciprocal(high - low);
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> inscattered(const Vec3<F>& point, F sun_cosine, F rise) const {
-    // Taste: two shadow samples toward the sun. Each has a distance and stands for a length of path, in metres.
-    constexpr int kNearSample = 60, kFarSample = 320, kNearDetail = 42;
-    constexpr float kNearLength = 190.0f, kFarLength = 480.0f;
-    constexpr float kEmptyDepth = -50.0f, kDenseDepth = 170.0f;  // m inside the cloud
+  [[nodiscard]] KERNEL_FN Vec3<F> inscattered(const Vec3<F>& point, const Phases<F>& phases, F rise,
+                                              F footprint) const {
+    const CloudColumn<F> column = layer.column_at(point);
+    const F shape = layer.noise_at(point, kCloudShape.frequency);
+    const F sharpness = detail_share(footprint);
+    const F detail = any(sharpness > 0.0f) ? layer.noise_at(point, kCloudDetail.frequency) * sharpness : F(0.0f);
     // Taste: the noise on the cloud above a point, in metres, and the mottling of an overcast deck.
-    constexpr float kAboveNoise = 60.0f, kWeatherMottling = 0.4f, kShapeMottling = 0.25f;
-    const F weather = layer.weather_at(point);
-    const F top = layer.top(weather);
-    const auto density = [&](float sunward, float detail) KERNEL_INLINE {
-      const Vec3<F> there = point + light.sun_direction * sunward;
-      return smoothstep(kEmptyDepth, kDenseDepth,
-                        layer.depth(there, layer.top(layer.weather_at(there))) +
-                            (detail > 0 ? detail * layer.noise_at(there, kCloudDetailFrequency) : F(0.0f)));
-    };
-    const F shape_noise = layer.noise_at(point, kCloudShapeFrequency);
-    const F tau_up = max(top - (point.y - layer.base) + kAboveNoise * shape_noise, 0.0f) * kExtinction *
-                     exp((kWeatherMottling * weather - kShapeMottling * shape_noise) * light.overcast);
-    const F tau_sun =
-        (density(kNearSample, kNearDetail) * kNearLength + density(kFarSample, 0) * kFarLength) * kExtinction +
-        tau_up * light.overcast;
+    constexpr float kAboveNoise = 70.0f, kCellMottling = 0.25f, kShapeMottling = 0.17f, kDetailMottling = 0.08f;
+    const F above = max(column.top - (point.y - layer.base) + kAboveNoise * shape, 0.0f) * kExtinction *
+                    exp((0.5f * column.vigour + kCellMottling * column.mottling + kShapeMottling * shape +
+                         kDetailMottling * detail + 0.0016f * (column.top - 0.6f * layer.thickness)) *
+                        light.overcast);
+    // Little sun gets straight through a deck, so its own depth soon takes over from the samples.
+    constexpr float kDeckDepth = 20;  // taste
+    const F tau = mix(light.overcast < 1 ? sunward_depth(point, sharpness) : F(0.0f), F(kDeckDepth),
+                      smoothstep(0.95f, 1.0f, light.overcast)) +
+                  above * light.overcast;
 
-    // Taste: single scattering, then multiple scattering, which goes farther and is more isotropic.
-    constexpr float kSingleLobe = 0.55f, kSingleAsymmetry = 0.8f, kSingleIsotropic = 0.045f;
-    constexpr float kMultiLobe = 0.25f, kMultiAsymmetry = 0.25f, kMultiIsotropic = 0.07f, kMultiExtinction = 0.22f;
-    const F direct =
-        exp(-tau_sun) * (kSingleLobe * henyey_greenstein(sun_cosine, kSingleAsymmetry) + kSingleIsotropic) +
-        exp(-kMultiExtinction * tau_sun) *
-            (kMultiLobe * henyey_greenstein(sun_cosine, kMultiAsymmetry) + kMultiIsotropic);
+    // Taste: each further scattering reaches deeper, and is more even (after Wrenninge, Kulla and Lundqvist 2013).
+    constexpr float kMultipleExtinction = 0.3f, kDiffuseExtinction = 0.07f, kDiffuse = 0.045f;
+    const F direct = exp(-tau) * phases.single + exp(-kMultipleExtinction * tau) * phases.multiple +
+                     (kDiffuse * (1 - light.overcast)) * square(rough_reciprocal(1.0f + kDiffuseExtinction * tau));
     // Taste: ambient light, which diffuses down through the cloud above.
-    constexpr float kDiffusion = 0.11f, kSkyFromSides = 0.3f, kSkyFromAbove = 0.6f;
-    constexpr float kCumulusDaylight = 0.13f, kOvercastDaylight = 0.9f;
-    const F diffuse = rough_reciprocal(1.0f + kDiffusion * tau_up);
-    return light.sun * direct + light.skylight * ((kSkyFromSides + kSkyFromAbove * diffuse) * (1 - light.overcast)) +
-           light.daylight *
-               (diffuse * mix(F(kCumulusDaylight), kOvercastDaylight * overcast_gradient(rise), light.overcast));
+    constexpr float kDiffusion = 0.09f, kSkyFromSides = 0.25f, kSkyFromAbove = 0.6f;
+    constexpr float kCumulusDaylight = 0.07f, kOvercastDaylight = 0.95f;
+    const F diffuse = rough_reciprocal(1.0f + kDiffusion * above);
+    // Taste: a billow that stands out sees more of its surroundings than a crease does.
+    const F openness = exp(0.05f * (detail + shape) * (1 - light.overcast));
+    return (light.sun * direct +
+            light.skylight *
+                ((kSkyFromSides + kSkyFromAbove * diffuse) * (1 - light.overcast) + 0.1f * light.overcast) +
+            light.daylight * mix(kCumulusDaylight * (diffuse + 0.5f),
+                                 kOvercastDaylight * overcast_gradient(rise) * diffuse, light.overcast)) *
+           openness;
+  }
+
+  // The optical depth toward the sun, from samples at growing distances. The nearer ones have the finer noise.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F sunward_depth(const Vec3<F>& point, F sharpness) const {
+    constexpr float kFirstDistance = 40, kGrowth = 3.6f, kLengthPerDistance = 2.0f;  // m; taste
+    constexpr float kEmptyDepth = -20.0f, kDenseDepth = 170.0f;                      // m; taste
+    F sum = 0.0f;
+    float distance = kFirstDistance;
+    KERNEL_NO_UNROLL
+    for (int sample = 0; sample < 4; ++sample, distance *= kGrowth) {
+      const Vec3<F> there = point + light.sun_direction * distance;
+      if (!any(there.y < layer.base + layer.thickness)) break;
+      F noise = 0.0f;
+      if (sample < 3) noise = kCloudShape.amplitude * layer.noise_at(there, kCloudShape.frequency);
+      if (sample < 1 && any(sharpness > 0.0f))
+        noise = noise + kCloudDetail.amplitude * sharpness * layer.noise_at(there, kCloudDetail.frequency);
+      const F density = smoothstep(kEmptyDepth, kDenseDepth, layer.depth(there.y, layer.column_at(there), noise));
+      sum = sum + select(there.y < layer.base + layer.thickness, density, F(0.0f)) *
+                      min(kLengthPerDistance * distance, 700.0f);
+    }
+    return sum * kExtinction;
   }
 };
 

@@ -12,6 +12,7 @@ COMPILE_KERNEL(ReduceEnvMap)
 COMPILE_KERNEL(PackEnvMap)
 COMPILE_KERNEL(ShadePanorama)
 COMPILE_KERNEL(MarchClouds)
+COMPILE_KERNEL(FillCloudRows)
 COMPILE_KERNEL(ShadeClouds)
 
 }  // namespace spindrift

@@ -8,6 +8,7 @@
 #include "kernels/sky/atmosphere.h"
 #include "kernels/sky/environment_map.h"
 #include "kernels/sky/gradient_sky.h"
+#include "kernels/sky/haze_bands.h"
 
 namespace spindrift {
 
@@ -42,9 +43,18 @@ struct SkyModel {
   // `sine` is of the ray's elevation, and `sun_cosine` of its angle from the sun.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> radiance(F sine, F sun_cosine) const {
-    return fog.over(
-        is_gradient ? gradient.radiance(sine, sun_cosine) : scattered_radiance(atmosphere, sine, sun_sine, sun_cosine),
-        sine);
+    return fog.over(is_gradient ? gradient.radiance(sine, sun_cosine)
+                                : scattered_radiance(atmosphere, lifted(sine), sun_sine, sun_cosine),
+                    sine);
+  }
+
+ private:
+  // The model of multiple scattering dims the last degrees above the horizon, which by day are the sky's brightest.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F lifted(F sine) const {
+    constexpr float kByDay = 0.05f, kAtSunset = 0.008f, kDaySunSine = 0.3f;  // taste
+    const float least = mix(kAtSunset, kByDay, saturate(sun_sine / kDaySunSine));
+    return sqrt(square(sine) * (1 - square(least)) + square(least));
   }
 };
 
@@ -103,6 +113,7 @@ struct Sky {
   Vec3f sun_disc;           // the radiance of its disc; zero where the map has its own
   Vec3f mean_horizon;
   Vec3f air_extinction;  // per metre along a path from the eye down to the sea
+  HazeBands bands = {};
 
   // For reflections. Below the horizon it keeps the horizon's colour. The table is smooth, and needs no blur.
   template <class F>
@@ -125,7 +136,8 @@ struct Sky {
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> clear_radiance(const Vec3<F>& direction) const {
     const Vec2<F> place = place_in_map(direction);
-    return look_up(map, kSkyMapSize, table_cell(place.x, kSkyMapSize), table_cell(place.y, kSkyMapSize));
+    return bands.over(look_up(map, kSkyMapSize, table_cell(place.x, kSkyMapSize), table_cell(place.y, kSkyMapSize)),
+                      direction);
   }
 
   // The radiance of an infinite path of air: that of the horizon, at the same angle from the sun.

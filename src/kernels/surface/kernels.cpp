@@ -1,6 +1,7 @@
 #include "kernels/device/compile.h"
 #include "kernels/surface/classify_pixels.h"
 #include "kernels/surface/cull_clusters.h"
+#include "kernels/surface/find_skyline.h"
 #include "kernels/surface/probe_points.h"
 
 namespace spindrift {
@@ -8,6 +9,7 @@ namespace spindrift {
 COMPILE_KERNEL(CullClusters)
 COMPILE_KERNEL(PlaceVertices)
 COMPILE_KERNEL(PlaceGround)
+COMPILE_KERNEL(FindSkyline)
 COMPILE_KERNEL(FindHorizonAngles)
 COMPILE_KERNEL(ClassifyPixels)
 COMPILE_KERNEL(ProbePoints)

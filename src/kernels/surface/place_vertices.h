@@ -3,6 +3,7 @@
 // that coincide at rest coincide on screen, and the mesh has no cracks.
 #pragma once
 
+#include "kernels/coast/ground_material.h"
 #include "kernels/coast/shore_waves.h"
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/functions.h"
@@ -10,6 +11,7 @@
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 #include "kernels/sea/filtered_slopes.h"
+#include "kernels/sea/gusts.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/surface/patch.h"
 #include "kernels/surface/view.h"
@@ -75,7 +77,8 @@ struct PlaceVerticesOf {
   WaveField waves;
   FoamField foam;
   View view;
-  SeaVertices out;  // [patch][kPatchVertices]
+  SeaVertices out;         // [patch][kPatchVertices]
+  GroundCover cover = {};  // for the seabed's relief, which only a camera under water can see
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {kPatchVertices, patch_count}; }
 
@@ -103,9 +106,11 @@ struct PlaceVerticesOf {
     MeshValues<F> values{rest, spacing, {}, 0.0f, 0.0f, 0.0f, shore.surf};
     if constexpr (IsGround) {
       wave = {{0.0f, -shore.surf.depth, 0.0f}, waves.coast.ground.slope(rest, spacing), {}, 0.0f};
+      if (cover.weather != nullptr) add_relief(wave, rest, spacing);
     } else {
-      values.gust = waves.gusts.at(rest, spacing);
-      wave = sample_displacement(waves, rest, spacing, shore, values.gust);
+      const Gust<F> gust = waves.gusts.at(rest, spacing);
+      values.gust = gust.wind;
+      wave = sample_displacement(waves, rest, spacing, shore, gust);
       values.foam_margin = foam_margin(foam, waves, values);
     }
     const Vec3<F> position =
@@ -123,6 +128,32 @@ struct PlaceVerticesOf {
   }
 
  private:
+  template <class F>
+  KERNEL_FN void add_relief(Displacement<F>& ground, const Vec2<F>& rest, F spacing) const {
+    constexpr float kStartDepth = -0.7f, kFullDepth = -2.0f;  // m; taste
+    constexpr float kFlatWidth = 1.0f;                        // m of filter, at which none is left; taste
+    constexpr float kClearance = 0.25f;                       // m under the eye, which is never buried
+    const F height = ground.offset.y;
+    const F strength = smoothstep(kStartDepth, kFullDepth, height) * smoothstep(kFlatWidth, 0.5f * kFlatWidth, spacing);
+    if (!any(strength > 0.0f)) return;
+    constexpr float kLeastWidth = 0.3f;  // m, or growth would be spikes; taste
+    const F width = max(1.5f * spacing, kLeastWidth);
+    const F step = 0.5f * width;
+    Vec3<F> reliefs{};
+    KERNEL_NO_UNROLL
+    for (int corner = 0; corner < 3; ++corner) {
+      const Vec2<F> place = rest + Vec2f{corner == 1 ? 1.0f : 0.0f, corner == 2 ? 1.0f : 0.0f} * step;
+      const Vec2<F> from_eye = place - horizontal(view.eye);
+      const F room = max(view.eye.y - kClearance - height + dot(from_eye, from_eye), 0.0f);
+      reliefs = {
+          reliefs.y, reliefs.z,
+          min(clamp(cover.at(waves.coast.ground, place, height, width).relief, -kMaxRelief, kMaxRelief) * strength,
+              room)};
+    }
+    ground.offset.y = height + reliefs.x;
+    ground.slope = ground.slope + Vec2<F>{reliefs.y - reliefs.x, reliefs.z - reliefs.x} * reciprocal(step);
+  }
+
   // A batch lies in at most two clusters.
   template <class F>
   static KERNEL_FN IntOf<F> outcode_of(Items<F> at, const int* of_clusters) {

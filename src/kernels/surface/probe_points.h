@@ -7,6 +7,7 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sea/filtered_slopes.h"
+#include "kernels/sea/gusts.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
@@ -40,13 +41,19 @@ struct ProbePoints {
         is_lagrangian ? position : position - horizontal(displacement_at_position(waves, position, kPointSize).offset);
     const F size = kPointSize;
     const ShoreSample<F> shore = waves.coast.sample(rest, size);
-    const F gust = waves.gusts.at(rest, size);
+    const Gust<F> gust = waves.gusts.at(rest, size);
     const Displacement<F> wave = sample_displacement(waves, rest, size, shore, gust);
     constexpr float kNoMesh = 1e9f;  // m of spacing, at which no gradient comes from a vertex
-    const SampleContext<F> context = make_sample_context(
-        waves, MeshValues<F>{rest, kNoMesh, wave.correction, 0.0f, gust, 1.0f, shore.surf}, {{1.0f, 0.0f}, size, size});
-    const Vec3<F> normal =
-        normal_of(surface_slope(sum_gradients(waves, context, [&](int c) { return exact_detail(c, rest); })));
+    const SampleContext<F> context =
+        make_sample_context(waves, MeshValues<F>{rest, kNoMesh, wave.correction, 0.0f, gust.wind, 1.0f, shore.surf},
+                            {{1.0f, 0.0f}, size, size});
+    // The normal is that of the shape itself, without the look that pixels give to ripples.
+    Gradients<F> cascades{};
+    for (int c = 0; c < waves.maps.cascade_count; ++c) {
+      const F gain = waves.placements[c].is_gust_modulated ? waves.gusts.height_gain(gust.height) : F(1.0f);
+      add_detail(cascades, exact_detail(c, rest), gain * waves.cascade_gain(c, shore.surf));
+    }
+    const Vec3<F> normal = normal_of(surface_slope(with_other_waves(cascades, waves, context)));
     const Vec3<F> velocity =
         sample_displacement(velocities, rest, size, {shore_velocity(rest), {}, shore.surf}, gust).offset;
     const F water_depth =

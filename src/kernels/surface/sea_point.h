@@ -198,7 +198,8 @@ struct SeaPoint {
   HorizonAngle<F> horizon;
   SampleContext<F> context;
   Gradients<F> gradients;
-  Vec2<F> slope;  // in the world, with the earth's curvature
+  Vec2<F> slope;        // in the world, with the earth's curvature
+  F unmeshed_variance;  // of the slopes along the view that the mesh lacks
 };
 
 // All but the gradients and the slope.
@@ -213,13 +214,18 @@ KERNEL_FN SeaPoint<F> point_on_mesh(const VisibleSea& sea, const PixelRay<F>& ra
           hit.horizon,
           make_sample_context(sea.waves, hit, footprint_of(sea, ray, hit)),
           {},
-          {}};
+          {},
+          0.0f};
 }
 
 template <class F>
 KERNEL_FN void add_slopes(const VisibleSea& sea, SeaPoint<F>& point) {
   point.gradients = sample_gradients(sea.waves, point.context);
   point.slope = surface_slope(point.gradients) + earth_slope(sea.view, point.context.rest);
+  constexpr float kMeshFilterLog2 = 0.65f;  // of its spacing; fitted: to path traces
+  const Quad<F> entry = roughness_entry(sea.waves, rough_log2(point.context.spacing) + kMeshFilterLog2);
+  point.unmeshed_variance = variance_along(Covariance<F>{entry.x, entry.y, entry.z}, point.context.footprint.along) *
+                            square(point.gradients.gain);
 }
 
 template <class F>

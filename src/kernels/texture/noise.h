@@ -11,8 +11,8 @@ namespace spindrift {
 // Normally distributed channels have a standard deviation of 1, and are stored over plus or minus this.
 inline constexpr float kNoiseRange = 4.5f;
 
-// Gusts in channel a, and clouds in b.
-KERNEL_FN ByteFormat weather_format() { return fine_format(kNoiseRange, kNoiseRange, 1); }
+// The weather map has gusts, mottling and patches of all sizes. The cloud map has cumulus, wisps and cloudlets.
+KERNEL_FN ByteFormat weather_format() { return fine_format(kNoiseRange, kNoiseRange, kNoiseRange); }
 // A standard normal cellular pattern x; x^2 - 1, with a step on zero; bump slopes in u and v; fine grain.
 KERNEL_FN ByteFormat lace_format() { return {{4.0f / 127, 1.0f / 16, 4.0f / 127, 0.4f, 0.4f}, false, 7}; }
 // Two standard normal vectors, and a scalar from -2 to 2.
@@ -75,7 +75,7 @@ struct Drift {
 
   template <class Sample>
   [[nodiscard]] KERNEL_FN auto blend(const Sample& sample) const {
-    decltype(sample(first)) sum = 0.0f;
+    decltype(sample(first)) sum{};
     const int copy_count = second_weight > 0 ? 2 : 1;
     KERNEL_NO_UNROLL
     for (int copy = 0; copy < copy_count; ++copy)

@@ -9,7 +9,18 @@
 
 namespace spindrift {
 
-enum class NoisePattern : int { kLace, kBumps, kGrain, kGusts, kCloudCover, kCloudVolume };
+enum class NoisePattern : int {
+  kLace,
+  kBumps,
+  kGrain,
+  kGusts,
+  kPatches,
+  kMottling,
+  kCumulus,
+  kWisps,
+  kCells,
+  kCloudVolume
+};
 
 // Fills a map or a volume with one period of a pattern. The cells, octaves, gains and weights of each are taste.
 struct TabulateNoise {
@@ -24,6 +35,8 @@ struct TabulateNoise {
     store(at, row_of(values, at.y, kNoiseMapSize),
           pattern == NoisePattern::kCloudVolume ? cloud_volume(at)
           : pattern == NoisePattern::kLace      ? lace(position)
+          : pattern == NoisePattern::kCumulus   ? cumulus(position)
+          : pattern == NoisePattern::kCells     ? cells(position)
                                                 : fractal(position));
   }
 
@@ -33,6 +46,8 @@ struct TabulateNoise {
     if (pattern == NoisePattern::kBumps) return fractal_noise(position, 16, 4, 0.55f, 5);
     if (pattern == NoisePattern::kGrain) return 1.5f * fractal_noise(position, 64, 3, 0.9f, 6);
     if (pattern == NoisePattern::kGusts) return fractal_noise(position, 32, 4, 0.8f, 7);
+    if (pattern == NoisePattern::kPatches) return fractal_noise(position, 4, 6, 0.85f, 12);
+    if (pattern == NoisePattern::kWisps) return fractal_noise(position, 4, 6, 0.62f, 13);
     return 0.8f * fractal_noise(position, 4, 2, 1, 8) + fractal_noise(position, 16, 4, 0.75f, 9);
   }
 
@@ -48,6 +63,23 @@ struct TabulateNoise {
     return 0.75f * (walls(16) + walls(32)) + 0.6f * walls(64) + 0.45f * walls(128) -
            kFilamentWeight * abs(fractal_noise(warped, 8, 2, 0.4f, 4)) +
            kSpeckleWeight * fractal_noise(position, 128, 2, 1, 11);
+  }
+
+  // Domes of many sizes, which gather in banks and leave wide gaps.
+  template <class F>
+  static KERNEL_FN F cumulus(const Vec2<F>& position) {
+    const auto domes = [&](int cells) { return -worley_noise(Vec3<F>{position.x, position.y, 0.0f}, cells, 0, 14); };
+    return 0.55f * fractal_noise(position, 4, 2, 0.9f, 15) + 1.5f * domes(16) + 1.1f * domes(32) + 0.6f * domes(64) +
+           0.2f * fractal_noise(position, 32, 3, 0.8f, 16);
+  }
+
+  // Ragged cloudlets.
+  template <class F>
+  static KERNEL_FN F cells(const Vec2<F>& position) {
+    const Vec2<F> warped =
+        position + Vec2<F>{fractal_noise(position, 16, 3, 0.6f, 17), fractal_noise(position, 16, 3, 0.6f, 18)} * 0.008f;
+    const auto domes = [&](int cells) { return -worley_noise(Vec3<F>{warped.x, warped.y, 0.0f}, cells, 0, 19); };
+    return domes(32) + 0.6f * domes(64) + 0.35f * fractal_noise(position, 8, 5, 0.8f, 20);
   }
 
   // Three octaves of inverted Worley noise.

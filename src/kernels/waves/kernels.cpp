@@ -1,9 +1,11 @@
 #include "kernels/device/compile.h"
-#include "kernels/waves/wave_maps.h"
+#include "kernels/waves/second_order.h"
 
 namespace spindrift {
 
 COMPILE_KERNEL(EvolveSpectrum)
+COMPILE_KERNEL(FindRise)
+COMPILE_KERNEL(AddRise)
 COMPILE_KERNEL(BuildWaveMaps)
 
 }  // namespace spindrift

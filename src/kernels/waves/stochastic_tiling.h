@@ -82,7 +82,7 @@ KERNEL_FN TileCopies<F> tile_copies_at(const TilingStripes& stripes, const Vec2<
 // For pixels only. Once filtering leaves just waves a few pixels long, a seam is invisible and one copy is enough.
 template <class F>
 KERNEL_FN F seam_strength_at(F texels_per_tile_log2) {
-  constexpr float kFadeStart = 5.0f;  // log2 of texels per tile; taste
+  constexpr float kFadeStart = 5.7f;  // log2 of texels per tile; taste
   constexpr float kFadeRate = 2.0f;   // per octave; taste
   return saturate(kFadeRate * (texels_per_tile_log2 - kFadeStart));
 }

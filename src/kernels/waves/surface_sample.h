@@ -40,8 +40,8 @@ KERNEL_FN Covariance<F> outer_product(const Vec2<F>& v, Like<F> weight) {
   const Vec2<F> weighted = v * weight;
   return {weighted.x * v.x, weighted.y * v.y, weighted.x * v.y};
 }
-template <class F>
-KERNEL_FN F variance_along(const Covariance<F>& c, const Vec2<F>& unit) {
+template <class T, class F>
+KERNEL_FN F variance_along(const Covariance<T>& c, const Vec2<F>& unit) {
   return c.xx * square(unit.x) + c.zz * square(unit.y) + 2.0f * c.xz * unit.x * unit.y;
 }
 
@@ -52,6 +52,7 @@ struct Gradients {
   Vec2<F> stretch;          // dDx/dx and dDz/dz, for horizontal displacement D
   F shear;                  // dDx/dz, which equals dDz/dx
   Covariance<F> roughness;  // of the slopes that the average removed
+  F gain = 1.0f;            // on all slopes here, against those of open water
 };
 
 template <class F>
@@ -62,7 +63,16 @@ KERNEL_FN Gradients<F> scaled(const Gradients<F>& g, F gain) {
   return {g.height * gain,
           g.stretch * gain,
           g.shear * gain,
-          {g.roughness.xx * power + floor, g.roughness.zz * power + floor, g.roughness.xz * power}};
+          {g.roughness.xx * power + floor, g.roughness.zz * power + floor, g.roughness.xz * power},
+          g.gain * gain};
+}
+
+// The eye sees more of the slopes that face it. For normal slopes of deviation `sigma`, on water that shows `area`
+// to the eye at its mean slope, the mean that it sees leans toward it by sigma^2 times this.
+// Fitted: to that integral, within 0.03 sigma.
+template <class F>
+KERNEL_FN F visible_lean(F sigma, F area) {
+  return rsqrt(sigma * (0.637f * sigma + 0.45f * area) + 0.65f * square(area) + 1e-12f);
 }
 
 // The water that a pixel covers, in metres.

@@ -18,6 +18,7 @@ using ShapeFormat = TexelFormat<18, 7>;
 struct CascadeMaps {
   Texel* shape;
   Channels<float> shape_step;  // a channel's unit, in metres or as a slope
+  float mean_rise;             // m, which the map's heights leave out, so that blends and filters keep it
   int level_count;
   // Slopes x and z; half the sum of the two stretches, and half their difference; shear. Its last level is zero.
   ByteMap detail;
@@ -31,7 +32,8 @@ struct WaveMaps {
 };
 
 // One row of a cascade's field, as the inverse FFT leaves it.
-KERNEL_FN const float* field_row(const float* fields, int size, int cascade, Field field, int y) {
+template <class Float>
+KERNEL_FN Float* field_row(Float* fields, int size, int cascade, Field field, int y) {
   return row_of(fields, (cascade * kFieldCount + field) * size + y, field_row_pitch(size));
 }
 
@@ -72,8 +74,8 @@ struct BuildWaveMaps {
     const auto read = [&](Items<F> row, Field field) {
       return load(row, field_row(fields, maps.size, cascade, field, row.y));
     };
-    const Channels<F> shape{read(at, kDisplacementX), read(at, kDisplacementZ), read(at, kHeight), read(at, kSlopeX),
-                            read(at, kSlopeZ)};
+    const Channels<F> shape{read(at, kDisplacementX), read(at, kDisplacementZ), read(at, kHeight) - out.mean_rise,
+                            read(at, kSlopeX), read(at, kSlopeZ)};
     store_texels(at, out.shape, maps.size, ShapeFormat::pack(shape * inverse(out.shape_step)));
     if (out.detail.pairs == nullptr) return;
     out.detail.fill(at, 0, {out.detail_step},

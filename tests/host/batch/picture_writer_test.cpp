@@ -55,8 +55,8 @@ TEST_F(Plates, ATransparentSeaOverItsOwnSkyIsTheOpaquePicture) {
       ASSERT_NEAR(clear.at("G", x, y) + (1 - alpha) * opaque.at("G", 0, 0), opaque.at("G", x, y), 0.004);
       const std::uint8_t* rgba = row_of(png.pixels.data(), y * 320 + x, 4);
       ASSERT_NEAR(rgba[3], 255 * alpha, 0.7);
-      // The meter puts an even sky at 0.6.
-      const double straight = alpha > 0 ? clear.at("G", x, y) / alpha * (0.6 / 0.5) : 0;
+      // The meter puts an even sky at 0.5.
+      const double straight = alpha > 0 ? clear.at("G", x, y) / alpha : 0;
       ASSERT_NEAR(rgba[1], 255 * srgb_encode(min(static_cast<float>(straight), 1.0f)), 1.3);
       alphas.insert(rgba[3]);
     }

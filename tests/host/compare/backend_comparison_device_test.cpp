@@ -104,7 +104,7 @@ TEST_P(Parity, HoldsUnderAPhotographedSky) {
   for (Quad<float>& texel : picture.texels)
     texel = as_quad(convert<float>(Vec3d{dice.between(0.5, 1), dice.between(0.5, 1), 1}));
   picture.texels[40 * 200 + 90] = {3e3, 2e3, 1e3, 0};
-  scene.sky = {SkyType::kHdri, 20e3, 0, {}, {}, std::make_shared<HdrImage>(picture), 25};
+  scene.sky = {SkyType::kHdri, 20e3, 0, 0, {}, {}, std::make_shared<HdrImage>(picture), 25};
   expect_parity(GetParam(), scene, 1);
 }
 

@@ -49,7 +49,8 @@ TEST_P(Purity, AFrameIsTheSameAfterOneWhoseCameraDiffersInOneWayOrNone) {
 }
 
 TEST_P(Purity, RegionsLeaveNoSeam) {
-  for (const char* key : {"sky.clouds=0.5", "render={transparent=true,samples=2,shutter=1}"}) {
+  for (const char* key :
+       {"sky.clouds=0.5", "render={transparent=true,samples=2,shutter=1}", "camera.position=[0,-2,0]"}) {
     const World world(
         small_scene("open-sea", {"render.bloom=0.1", "render.triangle_size=32", "foam.lifetime=0.5", key}));
     PassRenderer renderer(world, open());
@@ -57,6 +58,19 @@ TEST_P(Purity, RegionsLeaveNoSeam) {
     const std::vector<float> whole = linear_rows(renderer, pass);
     pass.region_size = {90, 38};
     EXPECT_TRUE(linear_rows(renderer, pass) == whole) << key;
+  }
+}
+
+TEST_P(Purity, APartOfADefocusedPictureHasThePixelsOfTheWhole) {
+  const World world(small_scene("waterline", {"sky.high_clouds=0", "camera.f_stop=0.5", "film.grain=0.5"}));
+  PassRenderer renderer(world, open());
+  Pass pass = whole_frame(world.scene, 1);
+  const Image whole = draw(renderer, pass);
+  pass.rect = {63, 37, 30, 20};
+  const Image part = draw(renderer, pass);
+  for (int y = 0; y < part.height; ++y) {
+    for (int x = 0; x < part.width; ++x)
+      ASSERT_TRUE(pixel_at(part, x, y) == pixel_at(whole, x + 63, y + 37)) << x << ", " << y;
   }
 }
 

@@ -73,5 +73,26 @@ TEST_F(Plates, ALaterCameraFileDropsAnInheritedFollowButNotItsOwn) {
   EXPECT_DOUBLE_EQ(followed[0], 3 + Json::parse(contents("m.json"))["objects"][0]["position"][0].get<double>());
 }
 
+TEST_F(Plates, AFocalLengthOnItsSensorSetsTheIntrinsicsInPlaceOfAnyFieldOfView) {
+  run_small(
+      "render", "open-sea",
+      Words{"-s", "48x27", "--set", "camera={focal_length=[{frame=1,value=30},{frame=2,value=60}],sensor_width=24}",
+            "-f", "2", "--metadata", "m.json"});
+  EXPECT_DOUBLE_EQ(Json::parse(contents("m.json"))["camera"]["intrinsics"][0][0], 120);
+}
+
+TEST(LensKeys, MistakesAreNamed) {
+  const auto message = [](const std::string& keys) {
+    return refusal([&] { scene_with("buoy", {"camera={" + keys + "}"}); });
+  };
+  EXPECT_THAT(message("focal_length=50,fov=30"), HasSubstr("camera.focal_length contradicts camera.fov"));
+  EXPECT_THAT(message("focal_length=2000,sensor_width=4"), HasSubstr("sees 0.115 degrees"));
+  EXPECT_THAT(message("f_stop=2,focus='bouy'"), HasSubstr("must be a distance or the name of an object"));
+  EXPECT_THAT(message("f_stop=2,focus=0"), HasSubstr("the name of an object, or a number from 0.05"));
+  EXPECT_THAT(message("projection='orthographic',f_stop=2"), HasSubstr("only for \"perspective\""));
+  EXPECT_THAT(scene_with("buoy", {"camera.focus=9"}).diagnostics,
+              testing::Contains(HasSubstr("without camera.f_stop")));
+}
+
 }  // namespace
 }  // namespace spindrift

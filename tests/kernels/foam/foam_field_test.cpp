@@ -27,7 +27,7 @@ TEST(FoamMargins, SpareMostOfTheSeaAndHideNoFoam) {
   const FoamField foam = whitecaps.field_around({});
   for (const float spacing : {0.03f, 0.2f}) {
     const auto vertex = [&](const Vec2f& rest) {
-      return MeshValues<float>{rest, spacing, {}, 0, waves.gusts.at(rest, spacing), 1, {}};
+      return MeshValues<float>{rest, spacing, {}, 0, waves.gusts.at(rest, spacing).wind, 1, {}};
     };
     int spared = 0;
     int foamy = 0;

@@ -54,7 +54,7 @@ TEST(LightShafts, MatchAMarchThatTracesEachSampleBackToTheSurface) {
   const Vec3f eye{2, -3, 7};
   std::vector<Quad<float>> table(std::size_t{kShaftRows} * kShaftPlanes);
   open_cpu_device()->run(
-      TabulateShafts{caustics, waves, optics.sun_entry_point(horizontal(eye), -eye.y), table.data()});
+      TabulateShafts{caustics, waves, optics.sun_entry_point(horizontal(eye), -eye.y), table.data(), 0});
 
   const auto entry_of = [&](const Vec3d& point) {
     return horizontal(point - convert<double>(optics.sun_ray) * (point.y / optics.sun_ray.y));
@@ -73,13 +73,18 @@ TEST(LightShafts, MatchAMarchThatTracesEachSampleBackToTheSurface) {
       sum += brightness_at(entry_of(point)) * 0.22 * std::clamp(2 * (length - distance), 0.0, distance) * formed *
              formed * (3 - 2 * formed) * std::exp(0.17 * point.y - 0.2 * distance);
     }
-    const double expected = 1 + 3 * 0.2 * sum / (1 - std::exp(-0.2 * length));
+    const double expected = 1 + 1.8 * 0.2 * sum / (1 - std::exp(-0.2 * length));
     ASSERT_NEAR(light_shafts(table.data(), optics, eye.y, convert<float>(direction), static_cast<float>(length)),
                 expected, 0.003)
         << trial;
     contrast = std::max(contrast, std::abs(expected - 1));
   }
   EXPECT_GT(contrast, 0.1);
+
+  std::vector<Quad<float>> in_sheaves(table.size());
+  open_cpu_device()->run(
+      TabulateShafts{caustics, waves, optics.sun_entry_point(horizontal(eye), -eye.y), in_sheaves.data()});
+  EXPECT_GT(std::abs(in_sheaves[100].x - table[100].x), 0.01);
 }
 
 }  // namespace
