@@ -12,7 +12,7 @@
 #include "host/scene/scene.h"
 #include "host/world/world.h"
 #include "kernels/device/device.h"
-#include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
 #include "spindrift/errors.h"
 #include "support/devices.h"
 #include "support/forwarding_device.h"
@@ -61,32 +61,26 @@ TEST_P(Purity, RegionsLeaveNoSeam) {
   }
 }
 
-TEST_P(Purity, APartOfADefocusedPictureHasThePixelsOfTheWhole) {
-  const World world(small_scene("waterline", {"sky.high_clouds=0", "camera.f_stop=0.5", "film.grain=0.5"}));
-  PassRenderer renderer(world, open());
-  Pass pass = whole_frame(world.scene, 1);
+void expect_part_matches_whole(PassRenderer& renderer, Pass pass, const PixelRect& rect) {
   const Image whole = draw(renderer, pass);
-  pass.rect = {63, 37, 30, 20};
+  pass.rect = rect;
   const Image part = draw(renderer, pass);
   for (int y = 0; y < part.height; ++y) {
     for (int x = 0; x < part.width; ++x)
-      ASSERT_TRUE(pixel_at(part, x, y) == pixel_at(whole, x + 63, y + 37)) << x << ", " << y;
+      ASSERT_TRUE(pixel_at(part, x, y) == pixel_at(whole, x + rect.x, y + rect.y)) << x << ", " << y;
   }
+}
+
+TEST_P(Purity, APartOfADefocusedPictureHasThePixelsOfTheWhole) {
+  const World world(small_scene("waterline", {"sky.high_clouds=0", "camera.f_stop=0.5", "film.grain=0.5"}));
+  PassRenderer renderer(world, open());
+  expect_part_matches_whole(renderer, whole_frame(world.scene, 1), {63, 37, 30, 20});
 }
 
 TEST_P(Purity, APartOfThePictureHasThePixelsOfTheWhole) {
   const World world(small_scene("open-sea"));
   PassRenderer renderer(world, open());
-  Pass pass = whole_frame(world.scene, 1);
-  const Image whole = draw(renderer, pass);
-  pass.rect = {19, 23, 131, 41};
-  const Image part = draw(renderer, pass);
-  for (int y = 0; y < part.height; ++y) {
-    for (int x = 0; x < part.width; ++x) {
-      const Vec3<int> difference = pixel_at(part, x, y) - pixel_at(whole, x + 19, y + 23);
-      ASSERT_EQ(dot(difference, difference), 0) << x << ", " << y;
-    }
-  }
+  expect_part_matches_whole(renderer, whole_frame(world.scene, 1), {19, 23, 131, 41});
 }
 
 ON_EVERY_DEVICE(Passes);
