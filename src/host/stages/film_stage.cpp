@@ -81,6 +81,11 @@ Grade grade_of(const FrameState& frame) {
           static_cast<int>(hash_combine(0, std::bit_cast<std::uint64_t>(moment)))};
 }
 
+// With no sun, or a blue one, what is bright enough to glow is taken for white.
+Vec3f glint_colour(const Vec3f& sun) {
+  return sun.x > 1e-20f ? component_min(sun * (1 / sun.x), grey(1.0f)) : grey(1.0f);
+}
+
 // The PNG kernels read whole words.
 std::size_t image_bytes(const Pass& pass) { return (pass.bytes() + 3) / 4 * 4; }
 
@@ -142,8 +147,8 @@ void FilmStage::resolve(const FrameState& frame) {
   const float gain = exp2(static_cast<float>(settings.exposure.at(frame.region.instant)));
   device_.run(ResolveFilm{frame.film, frame.region.rect, frame.region.samples == 1, find_skyline(frame),
                           settings.bloom > 0 ? bloom_levels_.front() : BloomLevel{}, static_cast<float>(settings.bloom),
-                          frame.lighting.metered_exposure * gain, gain, settings.tone_curve, grade_of(frame),
-                          frame.region_image()});
+                          frame.lighting.metered_exposure * gain, gain, glint_colour(frame.lighting.sky.sun_irradiance),
+                          settings.tone_curve, grade_of(frame), frame.region_image()});
 }
 
 void FilmStage::run(FrameState& frame) {

@@ -47,7 +47,6 @@ struct DownsampleBloom {
   KERNEL_FN void operator()(Items<F> at) const {
     const int plane = at.y / rect.height;
     const int y = rect.y + at.y % rect.height;
-    const auto weight = [](int tap) { return tap == 0 || tap == 1 ? 0.375f : 0.125f; };
     const int first = 2 * (at.x + rect.x) - source_corner.x;
     const IntOf<F> centre = ((columns(at) + rect.x) << 1) - source_corner.x;
     F sum = 0.0f;
@@ -58,7 +57,7 @@ struct DownsampleBloom {
       for (int j = -1; j <= 2; ++j) {
         const RowPart run{source.row(plane, 2 * y + j - source_corner.y), source.width,
                           clamp(first + (i < 1 ? -1 : 1), 0, source.width - 1)};
-        sum = sum + gather(run, x) * (weight(i) * weight(j));
+        sum = sum + gather(run, x) * (binomial_weight(i) * binomial_weight(j));
       }
     }
     store(at, half.row(plane, y) + rect.x, sum);

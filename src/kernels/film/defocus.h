@@ -121,7 +121,6 @@ struct CutNextSlice {
   KERNEL_FN void operator()(Items<F> at) const {
     constexpr float kFilterRadius = 1.4f;  // fitted: to the second moments of small discs
     const float sign = to_float(static_cast<int>(side));
-    const auto weight = [](int tap) { return tap == 0 || tap == 1 ? 0.375f : 0.125f; };
     Layer<F> sum{};
     F radii = 0.0f;
     KERNEL_NO_UNROLL
@@ -135,8 +134,9 @@ struct CutNextSlice {
       };
       const F share = side == Side::kBoth ? F(1.0f) : max(read(Slice::kPassed) * sign, 0.0f);
       if (!any(share > 0.0f)) continue;
-      sum.add(read, share * (weight(right) * weight(down)));
-      radii = radii + read(Slice::kRadius) * (share * (weight(right) * weight(down)));
+      const F weight = share * (binomial_weight(right) * binomial_weight(down));
+      sum.add(read, weight);
+      radii = radii + read(Slice::kRadius) * weight;
     }
     half.write(at, sum, 0.5f * radii * reciprocal(sum.coverage() + 1e-20f), F(sign), kFilterRadius);
   }

@@ -1,6 +1,7 @@
 // The accumulation buffer: linear radiance, summed over a pass's samples.
 #pragma once
 
+#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
@@ -32,6 +33,14 @@ struct Film {
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> light(Items<F> at) const {
     return {load(at, row(0, at.y)), load(at, row(1, at.y)), load(at, row(2, at.y))};
+  }
+
+  // A plane's values this far from the items. The film's edges repeat.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F beside(Items<F> at, int plane, int right, int down) const {
+    const float* values = row(plane, clamp(at.y + down, 0, rect.height - 1));
+    const bool is_inside = at.x + right >= 0 && at.x + at.count + right <= rect.width;
+    return is_inside ? load(at, values + right) : gather(values, clamp(columns(at) + right, 0, rect.width - 1));
   }
 
   template <class F>

@@ -35,6 +35,7 @@ struct ResolveFilm {
   float bloom;             // the fraction of light that goes into it
   float exposure;          // for a display
   float linear_gain;       // for linear output
+  Vec3f glint_colour;      // with a red of 1
   ToneCurve tone_curve;
   Grade grade;
   OutputImage image;
@@ -59,7 +60,7 @@ struct ResolveFilm {
       return;
     }
     constexpr float kHalationStart = 2.0f;  // of exposed radiance, about where the tone curve ends; taste
-    if (!film.has_alpha) pixel.light = pixel.light + halation(film, at, kHalationStart / exposure);
+    if (!film.has_alpha) pixel.light = pixel.light + glint_colour * halation(film, at, kHalationStart / exposure);
     const IntOf<F> alpha = round_to_int(pixel.alpha * 255.0f);
     // Eight-bit output has straight alpha. The floor only guards lanes whose alpha rounds to zero.
     const F gain = film.has_alpha ? select(alpha > 0, reciprocal(max(pixel.alpha, 1e-3f)), F(0.0f)) : F(1.0f);
@@ -74,9 +75,7 @@ struct ResolveFilm {
  private:
   template <class F>
   [[nodiscard]] KERNEL_FN F inverse_depth(Items<F> at, int right, int down) const {
-    const float* row = film.row(kInverseDepthPlane, clamp(at.y + down, 0, film.rect.height - 1));
-    const bool is_inside = at.x + right >= 0 && at.x + at.count + right <= film.rect.width;
-    return is_inside ? load(at, row + right) : gather(row, clamp(columns(at) + right, 0, film.rect.width - 1));
+    return film.beside(at, kInverseDepthPlane, right, down);
   }
 
   // Morphological antialiasing (after Reshetov 2009) for the sea's silhouettes, which are nearly horizontal. A pixel

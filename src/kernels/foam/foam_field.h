@@ -108,8 +108,8 @@ KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& wa
 // look.
 template <class F>
 KERNEL_FN F foam_margin(const FoamField& foam, const WaveField& waves, const MeshValues<F>& vertex) {
-  // Past this many deviations of the softest edge, which is that of the bubbles, under 0.1% of them is left.
-  constexpr float kTail = 3.9f;
+  // Past this many deviations of the softest edge, which is that of the bubbles, 0.5% of them is left.
+  constexpr float kTail = 3.2f;
   constexpr float kWidest = 0.21f;    // breakers: a mesh with a wider filter can't tell
   constexpr float kMaxMargin = 4.0f;  // standard deviations, which is also the allowance for what that mesh misses
   const F coarseness = vertex.spacing * (1 / (kWidest * foam.shortest_breaker));
@@ -237,7 +237,7 @@ KERNEL_FN Foam<F> sample_foam(const FoamField& foam, const WaveField& waves, con
   Foam<F> result{};
   result.bubbles = density.bubbles;
 
-  constexpr float kMinLevel = -3.6f;      // a cover of 0.02%, below which foam is skipped; taste
+  constexpr float kMinLevel = -3.2f;      // a cover of 0.07%, below which foam is skipped; taste
   constexpr float kFadeIn = 0.5f;         // standard deviations above that; taste
   constexpr float kFilterLength = 0.22f;  // of the footprint's length; taste
   const F lace_width_log2 =

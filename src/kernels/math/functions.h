@@ -45,6 +45,9 @@ KERNEL_FN F smoothstep(float from, float to, F x) {
   return t * t * (3.0f - 2.0f * t);
 }
 
+// The filter [1 3 3 1] / 8, which halves an image, at a tap from -1 to 2.
+KERNEL_FN float binomial_weight(int tap) { return tap == 0 || tap == 1 ? 0.375f : 0.125f; }
+
 // For x > 0, within 0.044: the bits of a float are a logarithm that is linear within each octave (Blinn 1997). That is
 // enough to choose a level of detail.
 template <class F>

@@ -137,6 +137,14 @@ KERNEL_FN int wrapping_product(int a, int b) {
 }
 KERNEL_FN int logical_shift_right(int x, int bits) { return static_cast<int>(static_cast<unsigned>(x) >> bits); }
 
+// A value under 2^15, times a share in 2^-16 that is under 1.
+KERNEL_FN int share_of(int value, int share) { return (value * share) >> 16; }
+// The same for two values, into the halves of a word.
+KERNEL_FN int shares_of(int low, int high, int share) {
+  return DEVICE_OR_HOST(__byte_perm(low * share, high * share, 0x7632), share_of(low, share) | share_of(high, share)
+                                                                                                   << 16);
+}
+
 // The factor by which dot_fields' products exceed those of the bytes themselves, in each type of lane.
 template <class I>
 inline constexpr float kFieldScale = Scalar<I> ? 1 : 256;

@@ -122,13 +122,18 @@ KERNEL_FN Gradients<F> with_other_waves(Gradients<F> sum, const WaveField& field
   return sum;
 }
 
+// Minus the divergence of the displacement, with the part that the vertices carry.
+template <class F>
+KERNEL_FN F compression_of(const Gradients<F>& waves, const MeshValues<F>& mesh) {
+  return -(waves.stretch.x + waves.stretch.y + mesh.correction.z + mesh.correction.w);
+}
+
 // The factor on the slope variance of ripples, which crowd on the crests of longer waves and leave their troughs glassy
 // (Longuet-Higgins and Stewart 1960). The wind makes the effect several times what straining alone would.
 template <class F>
 KERNEL_FN F crowding(const Gradients<F>& longer, const MeshValues<F>& mesh) {
   constexpr float kPerCompression = 3.5f, kLeast = 0.25f;  // taste
-  return max(1.0f - kPerCompression * (longer.stretch.x + longer.stretch.y + mesh.correction.z + mesh.correction.w),
-             kLeast);
+  return max(1.0f + kPerCompression * compression_of(longer, mesh), kLeast);
 }
 
 // Longer waves also squeeze ripples along one axis, so that their crests line up and cross from place to place.
@@ -156,7 +161,7 @@ KERNEL_FN Vec2<F> parasitic_ripples(const Gusts& gusts, const Gradients<F>& long
   const F sharpness = smoothstep(kLostSize, kSharpSize, context.tap_size);
   if (!any(sharpness > 0.0f)) return {};
   const Vec2f upwind = gusts.frame.u * rsqrt(dot(gusts.frame.u, gusts.frame.u));
-  const F compression = -(longer.stretch.x + longer.stretch.y + context.correction.z + context.correction.w);
+  const F compression = compression_of(longer, context);
   const F front = dot(longer.height + Vec2<F>{context.correction.x, context.correction.y}, upwind);
   const F strength = sharpness * smoothstep(kFrontStart, kFrontFull, front + 0.5f * compression);
   return upwind * (kSlope * strength * sincos_turns(kWavesPerCompression * (compression - 0.5f * front)).sin);

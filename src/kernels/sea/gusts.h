@@ -41,10 +41,10 @@ struct Gusts {
     const Vec2<I> position = fixed_position(frame.at(rest));
     const Vec2<F> sum = drift.blend([&](const Vec2<int>& offset) KERNEL_INLINE {
       const Vec2<I> place = wrapping_sum(position, convert<I>(offset));
-      const Channels<F> large = noise_map(noise).sample(weather_format(), place, width_log2);
-      const Channels<F> small = noise_map(noise).sample(
-          weather_format(), Vec2<I>{wrapping_product(place.x, I(kAlong)), wrapping_product(place.y, I(kAcross))},
-          width_log2 + kAcrossLog2);
+      const Channels<F> large = patches(place, width_log2);
+      const Channels<F> small =
+          patches(Vec2<I>{wrapping_product(place.x, I(kAlong)), wrapping_product(place.y, I(kAcross))},
+                  width_log2 + kAcrossLog2);
       return Vec2<F>{large.a, kOfHeight * large.a + kOfLarge * large.c + kOfSmall * small.c + kOfLeast * small.a};
     });
     return {sum.x, sum.y};
@@ -56,9 +56,7 @@ struct Gusts {
     if (noise == nullptr) return 0.0f;
     const Vec2<IntOf<F>> position = fixed_position(frame.at(rest));
     return drift.blend([&](const Vec2<int>& offset) KERNEL_INLINE {
-      return noise_map(noise)
-          .sample(weather_format(), wrapping_sum(position, convert<IntOf<F>>(offset)), width_log2 - period_log2)
-          .a;
+      return patches(wrapping_sum(position, convert<IntOf<F>>(offset)), width_log2 - period_log2).a;
     });
   }
 
@@ -86,6 +84,12 @@ struct Gusts {
   [[nodiscard]] KERNEL_FN F ripple_gain(F variance) const {
     constexpr float kThreshold = 0.2f, kShare = 0.7f;  // taste
     return min(rough_sqrt(kShare * variance + square(least_ripples)), max(variance - kThreshold, 0.0f) + least_ripples);
+  }
+
+ private:
+  template <class F>
+  [[nodiscard]] KERNEL_FN Channels<F> patches(const Vec2<IntOf<F>>& place, F width_log2) const {
+    return noise_map(noise).sample(weather_format(), place, width_log2);
   }
 };
 

@@ -142,10 +142,11 @@ KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2
                                               const ShoreSample<F>& shore, const Gust<F>& gust) {
   Displacement<F> sum{shore.offset, shore.slope, {shore.slope.x, shore.slope.y, 0.0f, 0.0f}, 0.0f};
   const F ripple_gain = field.gusts.height_gain(gust.height);
+  const F variance_gain = field.gusts.variance_gain(gust.wind);
   F mean_rise = 0.0f;  // of second order in every gain
   for (int c = 0; c < field.maps.cascade_count; ++c) {
     const F gain = field.cascade_gain(c, shore.surf) * (field.placements[c].is_gust_modulated ? ripple_gain : F(1.0f));
-    add_cascade_displacement(sum, field, c, rest, spacing, gain, field.gusts.variance_gain(gust.wind));
+    add_cascade_displacement(sum, field, c, rest, spacing, gain, variance_gain);
     mean_rise = mean_rise + square(gain) * field.maps.cascades[c].mean_rise;
   }
   for (int w = 0; w < field.gerstner_count; ++w)

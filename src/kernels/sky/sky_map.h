@@ -102,6 +102,13 @@ struct AddSkyGradients {
   }
 };
 
+// The radiance at this offset from an entry of that copy.
+template <class F>
+KERNEL_FN Vec3<F> extrapolated(const Quad<F>& entry, const Vec2<F>& offset) {
+  const Vec2<F> gradient{to_float(bits_of(entry.w)), to_float(bits_of(entry.w) << 16)};
+  return xyz(entry) * (1.0f + dot(gradient, offset) * 0x1p-31f);
+}
+
 inline constexpr float kSunRadius = 0.00465f;  // rad; measured: the sun's mean angular radius
 
 struct Sky {
@@ -121,10 +128,8 @@ struct Sky {
     if (env_map != nullptr) return sample_env_map(env_map, direction, blur_angle);
     const Vec2<F> place = place_in_map(direction) * to_float(kSkyMapSize - 1);
     const Vec2<IntOf<F>> nearest{nearest_int(place.x), nearest_int(place.y)};
-    const Quad<F> entry = gather(map, nearest.y * kSkyMapSize + nearest.x);
-    const F change = to_float(bits_of(entry.w)) * (place.x - to_float(nearest.x)) +
-                     to_float(bits_of(entry.w) << 16) * (place.y - to_float(nearest.y));
-    return xyz(entry) * (1.0f + change * 0x1p-31f);
+    return extrapolated(gather(map, nearest.y * kSkyMapSize + nearest.x),
+                        Vec2<F>{place.x - to_float(nearest.x), place.y - to_float(nearest.y)});
   }
 
   // From 0 to 1 on each axis.
@@ -154,8 +159,7 @@ struct Sky {
     const float reach = dot(horizontal(sun_direction), sun_bearing);
     const F cosine = clamp(dot(direction, sun_direction), -reach, reach);
     const F place = rough_sqrt(saturate(0.5f - 0.5f * cosine)) * to_float(kSkyMapSize - 1);
-    const Quad<F> entry = gather(map, nearest_int(place));
-    return xyz(entry) * (1.0f + to_float(bits_of(entry.w)) * (place - to_float(nearest_int(place))) * 0x1p-31f);
+    return extrapolated(gather(map, nearest_int(place)), Vec2<F>{place - to_float(nearest_int(place)), 0.0f});
   }
 
   // The sun's disc and halo. Its rim is antialiased over `pixel_angle`.

@@ -81,19 +81,13 @@ KERNEL_FN Vec2<I> wrapping_sum(const Vec2<I>& a, const Vec2<I>& b) {
   return {wrapping_sum(a.x, b.x), wrapping_sum(a.y, b.y)};
 }
 
-// The high half of `low`, then that of `high`. Neither is negative.
-template <class I>
-KERNEL_FN I high_halves(I low, I high) {
-  return DEVICE_OR_HOST(__byte_perm(low, high, 0x7632), low >> 16 | (high & ~0xFFFF));
-}
-
 // The bilinear weights of the left texels and of the right ones, the upper in each low half. `across` and `down` are in
 // 2^-16 of a texel. The four add to `weight` exactly.
 template <class I>
 KERNEL_FN Pair<I> bilinear_weights(I across, I down, I weight) {
-  const I lower = (weight * down) >> 16;
+  const I lower = share_of(weight, down);
   const I upper = weight - lower;
-  const I right = high_halves(upper * across, lower * across);
+  const I right = shares_of(upper, lower, across);
   return {(upper | lower << 16) - right, right};
 }
 

@@ -7,8 +7,10 @@
 #include <string>
 
 #include "host/base/angles.h"
+#include "host/io/image.h"
 #include "host/scene/scene.h"
 #include "host/world/world.h"
+#include "kernels/math/lanes.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -32,7 +34,7 @@ TEST(Metering, FollowsTheViewOrOnlyTheSceneOrNothing) {
         "open-sea",
         {"wind.speed=0", fmt::format("render={{metering='{}',tonemap='none',exposure=-1}}", metering),
          fmt::format("camera={{pitch=20,heading={}}}", heading), fmt::format("sun.elevation={}", elevation)});
-    return std::pow((pixel_at(draw(scene), 80, 45).y / 255.0 + 0.055) / 1.055, 2.4) / Light(scene).at(80, 45).y;
+    return srgb_to_linear(to_float(pixel_at(draw(scene), 80, 45).y) / 255) / Light(scene).at(80, 45).y;
   };
   EXPECT_GT(exposure("view", 180, 8), 2 * exposure("view", 20, 8));
   EXPECT_NEAR(exposure("scene", 180, 8) / exposure("scene", 20, 8), 1, 0.04);

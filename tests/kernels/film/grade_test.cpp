@@ -6,6 +6,7 @@
 #include "host/io/image.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "support/scenes.h"
 
@@ -21,7 +22,7 @@ Image card(const std::string& colour, const std::string& film, int frame = 1) {
 }
 
 Vec3d linear_at(const Image& picture, int x = 80, int y = 45) {
-  const auto decoded = [](int level) { return std::pow((level / 255.0 + 0.055) / 1.055, 2.4); };
+  const auto decoded = [](int level) { return srgb_to_linear(to_float(level) / 255); };
   const Vec3<int> pixel = pixel_at(picture, x, y);
   return {decoded(pixel.x), decoded(pixel.y), decoded(pixel.z)};
 }

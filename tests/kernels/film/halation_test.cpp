@@ -16,7 +16,7 @@ TEST(Halation, OnlyWhatIsBrighterThanWhiteGlowsAndItsGlowFallsAlikeEachWay) {
     std::vector<float> planes(std::size_t{3} * 9 * 9, 0.5f);
     const Film film{planes.data(), {0, 0, 9, 9}, 1, true, false};
     for (int plane = 0; plane < 3; ++plane) film.row(plane, 4)[4] = glint;
-    return halation(film, Items<float>{4 + right, 4 + down, 1}, 1).y;
+    return halation(film, Items<float>{4 + right, 4 + down, 1}, 1);
   };
   EXPECT_EQ(glow(1, 1, 0), 0);
   EXPECT_FLOAT_EQ(glow(41, 1, 0), 2 * glow(21, 1, 0));

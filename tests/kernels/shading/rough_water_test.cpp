@@ -23,6 +23,14 @@
 namespace spindrift {
 namespace {
 
+TEST(Masking, TheFitFollowsSmithsFunction) {
+  for (int step = 0; step <= 100; ++step) {
+    const double x = 0.05 * step;
+    const double exact = std::exp(-0.5 * x * x) / std::sqrt(kTurn) - 0.5 * x * std::erfc(x / std::sqrt(2));
+    EXPECT_NEAR(smith_excess(static_cast<float>(x)), exact, 0.003) << x;
+  }
+}
+
 // Under a sun overhead, the light that rises at an angle gives the density of half that slope.
 TEST(Glitter, ItsSlopesHaveCoxAndMunksVariance) {
   for (const double wind : {5, 10, 14}) {

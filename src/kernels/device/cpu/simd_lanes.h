@@ -110,6 +110,20 @@ KERNEL_FN Ints dot_halves(Ints a, Ints b) {
 #endif
 }
 
+// It scales both halves of a lane, each by the same half of `share`.
+KERNEL_FN Ints share_of(Ints value, Ints share) {
+#if defined(__AVX512F__)
+  return reinterpret<RawInts>(_mm512_mulhi_epu16(value.batch(), share.batch()));
+#elif defined(__AVX2__)
+  return reinterpret<RawInts>(_mm256_mulhi_epu16(value.batch(), share.batch()));
+#elif defined(__SSE2__)
+  return reinterpret<RawInts>(_mm_mulhi_epu16(value.batch(), share.batch()));
+#else
+  return ((value & 0xFFFF) * (share & 0xFFFF)) >> 16 | ((value >> 16) * logical_shift_right(share, 16) & ~0xFFFF);
+#endif
+}
+KERNEL_FN Ints shares_of(Ints low, Ints high, Ints share) { return share_of(low | high << 16, share | share << 16); }
+
 // The field goes to the top of its half, which takes one instruction where the top of a byte would take two.
 template <int Offset, int Bits>
 KERNEL_FN Ints dot_fields(Ints word, Ints weights, Ints sum) {

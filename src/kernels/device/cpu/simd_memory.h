@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <utility>
@@ -143,12 +144,20 @@ KERNEL_FN Quad<Floats> gather(const Quad<float>* records, Ints index) {
 KERNEL_FN Quad<Ints> gather(const Quad<int>* records, Ints index) {
   return bits_of(records_at(records, offsets_of<Quad<int>>(index)));
 }
+// Taps of a map advance about evenly along a row of pixels, so it prefetches for the batches that follow. An address
+// past the map is harmless.
 KERNEL_FN Quad<Ints> gather_with_next(const Pair<int>* records, Ints index) {
-  return bits_of(records_at(records, offsets_of<Pair<int>>(index)));
+  const Spilled<Ints> offsets = offsets_of<Pair<int>>(index);
+  const std::ptrdiff_t end = static_cast<unsigned>(offsets[kLanes - 1]);
+  const char* last = reinterpret_cast<const char*>(records) + end;
+  const std::ptrdiff_t quarter = (end - static_cast<unsigned>(offsets[0])) >> 2;
+#pragma GCC unroll 8
+  for (const int quarters : {1, 2, 3, 4, 8}) prefetch(last + quarters * quarter);
+  return bits_of(records_at(records, offsets));
 }
 // It reads the next record too.
 KERNEL_FN Pair<Ints> gather(const Pair<int>* records, Ints index) {
-  const Quad<Ints> words = gather_with_next(records, index);
+  const Quad<Ints> words = bits_of(records_at(records, offsets_of<Pair<int>>(index)));
   return {words.x, words.y};
 }
 KERNEL_FN Pair<Quad<Floats>> gather_two(const Quad<float>* records, Ints index, int step) {
@@ -270,8 +279,12 @@ KERNEL_FN void store(Items<Floats> at, Quad<int>* row, const Quad<Ints>& v) {
 }
 
 KERNEL_FN void store_rgb(Items<Floats> at, std::uint8_t* row, Ints rgb) {
-  const Spilled<Ints> words(rgb);
   std::uint8_t* out = row_of(row, at.x, 3);
+#ifdef __AVX512F__
+  const __m512i in_groups = _mm512_shuffle_epi8(rgb.batch(), _mm512_set4_epi32(0, 0x0E0D0C0A, 0x09080605, 0x04020100));
+  _mm512_mask_storeu_epi8(out, (__mmask64{1} << (3 * at.count)) - 1, _mm512_maskz_compress_epi32(0x7777, in_groups));
+#else
+  const Spilled<Ints> words(rgb);
   // Each word's fourth byte is overwritten by the next pixel.
   for (int lane = 0; lane < at.count - 1; ++lane, out += 3) {
     const int word = words[lane];
@@ -279,6 +292,7 @@ KERNEL_FN void store_rgb(Items<Floats> at, std::uint8_t* row, Ints rgb) {
   }
   const int last = words[at.count - 1];
   std::memcpy(out, &last, 3);
+#endif
 }
 
 }  // namespace spindrift::SPINDRIFT_ISA
