@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sources import Source, is_standard
 
-KERNELS = "math device png texture raster film waves wakes coast sea foam surface objects sky shading"
+KERNELS = "math device png texture raster film waves wakes coast sea foam surface objects sky shading spray"
 LIBRARY = "base io noise models scene sea coast objects world simulation frame stages render api"
 PROGRAM = "batch compare preview cli"
 

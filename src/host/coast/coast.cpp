@@ -107,7 +107,7 @@ DisplacementBounds Coast::displacement_bounds_at(double depth, const Displacemen
   constexpr double kShortWavesPerDepth = 1.2;
   constexpr double kShortWavesMargin = 0.1;  // m
   const double short_waves = kShortWavesPerDepth * water_depth + kShortWavesMargin;
-  return {amplitude + std::min(open.highest, short_waves),
+  return {kCrestGain * amplitude + std::min(open.highest, short_waves),
           constants.excursion_scale * std::sqrt(amplitude) +
               std::min(open.max_horizontal_displacement, short_waves * constants.choppiness)};
 }

@@ -60,7 +60,7 @@ struct Pass {
   }
 
   [[nodiscard]] std::vector<Pass> regions() const;
-  // `rect`, with the margin that smoothing its edges and defocusing read.
+  // `rect`, with the margin that smoothing its edges, defocusing and the shadows of froth read.
   [[nodiscard]] PixelRect rect_to_draw(const SceneDescription& scene) const;
 };
 

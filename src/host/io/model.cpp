@@ -66,7 +66,7 @@ std::size_t Model::bytes() const {
 Model read_model(const std::filesystem::path& path) try {
   const std::string format = format_of(path);
   if (format != ".obj" && format != ".gltf" && format != ".glb")
-    throw InputError("it must end in .obj, .gltf or .glb, or be one of sphere, box, buoy and boat");
+    throw InputError("it must end in .obj, .gltf or .glb, or be one of sphere, box, buoy, boat and speedboat");
   Model model = format == ".obj" ? read_obj(path) : read_gltf(path);
   model.finalise();
   return model;

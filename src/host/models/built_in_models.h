@@ -17,5 +17,6 @@ std::shared_ptr<const Model> built_in_model(std::string_view name);
 std::shared_ptr<const Image> weathered_paint(const Vec3f& colour, float wear);
 
 Model make_boat();
+Model make_speedboat();
 
 }  // namespace spindrift

@@ -9,6 +9,7 @@
 #include <iterator>
 #include <memory>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "host/noise/random.h"
@@ -63,12 +64,18 @@ NoiseValues gaussianise(NoiseValues values) {
   return values;
 }
 
-std::vector<TexelPair> make_lace_map() {
-  constexpr int kBumpSlope = 5;  // taste
+const NoiseValues& froth_heights() {
+  static const NoiseValues heights = gaussianise(tabulate(NoisePattern::kFroth));
+  return heights;
+}
+
+// In lace_format, with the relief of froth.
+std::vector<TexelPair> pack_with_relief(NoiseValues normal) {
+  constexpr float kBumpSlope = 1.0f;  // taste
   constexpr int kCount = kNoiseMapSize * kNoiseMapSize;
-  std::array<NoiseValues, 5> planes{gaussianise(tabulate(NoisePattern::kLace)), NoiseValues(kCount),
-                                    NoiseValues(kCount), NoiseValues(kCount), tabulate(NoisePattern::kGrain)};
-  const NoiseValues bumps = tabulate(NoisePattern::kBumps);
+  const NoiseValues& bumps = froth_heights();
+  std::array<NoiseValues, 5> planes{std::move(normal), NoiseValues(kCount), NoiseValues(kCount), NoiseValues(kCount),
+                                    bumps};
   for (int i = 0; i < kCount; ++i) {
     const auto slope = [&](int step) {
       return kBumpSlope * (bumps[(i + step) & (kCount - 1)] - bumps[(i - step) & (kCount - 1)]);
@@ -115,7 +122,12 @@ std::vector<Pair<int>> make_cloud_noise_volume() {
 }  // namespace
 
 const std::vector<TexelPair>& lace_map() {
-  static const std::vector<TexelPair> map = make_lace_map();
+  static const std::vector<TexelPair> map = pack_with_relief(gaussianise(tabulate(NoisePattern::kLace)));
+  return map;
+}
+
+const std::vector<TexelPair>& froth_map() {
+  static const std::vector<TexelPair> map = pack_with_relief(froth_heights());
   return map;
 }
 

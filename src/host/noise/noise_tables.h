@@ -12,6 +12,7 @@ namespace spindrift {
 
 // Their formats are in kernels/texture/noise.h.
 const std::vector<TexelPair>& lace_map();
+const std::vector<TexelPair>& froth_map();
 const std::vector<TexelPair>& weather_map();
 const std::vector<TexelPair>& cloud_map();
 const std::vector<TexelPair>& white_noise_map();

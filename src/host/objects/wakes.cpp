@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/base/angles.h"
+#include "host/objects/hull_spray.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
@@ -20,6 +21,8 @@
 
 namespace spindrift {
 namespace {
+
+constexpr double kBowPosition = 0.42;  // of its pressure, in lengths ahead of the centre; taste
 
 // Pressure heads in metres of water, under the hull and at its bow.
 Vec2d pressure_heads(const RestPose& rest_pose, double gravity) {
@@ -69,7 +72,7 @@ void Wakes::add_hull(const SceneObject& object, int number) {
   constexpr int kTileInLengths = 14;       // taste
   constexpr double kHistoryInTiles = 1.7;  // of path; taste: the longest waves fall behind at half the hull's speed
   const Track& path = object.position.axes[0];
-  Hull hull{object, number, 0, 0, 0, 0};
+  Hull hull{object, number, 0, 0, 0, 0, 0};
   for (std::size_t key = 1; key < path.keys().size(); ++key) {
     const double midpoint = 0.5 * (path.keys()[key - 1].at + path.keys()[key].at);
     const bool is_by_time = path.clock() == Track::Clock::kTime;
@@ -79,9 +82,15 @@ void Wakes::add_hull(const SceneObject& object, int number) {
     const Vec2d heads = pressure_heads(rest_pose, gravity_);
     hull.tile = std::max({hull.tile, kTileInBeams * rest_pose.beam, kTileInLengths * rest_pose.length});
     hull.speed = std::max(hull.speed, rest_pose.speed);
+    constexpr double kWashPerHead = 0.65;  // taste
+    wash_height_ = std::max(wash_height_, kWashPerHead * std::min(heads.y, 0.1 * square(rest_pose.speed) / gravity_));
     hull.height = std::max(hull.height, heads.x + heads.y);
   }
   if (hull.height < 1e-4) return;
+  const RestPose first = object.rest_pose(first_frame_);
+  if (const auto outline = waterline_outline(object, first))
+    hull.setback =
+        std::max(dot(first.centre, toward_bearing(first.heading)) + kBowPosition * first.length - outline->stem, 0.0);
   hull.duration = kHistoryInTiles * hull.tile / hull.speed;
   highest_ = std::max(highest_, 2 * hull.height);
   hulls_.push_back(std::move(hull));
@@ -119,14 +128,13 @@ void Wakes::add_wake(const Hull& hull, double time, WakeSources& wakes) const {
   constexpr int kLengthOverSigma = 5;
   constexpr double kBeamOverSigma = 3.4;
   constexpr double kBowSigma = 0.17;       // beams
-  constexpr double kBowPosition = 0.42;    // lengths ahead of the centre
   constexpr double kBowFroude = 2.5;       // on the bow's sigma, past which its pressure grows with speed
   constexpr float kFadeStart = 0.65f;      // of the duration
   constexpr float kFoamOnsetSpeed = 0.4f;  // m/s
   constexpr float kFullFoamSpeed = 4.5f;   // m/s
   const double min_sigma = kMinSigma * hull.tile / map_size_;
   wakes.sources.push_back({static_cast<int>(wakes.segments.size()), count, static_cast<float>(history[0].second.beam),
-                           static_cast<float>(hull.speed)});
+                           static_cast<float>(hull.speed), static_cast<float>(hull.setback)});
   for (const bool is_bow : {false, true}) {
     PathSegment segment{};
     for (int i = count; i >= 0; --i) {
@@ -175,7 +183,7 @@ void Wakes::add_ripple(const Ripple& ripple, double time, WakeSources& wakes) co
   const float fade =
       smoothstep(1.0f, kFadeStart, static_cast<float>(age / std::min(lifetime, loop_.value_or(lifetime))));
   const auto variance = static_cast<float>(0.5 * square(ripple.radius));
-  wakes.sources.push_back({static_cast<int>(wakes.segments.size()), 1, 0, 0});
+  wakes.sources.push_back({static_cast<int>(wakes.segments.size()), 1, 0, 0, 0});
   wakes.segments.push_back(
       {{{}, static_cast<float>(age), fade * static_cast<float>(ripple.height * kTurn * variance), 0},
        {},

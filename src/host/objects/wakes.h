@@ -34,7 +34,8 @@ class Wakes {
   }
   [[nodiscard]] int map_size() const { return map_size_; }
   [[nodiscard]] double gravity() const { return gravity_; }
-  [[nodiscard]] double highest() const { return highest_; }  // m
+  [[nodiscard]] double highest() const { return highest_; }          // m
+  [[nodiscard]] double wash_height() const { return wash_height_; }  // m, of the white water astern of the largest hull
 
  private:
   struct Hull {
@@ -44,6 +45,7 @@ class Wakes {
     double speed;     // m/s, the maximum
     double duration;  // s of path history
     double height;    // m, the approximate height of its waves
+    double setback;   // m: see WakeSource
   };
 
   void add_hull(const SceneObject& object, int number);
@@ -56,6 +58,7 @@ class Wakes {
   std::optional<double> loop_;
   double gravity_ = 0;
   double highest_ = 0;
+  double wash_height_ = 0;
   int map_size_ = 0;
 };
 

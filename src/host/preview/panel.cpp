@@ -64,7 +64,7 @@ Json groups_of(const Settings& settings, const Instant& instant) {
   if (settings.named("waves").empty()) add("waves", "local", Section("waves.*", "waves.local"));
   for (const auto& [name, section] : settings.named("waves")) add("waves", name, section);
   if (settings["sky"].text("type") != "hdri") add("sun", "", settings["sun"]);
-  for (const char* table : {"sky", "water", "foam", "render"}) add(table, "", settings[table]);
+  for (const char* table : {"sky", "water", "foam", "spray", "render"}) add(table, "", settings[table]);
   return groups;
 }
 

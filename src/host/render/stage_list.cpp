@@ -17,6 +17,7 @@
 #include "host/stages/raster_stage.h"
 #include "host/stages/shade_stage.h"
 #include "host/stages/sky_stage.h"
+#include "host/stages/spray_stage.h"
 #include "host/stages/vertex_stage.h"
 #include "host/stages/wake_stage.h"
 #include "host/stages/wave_stage.h"
@@ -53,7 +54,8 @@ constexpr std::array kStageTypes{StageType{S::kName, S::memory_needed, prepare_s
 // The waves come first, so that a GPU has work while the host picks patches.
 std::span<const StageType> stage_types() {
   return kStageTypes<WaveStage, WakeStage, FoamStage, SkyStage, GroundStage, VertexStage, RasterStage, ObjectStage,
-                     ShadeStage, DefocusStage, ParticleStage, FilmStage, DataStage, DownloadStage, EncodeStage>;
+                     ShadeStage, DefocusStage, SprayStage, ParticleStage, FilmStage, DataStage, DownloadStage,
+                     EncodeStage>;
 }
 
 }  // namespace spindrift

@@ -186,6 +186,7 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
           static_cast<std::int64_t>(settings["sky"].find<double>("seed").value_or(settings["sea"].number("seed"))),
       .water = water_settings(settings["water"]),
       .foam = {settings["foam"].number("amount"), settings["foam"].number("lifetime")},
+      .spray = {settings["spray"].number("amount")},
       .render = render_settings(settings["render"]),
       .film = film_settings(settings["film"]),
   };

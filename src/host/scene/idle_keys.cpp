@@ -46,8 +46,12 @@ void warn_of_idle_keys(const Settings& settings, const FrameBounds& job, SceneDe
   };
   const Section& camera = settings["camera"];
   const Section& seabed = settings["seabed"];
-  warn_if(scene.render.shutter > 0 && scene.render.samples == 1, settings["render"], "shutter",
-          "with one sample; for motion blur, set render.samples to 8 or more");
+  warn_if(scene.render.shutter > 0 && scene.render.samples == 1 && !scene.has_white_water(), settings["render"],
+          "shutter", "with one sample; for motion blur, set render.samples to 8 or more");
+  if (scene.render.shutter > 0 && scene.render.samples == 1 && scene.has_white_water())
+    scene.diagnostics.push_back(
+        fmt::format("warning: {} only streaks spray with one sample; for motion blur, set render.samples to 8 or more",
+                    settings["render"].locate("shutter")));
   warn_if(!camera.is_set("file"), camera, "rotation_order", "without camera.file; remove it, or give the file");
   warn_if(!scene.camera.f_stop, camera, "focus", "without camera.f_stop; give one, such as 2.8");
   warn_if(!scene.camera.f_stop && !camera.is_set("focal_length"), camera, "sensor_width",

@@ -169,7 +169,7 @@ constexpr auto kKeys = std::to_array<KeySpec>({
   {.table = "seabed.island", .name = "lagoon", .default_toml = "180.0", .range = {0, 2000}, .unit = "m",
    .help = "The width of the shallows between the land and its reef."},
 
-  {.table = "objects.*", .name = "mesh", .kind = kFile, .default_toml = "\"buoy\"", .choices = "sphere box buoy boat",
+  {.table = "objects.*", .name = "mesh", .kind = kFile, .default_toml = "\"buoy\"", .choices = "sphere box buoy boat speedboat",
    .formats = "OBJ, glTF or GLB",
    .help = "In metres, with y up. The sphere and the box are 1 m across."},
   {.table = "objects.*", .name = "position", .kind = kTriple, .default_toml = "[0.0, 0.0, -25.0]", .range = kAnyPosition,
@@ -289,6 +289,9 @@ constexpr auto kKeys = std::to_array<KeySpec>({
    .help = "Times the whitecap cover observed at this wind."},
   {.table = "foam", .name = "lifetime", .default_toml = "4.0", .range = {0.1, 30}, .unit = "s",
    .help = "How long the foam of a strong breaker lingers. It does not change the cover."},
+
+  {.table = "spray", .name = "amount", .default_toml = "1.0", .range = {0, 10},
+   .help = "Times the spray that the wind, the surf and the hulls throw. At 0, all white water lies flat, and costs less."},
 
   {.table = "render", .name = "shading", .kind = kChoice, .default_toml = "\"physical\"", .choices = "physical classic",
    .help = "Measured optics, or the textbook model."},

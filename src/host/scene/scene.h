@@ -2,6 +2,7 @@
 // compared, which is how world/world.cpp tells what it must prepare again.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <filesystem>
@@ -203,6 +204,10 @@ struct SceneDescription {
     bool operator==(const Foam&) const = default;
   } foam;
 
+  struct Spray {
+    double amount;
+  } spray;
+
   struct Render {
     ShadingModel shading;
     Track exposure;
@@ -219,6 +224,14 @@ struct SceneDescription {
   } film;
 
   [[nodiscard]] bool has_slopes() const { return seabed && !std::holds_alternative<FlatBed>(seabed->shape); }
+
+  static constexpr float kWhiteWaterWind = 6;  // m/s, below which whitecaps lie flat; taste
+  // Whether any may leave the surface.
+  [[nodiscard]] bool has_white_water() const {
+    return spray.amount > 0 && render.shading == ShadingModel::kPhysical &&
+           (wind.speed > kWhiteWaterWind || has_slopes() ||
+            std::ranges::any_of(objects, &SceneObject::may_throw_spray));
+  }
 
   [[nodiscard]] Instant instant(double frame) const {
     return {frame, time.start + (frame - 1) * time.speed / output.fps};

@@ -35,6 +35,7 @@ struct SceneObject {
   double frames_per_second;  // of scene time; 0 if time is frozen
 
   [[nodiscard]] RestPose rest_pose(const Instant& instant) const;
+  [[nodiscard]] bool may_throw_spray() const { return has_wake && !position.axes[0].is_constant(); }
   [[nodiscard]] Instant later(const Instant& instant, double seconds) const {
     return {instant.frame + seconds * frames_per_second, instant.time + seconds};
   }

@@ -36,11 +36,12 @@ struct FoamCandidate {
   FoamLayer layer;
   Histogram histogram;
   double variance = 0;
+  Vec2d velocity_sum{};  // phase velocities, weighted by variance
 };
 
 // In metres. Much shorter waves ride on the breakers, and make no whitecaps of their own.
 double min_breaking_wavelength(double wind) {
-  constexpr double kLengthPerWindSquared = 0.018;  // s^2/m; taste
+  constexpr double kLengthPerWindSquared = 0.012;  // s^2/m; taste
   constexpr double kMinLength = 2.0;               // m; taste
   return std::max(kLengthPerWindSquared * square(wind), kMinLength);
 }
@@ -48,7 +49,7 @@ double min_breaking_wavelength(double wind) {
 // A cascade's surface compression, with each mode weighted by how likely it is to break.
 FoamCandidate weighted_compression(const Cascade& cascade, int index, const SceneDescription& scene, int size,
                                    double repeat_period) {
-  constexpr double kShortWaveBias = 0.35;    // exponent of the wave number; taste
+  constexpr double kShortWaveBias = 0.4;     // exponent of the wave number; taste
   constexpr double kIsotropicWeight = 0.12;  // taste
   constexpr int kMaxRolloff = 9;             // e-folds, past which a mode is left out; taste
   const int resolution = scene.sea.resolution;
@@ -84,6 +85,12 @@ FoamCandidate weighted_compression(const Cascade& cascade, int index, const Scen
       result.histogram[std::exp2(std::round(8 * std::log2(cascade.numbers[source].y * kTurn / repeat_period)) / 8)] +=
           power;
       result.variance += power;
+      const double forward = square(h0.x) + square(h0.y);
+      const double backward = square(h0.z) + square(h0.w);
+      const double phase_speed = cascade.numbers[source].y / (repeat_period * waves_per_metre);
+      result.velocity_sum =
+          result.velocity_sum + Vec2{i, j} * (power * phase_speed * (forward - backward) /
+                                              ((forward + backward + 1e-300) * std::sqrt(i * i + j * j)));
     }
   }
   return result;
@@ -142,9 +149,9 @@ Quantiles sample_quantiles(const std::vector<float>& sorted) {
 }
 
 void set_thresholds(Whitecaps& whitecaps, const SceneDescription& scene) {
-  constexpr double kMaxStreakFraction = 0.33;  // of the coverage; taste
-  constexpr float kStreakOnsetWind = 13.0f;    // m/s; fitted: to Beaufort force 7, at which streaks begin
-  constexpr float kFullStreakWind = 23.0f;     // m/s; taste
+  constexpr double kMaxStreakFraction = 0.55;  // of the coverage; taste
+  constexpr float kStreakOnsetWind = 12.0f;    // m/s; fitted: to Beaufort force 7, at which streaks begin
+  constexpr float kFullStreakWind = 22.0f;     // m/s; taste
   const double cover = whitecap_cover(scene);
   const double streaks =
       kMaxStreakFraction * cover * smoothstep(kStreakOnsetWind, kFullStreakWind, static_cast<float>(scene.wind.speed));
@@ -173,9 +180,12 @@ double whitecap_cover(const SceneDescription& scene) {
   // Taste: nothing breaks in light air, and the power law diverges in storms.
   constexpr float kOnsetWind = 3.2f;  // m/s
   constexpr float kFullWind = 5.0f;   // m/s
-  constexpr double kMaxObservedCover = 0.3;
+  constexpr double kMaxObservedCover = 0.8;
   constexpr double kMaxCover = 0.9;
-  const double observed = std::min(kCoefficient * std::pow(scene.wind.speed, kExponent), kMaxObservedCover);
+  // Fitted: to the Beaufort scale. From force 9, driven foam whitens more of the sea than whitecaps alone.
+  constexpr float kGale = 20, kStorm = 27, kDrivenFoam = 0.6f;
+  const double driven = 1 + kDrivenFoam * smoothstep(kGale, kStorm, static_cast<float>(scene.wind.speed));
+  const double observed = std::min(kCoefficient * std::pow(scene.wind.speed, kExponent) * driven, kMaxObservedCover);
   return std::min(
       observed * smoothstep(kOnsetWind, kFullWind, static_cast<float>(scene.wind.speed)) * scene.foam.amount,
       kMaxCover);
@@ -222,6 +232,7 @@ Whitecaps make_whitecaps(const SceneDescription& scene, const std::vector<Cascad
   for (FoamCandidate& candidate : candidates) {
     FoamLayer& layer = candidate.layer;
     layer.weight = static_cast<float>(std::sqrt((1 - square(whitecaps.gust_weight)) * candidate.variance / total));
+    whitecaps.crest_velocity = whitecaps.crest_velocity + candidate.velocity_sum * (1 / total);
     layer.quantiles = sample_quantiles(simulate_breaking(candidate, whitecaps));
     const auto scale = static_cast<float>(1 / std::sqrt(candidate.variance));
     for (ModeAmplitudes& h0 : layer.amplitudes) h0 = {h0.x * scale, h0.y * scale, h0.z * scale, h0.w * scale};

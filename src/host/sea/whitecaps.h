@@ -6,6 +6,7 @@
 #include "host/scene/scene.h"
 #include "host/sea/cascade.h"
 #include "kernels/foam/breaking_maps.h"
+#include "kernels/math/vector.h"
 #include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
@@ -28,6 +29,7 @@ struct Whitecaps {
   float threshold = 0;
   float streak_threshold = 0;
   float shortest_breaker = 1;  // m, of wavelength
+  Vec2d crest_velocity{};      // m/s, of the waves that break
 
   // Subtracted from past compression, in standard deviations. At the end of the history window it exceeds any
   // compression, so a slot expires without popping.

@@ -32,66 +32,43 @@ FoamSimulation::Inputs::Inputs(const World& world)
       has_surf_or_hulls(!world.scene.objects.empty() || (world.ocean.coast && !world.ocean.coast->waves.empty())) {}
 
 FoamSimulation::FoamSimulation(Device& device, Inputs inputs)
-    : device_(device), inputs_(std::move(inputs)), held_(inputs_.whitecaps->lattice_slots) {
+    : inputs_(std::move(inputs)), texels_(device), lace_(device), held_(inputs_.whitecaps->lattice_slots) {
   const Whitecaps& whitecaps = *inputs_.whitecaps;
-  if (!whitecaps.layers.empty() || (inputs_.has_surf_or_hulls && inputs_.amount > 0)) lace_.assign(lace_map());
+  if (!whitecaps.layers.empty() || inputs_.has_surf_or_hulls) lace_.assign(lace_map());
   if (whitecaps.layers.empty()) return;
-  std::vector<ModeAmplitudes> amplitudes;
-  std::vector<ModeNumbers> numbers;
-  for (const FoamLayer& layer : whitecaps.layers) {
-    amplitudes.insert(amplitudes.end(), layer.amplitudes.begin(), layer.amplitudes.end());
-    numbers.insert(numbers.end(), layer.numbers.begin(), layer.numbers.end());
-  }
-  amplitudes_.assign(amplitudes);
-  numbers_.assign(numbers);
-  compressions_.resize(amplitudes.size() * (held_.size() + 1));
-  layer_count_ = static_cast<int>(whitecaps.layers.size());
-  texels_.fill_with_zeros(whitecaps.layers.size() * byte_map_pairs(whitecaps.size));
-  first_map_ = {texels_.data(), log2_of(whitecaps.size), log2_of(whitecaps.size) - 1};
+  compression_.emplace(device, inputs_.whitecaps, sea_.repeat_period, whitecaps.lattice_slots + 1);
+  texels_.fill_with_zeros(compression_->map_pairs());
 }
 
 std::size_t FoamSimulation::bytes_needed(const SceneDescription& scene, std::size_t cascade_count) {
   const Whitecaps plan = plan_whitecaps(scene);
-  const std::size_t per_mode =
-      sizeof(ModeAmplitudes) + sizeof(ModeNumbers) + (plan.lattice_slots + 1) * sizeof(Pair<float>);
-  const std::size_t per_layer =
-      plan.size == 0 ? 0 : per_mode * modes_per_field(plan.size) + byte_map_pairs(plan.size) * sizeof(TexelPair);
+  const std::size_t layers = plan.size == 0 ? 0 : std::min<std::size_t>(cascade_count, kMaxFoamLayers);
   const bool has_lace = plan.size > 0 || !scene.objects.empty() || scene.seabed;
-  return std::min<std::size_t>(cascade_count, kMaxFoamLayers) * per_layer + (has_lace ? noise_map_bytes() : 0);
-}
-
-void FoamSimulation::fill_slot(int slot, double time) {
-  Pair<float>* spectra = compressions_.data() + slot * amplitudes_.size();
-  device_.run(EvolveCompression{amplitudes_.data(), numbers_.data(), spectra, first_map_.size(), layer_count_,
-                                cycle_position(time, sea_.repeat_period)});
-  device_.inverse_fft(spectra, first_map_.size(), layer_count_);
+  return CompressionSimulation::bytes_needed(plan.size, layers, plan.lattice_slots + 1) +
+         layers * byte_map_pairs(plan.size) * sizeof(TexelPair) + (has_lace ? noise_map_bytes() : 0);
 }
 
 void FoamSimulation::go_to(double time) {
-  if (layer_count_ == 0) return;
+  if (!compression_) return;
   const Whitecaps& whitecaps = *inputs_.whitecaps;
   const int slots = whitecaps.lattice_slots;
   const double now = sea_.clock(time);
-  AccumulateBreaking remember{
-      reinterpret_cast<const float*>(compressions_.data()), slots + 1, {}, {}, first_map_, layer_count_};
+  std::array<float, kMaxFoamSlots> penalties{};
   const auto latest = static_cast<long>(std::floor(now / whitecaps.step));
   for (long index = latest; index > latest - slots; --index) {
     const auto slot = static_cast<int>((index % slots + slots) % slots);
     const double then = static_cast<double>(index) * whitecaps.step;
-    if (std::exchange(held_[slot], index) != index) fill_slot(slot, then);
-    remember.penalties[slot] = whitecaps.age_penalty(now - then);
+    if (std::exchange(held_[slot], index) != index) compression_->fill_slot(slot, then);
+    penalties[slot] = whitecaps.age_penalty(now - then);
   }
-  fill_slot(slots, now);
-  for (int layer = 0; layer < layer_count_; ++layer) remember.quantiles[layer] = whitecaps.layers[layer].quantiles;
-  device_.run(remember);
-  for (int level = 1; level < first_map_.last_level; ++level)
-    device_.run(ReduceByteMaps{first_map_, layer_count_, true, level});
+  compression_->fill_slot(slots, now);
+  compression_->find_breaking(penalties, texels_.data());
 }
 
 FoamField FoamSimulation::field_around(const Vec2d& anchor) const {
   const Whitecaps& whitecaps = *inputs_.whitecaps;
-  FoamField field{first_map_,
-                  layer_count_,
+  FoamField field{compression_ ? compression_->first_map(texels_.data()) : ByteMap{},
+                  layer_count(),
                   {},
                   {},
                   whitecaps.gust_weight,
@@ -102,12 +79,12 @@ FoamField FoamSimulation::field_around(const Vec2d& anchor) const {
                   {},
                   {},
                   static_cast<float>(inputs_.amount)};
-  for (int layer = 0; layer < layer_count_; ++layer) {
+  for (int layer = 0; layer < layer_count(); ++layer) {
     field.cascades[layer] = whitecaps.layers[layer].cascade;
     field.weights[layer] = whitecaps.layers[layer].weight;
   }
   // Taste. In metres, along the wind and across it: fine lace, coarse lace, streaks, surf.
-  constexpr std::array<Vec2d, 4> kPeriods{{{6.1, 5.3}, {31, 23}, {530, 37}, {410, 170}}};
+  constexpr std::array<Vec2d, 4> kPeriods{{{6.1, 5.3}, {31, 23}, {420, 53}, {270, 150}}};
   constexpr double kFineLaceTurn = 25;      // degrees from the wind; taste
   constexpr double kStreakSharpness = 1.5;  // by which their filter is narrowed; taste
   for (std::size_t i = 0; i < kPeriods.size(); ++i) {

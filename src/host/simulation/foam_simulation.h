@@ -10,6 +10,7 @@
 #include "host/scene/scene.h"
 #include "host/sea/sea.h"
 #include "host/sea/whitecaps.h"
+#include "host/simulation/compression_simulation.h"
 #include "host/world/world.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
@@ -39,23 +40,15 @@ class FoamSimulation {
   [[nodiscard]] FoamField field_around(const Vec2d& anchor) const;
 
   Buffer<TexelPair>& texels() { return texels_; }
-  [[nodiscard]] int layer_count() const { return layer_count_; }
+  [[nodiscard]] int layer_count() const { return static_cast<int>(inputs_.whitecaps->layers.size()); }
 
   static std::size_t bytes_needed(const SceneDescription& scene, std::size_t cascade_count);
 
  private:
-  void fill_slot(int slot, double time);
-
-  Device& device_;
   Inputs inputs_;
   const Sea& sea_ = *inputs_.sea;
-  Buffer<ModeAmplitudes> amplitudes_{device_};
-  Buffer<ModeNumbers> numbers_{device_};
-  Buffer<Pair<float>> compressions_{device_};
-  Buffer<TexelPair> texels_{device_};
-  Buffer<TexelPair> lace_{device_};
-  ByteMap first_map_{};
-  int layer_count_ = 0;
+  std::optional<CompressionSimulation> compression_;
+  Buffer<TexelPair> texels_, lace_;
   std::vector<std::optional<long>> held_;  // the lattice time in each slot
 };
 

@@ -109,28 +109,20 @@ WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
   numbers_.resize(amplitudes_.size());
   fields_.resize(amplitudes_.size() * kFieldCount);
   rise_.resize(square<std::size_t>(sea.resolution) * sea.cascades.size());
-  const auto map_texels = [&](const Cascade& cascade) -> std::size_t {
-    return level_offset(sea.resolution, level_count(cascade));
-  };
   std::size_t texel_count = 0;
-  for (const Cascade& cascade : sea.cascades) texel_count += map_texels(cascade);
-  texels_.fill_with_zeros(texel_count);
+  for (const Cascade& cascade : sea.cascades) texel_count += level_offset(sea.resolution, level_count(cascade));
 
   maps_.size = sea.resolution;
-  Texel* next_map = texels_.data();
   for (const Cascade& cascade : sea.cascades) {
     const auto& variances = is_velocity_ ? cascade.rate_variances : cascade.variances;
     const std::size_t first_mode = modes * maps_.cascade_count;
     device.upload(amplitudes_.data() + first_mode, cascade.amplitudes.data(), modes * sizeof(ModeAmplitudes));
     device.upload(numbers_.data() + first_mode, cascade.numbers.data(), modes * sizeof(ModeNumbers));
-    maps_.cascades[maps_.cascade_count++] = {next_map,
-                                             shape_steps(variances),
-                                             is_velocity_ ? 0 : static_cast<float>(cascade.mean_rise),
-                                             level_count(cascade),
-                                             {},
-                                             detail_steps(variances)};
-    next_map += map_texels(cascade);
+    maps_.cascades[maps_.cascade_count++] = {
+        nullptr, shape_steps(variances), is_velocity_ ? 0 : static_cast<float>(cascade.mean_rise), level_count(cascade),
+        {},      detail_steps(variances)};
   }
+  keep_maps_in(texels_.fill_with_zeros(texel_count));
   roughness_.assign(sea.roughness);
   if (sea.has_gusts) weather_.assign(weather_map());
   if (sea.mask) mask_cells_.assign(sea.mask->levels->cells());
@@ -198,6 +190,13 @@ void WaveSimulation::build_maps() {
   for (int level = 0; level < most_levels; ++level) device_.run(BuildWaveMaps{real_fields(), maps_, level});
 }
 
+void WaveSimulation::keep_maps_in(Texel* texels) {
+  for (int c = 0; c < maps_.cascade_count; ++c) {
+    maps_.cascades[c].shape = texels;
+    texels += level_offset(maps_.size, maps_.cascades[c].level_count);
+  }
+}
+
 void WaveSimulation::add_detail_maps() {
   const std::size_t pairs = byte_map_pairs(maps_.size);
   detail_.fill_with_zeros(pairs * maps_.cascade_count);
@@ -219,6 +218,12 @@ CoastField WaveSimulation::coast_around(const Vec2d& anchor, double time) {
   field.waves = shore_waves_.data();
   field.grid = coast.refraction.around(anchor);
   field.nodes = shore_nodes_.data();
+  // Taste: wavelengths in metres, and bearings.
+  constexpr std::array<Vec2d, 4> kCusps{{{3.7, 75}, {6.7, 150}, {13.9, 112}, {33, 58}}};
+  for (std::size_t i = 0; i < kCusps.size() && waves.size() > 1; ++i) {
+    const Vec2d k = toward_bearing(kCusps[i].y) * (1 / kCusps[i].x);
+    field.cusps[i] = convert<float>(Vec3d{k.x, k.y, std::fmod(dot(k, anchor), 1)});
+  }
   return field;
 }
 

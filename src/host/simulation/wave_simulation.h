@@ -40,6 +40,8 @@ class WaveSimulation {
   // Of velocity, it needs the same sea's displacements, transformed but with no rise yet.
   void add_rise(const WaveSimulation* displacements = nullptr);
   void build_maps();
+  // Makes `build_maps` and `maps` use this memory, which is as large as `texels`.
+  void keep_maps_in(Texel* texels);
   // Makes `build_maps` fill the maps of detail too, which only pixels need.
   void add_detail_maps();
 

@@ -43,7 +43,7 @@ void DataStage::look_ahead(const FrameState& frame, RecordDataPasses& kernel) {
   const Vec2f moved = convert<float>(camera.anchor - anchor);
   kernel.next_view = camera.view;
   kernel.next_view.eye = camera.view.eye + Vec3f{moved.x, 0, moved.y};
-  next_poses_.send(pose_records(world.scene, frame.surface_query, next.instant, anchor, kernel.next_view.eye));
+  next_poses_.send(pose_records(world, frame.surface_query, next.instant, anchor, kernel.next_view.eye));
   kernel.next_poses = next_poses_.data();
 }
 
@@ -55,15 +55,22 @@ void DataStage::run(FrameState& frame) {
     frame.sea.object_points = object_points_.data();
   }
   const Pass& region = frame.region;
+  const FoamCover foam{frame.instances, static_cast<float>(ocean_.sea->height_deviation)};
   if (region.mode != ViewMode::kBeauty) {
     // The significant height: four deviations.
     const float height_range = max(4 * static_cast<float>(ocean_.sea->height_deviation), 1e-3f);
-    device_.run(ShadeDiagnosticView{frame.sea, region.mode, frame.patches, frame.bin_starts, height_range,
+    device_.run(ShadeDiagnosticView{frame.sea, foam, region.mode, frame.patches, frame.bin_starts, height_range,
                                     frame.region_image()});
   } else if (region.layout.passes != 0) {
-    RecordDataPasses kernel{
-        frame.sea, region.rect,         convert<float>(frame.camera.anchor), {}, {}, frame.instances.poses,
-        nullptr,   frame.region_image()};
+    RecordDataPasses kernel{frame.sea,
+                            foam,
+                            region.rect,
+                            convert<float>(frame.camera.anchor),
+                            {},
+                            {},
+                            frame.instances.poses,
+                            nullptr,
+                            frame.region_image()};
     if (region.layout.has(DataPass::kMotion)) look_ahead(frame, kernel);
     device_.run(kernel);
   }

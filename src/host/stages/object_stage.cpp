@@ -36,9 +36,19 @@ int supersampling_of(const SceneDescription::Output& output, int samples) {
   return samples < 4 && max(output.width, output.height) <= kLargest ? 2 : 1;
 }
 
+// In metres above the mesh's origin. Waves climb a fixed object, while a float rides all but the shortest.
+double top_of_wet_band(const SceneObject& object, const Instant& instant, const Sea& sea, double gravity) {
+  constexpr double kOnFixed = 2, kOnFloat = 0.6, kPerHead = 0.03, kMostOfBeam = 0.12;  // taste
+  const RestPose pose = object.rest_pose(instant);
+  const double thrown = object.has_wake ? kPerHead * square(pose.speed) / gravity : 0;
+  return pose.waterline - pose.position.y +
+         (object.floats ? std::min(kOnFloat * sea.height_deviation + thrown, kMostOfBeam * pose.beam)
+                        : kOnFixed * sea.height_deviation);
+}
+
 }  // namespace
 
-std::vector<Quad<float>> pose_records(const SceneDescription& scene, SurfaceQuery& surface, const Instant& instant,
+std::vector<Quad<float>> pose_records(const World& world, SurfaceQuery& surface, const Instant& instant,
                                       const Vec2d& anchor, const Vec3f& eye) {
   // Taste: the width of the foam round a hull, in metres, as a power of its beam.
   constexpr double kFoamAtOneMetre = 0.22;
@@ -50,14 +60,14 @@ std::vector<Quad<float>> pose_records(const SceneDescription& scene, SurfaceQuer
     records.push_back({v.x, v.y, v.z, static_cast<float>(last)});
   };
   for (std::size_t i = 0; i < poses.size(); ++i) {
-    const SceneObject& object = scene.objects[i];
+    const SceneObject& object = world.scene.objects[i];
     const auto& [origin, scale, turn, heading] = poses[i];
     const Vec2d from_nadir = horizontal(origin) - anchor - horizontal(eye);
     const Vec3d size = (object.model->high - object.model->low) * scale;
     add({turn.v.x, turn.v.y, turn.v.z}, turn.r);
     add(origin - Vec3d{anchor.x, dot(from_nadir, from_nadir) / (2 * kEarthRadius), anchor.y},
         kFoamAtOneMetre * std::pow(std::max(std::min(size.x, size.z), 0.01), kFoamExponent));
-    add(scale, 0);
+    add(scale, top_of_wet_band(object, instant, *world.ocean.sea, world.scene.sea.gravity));
     add(object.colour ? object.colour->at(instant) : Vec3d{}, object.colour ? 1 : 0);
   }
   return records;
@@ -97,7 +107,7 @@ ObjectStage::ObjectStage(Device& device, Inputs inputs) : device_(device), meshe
 Instances ObjectStage::place(const FrameState& frame) {
   const SceneDescription& scene = frame.world.scene;
   const std::vector<Quad<float>> records =
-      pose_records(scene, frame.surface_query, frame.instant, frame.camera.anchor, frame.camera.view.eye);
+      pose_records(frame.world, frame.surface_query, frame.instant, frame.camera.anchor, frame.camera.view.eye);
   std::vector<BvhPrimitive> boxes;
   box_corners_.clear();
   for (int i = 0; i < std::ssize(scene.objects); ++i) {

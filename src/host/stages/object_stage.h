@@ -28,7 +28,7 @@
 namespace spindrift {
 
 // The records of kernels/objects/instances.h. `eye` is from the anchor.
-std::vector<Quad<float>> pose_records(const SceneDescription& scene, SurfaceQuery& surface, const Instant& instant,
+std::vector<Quad<float>> pose_records(const World& world, SurfaceQuery& surface, const Instant& instant,
                                       const Vec2d& anchor, const Vec3f& eye);
 
 class ObjectStage : public Stage {

@@ -27,7 +27,7 @@
 namespace spindrift {
 namespace {
 
-struct ParticleKind {
+struct DriftingKind {
   const char* name;
   double box;      // m
   double density;  // per cubic metre
@@ -37,7 +37,7 @@ struct ParticleKind {
 };
 
 // All taste. Far away only the larger specks show, so they have a larger box.
-std::array<ParticleKind, 3> particle_kinds(const SceneDescription& scene) {
+std::array<DriftingKind, 3> particle_kinds(const SceneDescription& scene) {
   constexpr double kOceanScattering = 0.2, kMostTurbid = 6;  // 1/m, and times that
   constexpr double kFreshWind = 8, kMostBubbly = 4;          // m/s, and times its bubbles
   const double turbidity = std::min(scene.water.scattering.y / kOceanScattering, kMostTurbid);
@@ -48,7 +48,7 @@ std::array<ParticleKind, 3> particle_kinds(const SceneDescription& scene) {
            {"bubbles", 9, 30 * aeration, 0.0016f, {0, 0.1, 0}, true}}};
 }
 
-ParticleBox box_of(const ParticleKind& kind, const FrameState& frame) {
+ParticleBox box_of(const DriftingKind& kind, const FrameState& frame) {
   const Sea& sea = *frame.world.ocean.sea;
   const auto fixed = [](double boxes) { return fixed_fraction(static_cast<float>(boxes - std::floor(boxes))); };
   // A whole number of boxes in the sea's repeat period.
@@ -95,7 +95,7 @@ void ParticleStage::splat(const FrameState& frame) {
   }
   sway_.resize(1);
   device_.run(FindSway{frame.sea.waves, camera.view.eye, sway_.data()});
-  for (const ParticleKind& kind : particle_kinds(scene)) {
+  for (const DriftingKind& kind : particle_kinds(scene)) {
     device_.run(SplatParticles{box_of(kind, frame), sway_.data(), camera.view, camera.blur, optics, 1 / step_,
                                frame.sea.visibility, frame.film, sums_.data()});
   }

@@ -129,9 +129,7 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
         ShadePixels<ClassicShading>{frame.sea, {frame.lighting.sky, 1 / frame.lighting.metered_exposure}, film});
   } else if (has_objects || shows_bed) {
     device_.run(ShadePixels<SeabedAndObjectShading>{
-        frame.sea,
-        {physical, lit, frame.instances, static_cast<float>(sight), min(static_cast<float>(scene.foam.amount), 1.0f)},
-        film});
+        frame.sea, {physical, lit, frame.instances, static_cast<float>(sight)}, film});
   } else {
     device_.run(ShadePixels<PhysicalShading>{frame.sea, physical, film});
   }

@@ -46,18 +46,22 @@ double attenuation_distance(const Vec3f& extinction, double optical_depth) {
 
 WaterColours water_colours(const SceneDescription::Water& water) {
   // Taste: bubbles are white, and seen through a few metres of water.
-  constexpr double kBubbleReflectance = 0.013;  // 1/sr
+  constexpr double kBubbleReflectance = 0.042;  // 1/sr
   constexpr double kBubblePath = 3;             // m
+  constexpr double kFoamPath = 1.8;             // m of water that light crosses within foam; taste
   // Taste: sunlight that scatters within a back-lit crest.
-  constexpr double kCrestGain = 0.011;     // 1/sr
+  constexpr double kCrestGlow = 0.011;     // 1/sr
   constexpr int kCrestScatteringPath = 4;  // m
   constexpr int kCrestAbsorptionPath = 7;  // m
   return {
       per_water_channel(water, deep_reflectance),
       per_water_channel(water, [](double a, double /*b*/) { return kBubbleReflectance * std::exp(-kBubblePath * a); }),
-      per_water_channel(water, [](double a, double b) {
-        return -kCrestGain * std::expm1(-kCrestScatteringPath * b) * std::exp(-kCrestAbsorptionPath * a);
-      })};
+      per_water_channel(water,
+                        [](double a, double b) {
+                          return -kCrestGlow * std::expm1(-kCrestScatteringPath * b) *
+                                 std::exp(-kCrestAbsorptionPath * a);
+                        }),
+      per_water_channel(water, [](double a, double /*b*/) { return std::exp(-kFoamPath * std::min(a, 1.0)); })};
 }
 
 WaterOptics water_optics(const SceneDescription::Water& water, const Vec3f& sun_direction, const Vec3f& sun_irradiance,

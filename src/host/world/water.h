@@ -10,6 +10,7 @@ namespace spindrift {
 // Radiance per unit of irradiance, in 1/sr: see PhysicalShading.
 struct WaterColours {
   Vec3f deep, bubbly, thin;
+  Vec3f within_foam;  // a factor on light that has come through a heap of foam
 };
 WaterColours water_colours(const SceneDescription::Water& water);
 

@@ -81,6 +81,11 @@ class StreamedBuffer {
  public:
   explicit StreamedBuffer(Device& device) : device_(device), staged_(device), resident_(device) {}
 
+  void reserve(std::size_t size) {
+    staged_.resize(size);
+    resident_.resize(size);
+  }
+
   void send(std::span<const T> values) {
     staged_.resize(values.size());
     resident_.resize(values.size());

@@ -14,9 +14,18 @@ inline constexpr int kInverseDepthPlane = 3;
 inline constexpr int kAlphaPlane = 4;
 constexpr int film_planes(bool has_alpha) { return has_alpha ? 5 : 4; }
 
+// An orthographic depth can be zero or negative, so nearer than this the inverse goes on as a straight line.
+inline constexpr float kNearestInverted = 0.01f;  // m
+
 template <class F>
 KERNEL_FN F inverse_depth_of(F depth) {
-  return reciprocal(max(depth, 0.01f));  // an orthographic depth can be zero or negative
+  return reciprocal(max(depth, kNearestInverted)) + max(kNearestInverted - depth, 0.0f);
+}
+// The sky is `furthest`.
+template <class F>
+KERNEL_FN F depth_of(F inverse_depth, float furthest) {
+  return reciprocal(clamp(inverse_depth, 1 / furthest, 1 / kNearestInverted)) -
+         max(inverse_depth - 1 / kNearestInverted, 0.0f);
 }
 
 struct Film {
@@ -73,6 +82,13 @@ struct Film {
   template <class F>
   KERNEL_FN void add(Items<F> at, const Vec3<F>& radiance) const {
     write(at, light(at) + radiance * weight);
+  }
+
+  // Lays premultiplied light over all the samples.
+  template <class F>
+  KERNEL_FN void cover(Items<F> at, const Vec3<F>& radiance, F opacity) const {
+    write(at, radiance + light(at) * (1.0f - opacity));
+    if (has_alpha) store(at, row(kAlphaPlane, at.y), opacity + load(at, row(kAlphaPlane, at.y)) * (1.0f - opacity));
   }
 
   // Completes the current sample in pixels that an earlier kernel left black.

@@ -20,13 +20,13 @@
 namespace spindrift {
 
 // The range of breaking index over which foam thins from solid, through lace, to nothing.
-inline constexpr float kLaceRange = 0.33f;  // standard deviations; taste
+inline constexpr float kLaceRange = 0.45f;  // standard deviations; taste
 // The same for wind streaks, which follow breaking far more loosely.
-inline constexpr float kStreakRange = 1.1f;  // standard deviations; taste
+inline constexpr float kStreakRange = 2.0f;  // standard deviations; taste
 // Taste: bubbles spread wider than foam, and have softer edges.
-inline constexpr float kBubbleMargin = 0.25f, kBubbleVariance = 0.16f;
+inline constexpr float kBubbleMargin = 0.2f, kBubbleVariance = 0.16f;
 // The weight of the fine lace against the coarse, in whitecaps.
-inline constexpr float kWhitecapFineLace = 0.6f;  // taste
+inline constexpr float kWhitecapFineLace = 0.55f;  // taste
 // The filter for foam is this fraction of a footprint's width, at the least.
 inline constexpr float kFoamFilterWidth = 0.7f;  // taste
 
@@ -46,11 +46,32 @@ struct FoamField {
 
   [[nodiscard]] KERNEL_FN bool has_streaks() const { return layer_count > 0 && streak_threshold < 100; }
 
-  // The lace in one of its frames. The filter's width is in metres.
+  // The compression at which a crest is making foam. However much foam lies about, few crests are.
+  [[nodiscard]] KERNEL_FN float fresh_threshold() const {
+    constexpr float kLeast = 1.35f, kPerThreshold = 0.35f;  // standard deviations; taste
+    return kLeast + kPerThreshold * max(threshold, 0.0f);
+  }
+
+  // Eddies draw foam out, one way here and another there: three shears, each of which keeps area.
   template <class F>
-  [[nodiscard]] KERNEL_FN Channels<F> pattern(int frame, const Vec2<F>& rest, F width_log2) const {
-    return noise_map(lace).sample(lace_format(), fixed_position(frames[frame].at(rest)),
-                                  width_log2 - periods_log2[frame]);
+  [[nodiscard]] KERNEL_FN Vec2<F> swirled(const Vec2<F>& place) const {
+    // Taste: whole cycles in the surf's frame, and the greatest shift in metres.
+    const auto sheared = [&](const Vec2<F>& from, float along, float across, float shift) KERNEL_INLINE {
+      const Vec2f k = frames[3].u * along + frames[3].v * across;
+      const F saw = fraction(dot(from, k) + (along * frames[3].anchor.x + across * frames[3].anchor.y)) - 0.5f;
+      return from + Vec2f{-k.y, k.x} * (saw * (1.0f - 2.0f * abs(saw)) * (8 * shift * rsqrt(dot(k, k))));
+    };
+    return sheared(sheared(sheared(place, 11, 2, 0.9f), -13, 9, 0.5f), 37, 8, 0.22f);
+  }
+
+  // The lace in one of its frames, made smaller by a whole number. The filter's width is in metres.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Channels<F> pattern(int frame, const Vec2<F>& rest, F width_log2, int shrink = 1) const {
+    const Vec2<IntOf<F>> place = fixed_position(frames[frame].at(rest));
+    return noise_map(lace).sample(
+        lace_format(),
+        Vec2<IntOf<F>>{wrapping_product(place.x, IntOf<F>(shrink)), wrapping_product(place.y, IntOf<F>(shrink))},
+        width_log2 - (periods_log2[frame] - (shrink > 1 ? rough_log2(to_float(shrink)) : 0)));
   }
 };
 
@@ -108,15 +129,39 @@ KERNEL_FN Breaking<F> sample_breaking(const FoamField& foam, const WaveField& wa
 // look.
 template <class F>
 KERNEL_FN F foam_margin(const FoamField& foam, const WaveField& waves, const MeshValues<F>& vertex) {
-  // Past this many deviations of the softest edge, which is that of the bubbles, 0.5% of them is left.
+  // Past this many deviations of the softest edge, which is that of the lace, no foam is drawn.
   constexpr float kTail = 3.2f;
   constexpr float kWidest = 0.21f;    // breakers: a mesh with a wider filter can't tell
   constexpr float kMaxMargin = 4.0f;  // standard deviations, which is also the allowance for what that mesh misses
   const F coarseness = vertex.spacing * (1 / (kWidest * foam.shortest_breaker));
   if (foam.layer_count == 0 || foam.has_streaks() || !any(coarseness < 1.0f)) return kMaxMargin;
   const Filtered<F> index = sample_breaking(foam, waves, vertex, rough_log2(vertex.spacing)).index;
-  const F margin = index.mean - foam.threshold + kTail * sqrt(index.variance + kBubbleVariance);
+  const F margin = index.mean - foam.threshold + kTail * sqrt(index.variance + square(kLaceRange));
   return mix(clamp(margin, -kMaxMargin, kMaxMargin), kMaxMargin, square(square(min(coarseness, 1.0f))));
+}
+
+// The breaking away from any mesh. `width` is the filter's, in metres.
+template <class F>
+KERNEL_FN Breaking<F> breaking_at(const FoamField& foam, const WaveField& waves, const Vec2<F>& rest, F width,
+                                  const Surf<F>& surf) {
+  return sample_breaking(foam, waves, MeshValues<F>{rest, width, {}, 0.0f, 0.0f, 1.0f, surf}, rough_log2(width));
+}
+
+// 0 to 1: where a whitecap is still being made.
+template <class F>
+KERNEL_FN F whitecap_roller(const FoamField& foam, const Breaking<F>& breaking) {
+  constexpr float kStart = -0.2f, kFull = 0.35f;  // standard deviations; taste
+  return smoothstep(kStart, kFull,
+                    min(breaking.index.mean - foam.threshold, breaking.compression - foam.fresh_threshold()) +
+                        0.5f * sqrt(breaking.index.variance));
+}
+
+// No crest breaks evenly, so this standard normal noise modulates the surf along it.
+template <class F>
+KERNEL_FN F surf_intensity(const FoamField& foam, const Vec2<F>& rest, F width) {
+  constexpr float kMinNoiseWidth = 2.5f;  // m; taste
+  constexpr float kGain = 1.7f;           // fitted: to what that filter leaves
+  return kGain * foam.pattern(3, rest, rough_log2(max(width, kMinNoiseWidth))).a;
 }
 
 // The fraction of a pattern that lies above -level. `softness` blurs its edges, since thin foam is translucent.
@@ -138,12 +183,12 @@ struct FoamDensity {
 template <class F>
 KERNEL_FN FoamDensity<F> whitecap_density(const FoamField& foam, const WaveField& waves,
                                           const SampleContext<F>& context) {
-  constexpr float kNoFoam = -9.0f;                        // a level with no visible cover
-  constexpr float kMaxThreshold = 100.0f;                 // keeps an infinite threshold out of the arithmetic
-  constexpr float kFilterLength = 0.4f;                   // of the footprint's length; taste
-  constexpr float kFreshStart = 0.8f, kFreshFull = 2.2f;  // standard deviations of compression; taste
-  constexpr float kUnresolvedFresh = 0.8f;                // the weight of crests that the filter removed; taste
-  constexpr float kFadeRate = 3.0f;                       // per standard deviation of the margin; taste
+  constexpr float kNoFoam = -9.0f;                         // a level with no visible cover
+  constexpr float kMaxThreshold = 100.0f;                  // keeps an infinite threshold out of the arithmetic
+  constexpr float kFilterLength = 0.4f;                    // of the footprint's length; taste
+  constexpr float kFreshStart = -0.9f, kFreshFull = 0.3f;  // standard deviations of compression; taste
+  constexpr float kUnresolvedFresh = 0.8f;                 // the weight of crests that the filter removed; taste
+  constexpr float kFadeRate = 3.0f;                        // per standard deviation of the margin; taste
   // The foam of surf and wakes is fresher where the sea is compressed, so it needs the maps too.
   constexpr float kLeastSaturation = 0.25f, kPerSaturation = 4.0f, kPerWakeFoam = 100.0f;  // taste
   const F margin = max(context.foam_margin, max((context.surf.saturation - kLeastSaturation) * kPerSaturation,
@@ -157,7 +202,8 @@ KERNEL_FN FoamDensity<F> whitecap_density(const FoamField& foam, const WaveField
   const F fade = saturate(kFadeRate * margin);
   return {select(may_show, excess * rough_rsqrt(index.variance + square(kLaceRange)), F(kNoFoam)),
           (index.mean - min(foam.streak_threshold, kMaxThreshold)) * rough_rsqrt(index.variance + square(kStreakRange)),
-          fade * smoothstep(kFreshStart, kFreshFull, compression + kUnresolvedFresh * sqrt(index.variance)),
+          fade * smoothstep(kFreshStart, kFreshFull,
+                            compression - foam.fresh_threshold() + kUnresolvedFresh * sqrt(index.variance)),
           fade * normal_cdf((excess + kBubbleMargin) * rough_rsqrt(index.variance + kBubbleVariance))};
 }
 
@@ -169,16 +215,14 @@ KERNEL_FN FoamDensity<F> with_surf(const FoamDensity<F>& base, const FoamField& 
   if (!any(surf.saturation > 0.0f)) return base;
   const F age = surf.age();
 
-  // No crest breaks evenly, so noise modulates the foam along it.
-  constexpr float kMinNoiseWidth = 0.8f;  // m; taste
-  const F intensity = foam.pattern(3, context.rest, rough_log2(max(context.footprint.width, kMinNoiseWidth))).a;
+  const F intensity = surf_intensity(foam, context.rest, context.footprint.width);
   constexpr float kZoneStart = 0.42f, kZoneFull = 0.68f;  // of Surf::saturation; taste
   const F zone = smoothstep(kZoneStart, kZoneFull, surf.saturation);
 
   // Taste: the trail behind a breaker. Ages are in periods. Where the noise is low, it is weaker and decays faster.
   constexpr float kFullAge = 0.11f, kDecayAge = 0.25f, kFadeAge = 0.7f;
   constexpr float kDecayRate = 4.6f, kDecayVariation = 0.45f, kWeakTrail = 0.68f, kWeakIntensity = -1.5f;
-  const F sharp_trail = surf.breaking() * smoothstep(0.0f, kFullAge, age) *
+  const F sharp_trail = surf.breaking(intensity) * smoothstep(0.0f, kFullAge, surf.foam_age(intensity)) *
                         exp(exp(-kDecayVariation * intensity) * -kDecayRate * max(age - kDecayAge, 0.0f)) *
                         smoothstep(1.0f, kFadeAge, age) *
                         mix(kWeakTrail, 1.0f, smoothstep(kWeakIntensity, 0.0f, intensity));
@@ -194,18 +238,21 @@ KERNEL_FN FoamDensity<F> with_surf(const FoamDensity<F>& base, const FoamField& 
   const F trail = mix(sharp_trail, kMeanTrail * zone, spread);
 
   // Taste: levels, in standard deviations. A trail adds to the residual foam, or stands alone on clear water.
-  constexpr float kClearLevel = -4.0f, kResidualLevel = -1.15f, kTrailGain = 3.9f;
-  constexpr float kLoneTrailGain = 6.6f, kLoneTrailBias = 4.0f;
-  constexpr float kZoneNoise = 0.3f, kTrailNoise = 0.6f;
+  constexpr float kClearLevel = -4.0f, kResidualLevel = -0.8f, kTrailGain = 2.7f;
+  constexpr float kLoneTrailGain = 5.7f, kLoneTrailBias = 4.0f;
+  constexpr float kFaceClearing = 0.3f, kZoneNoise = 0.55f, kTrailNoise = 0.6f;
   constexpr int kAmountPenalty = 8;
+  constexpr float kPerDoubling = 0.8f, kSwashThinning = 0.7f, kSwashDepth = 0.3f;  // the last in metres
   const F level =
-      max(mix(kClearLevel, kResidualLevel, zone) + kTrailGain * trail, kLoneTrailGain * trail - kLoneTrailBias) +
-      intensity * (kZoneNoise * zone + kTrailNoise * trail) - kAmountPenalty * square(1 - min(amount, 1.0f));
+      max(mix(kClearLevel, kResidualLevel, zone) - kFaceClearing * surf.face() * (1.0f - trail) + kTrailGain * trail,
+          kLoneTrailGain * trail - kLoneTrailBias) +
+      intensity * (kZoneNoise * zone + kTrailNoise * trail) - kAmountPenalty * square(1 - min(amount, 1.0f)) +
+      zone * (kPerDoubling * log2(max(amount, 1.0f)) - kSwashThinning * smoothstep(kSwashDepth, 0.0f, surf.depth));
 
-  constexpr float kZoneBubbles = 0.5f, kSurfFineLace = 0.88f;  // taste
-  constexpr float kCloseWidth = 0.05f, kFarWidth = 0.25f;      // m of footprint; taste
-  const F bubbles = saturate(kZoneBubbles * zone + trail) * saturate(surf.depth) * min(amount, 1.0f);
-  return {max(base.level, level), base.streak_level, max(base.fresh, mix(surf.roller(), kMeanTrail, spread)),
+  constexpr float kZoneBubbles = 0.12f, kTrailBubbles = 0.7f, kSurfFineLace = 0.5f;  // taste
+  constexpr float kCloseWidth = 0.05f, kFarWidth = 0.25f;                            // m of footprint; taste
+  const F bubbles = saturate(kZoneBubbles * zone + kTrailBubbles * trail) * saturate(surf.depth) * min(amount, 1.0f);
+  return {max(base.level, level), base.streak_level, max(base.fresh, mix(surf.roller(intensity), kMeanTrail, spread)),
           max(base.bubbles, bubbles),
           mix(F(kWhitecapFineLace), kSurfFineLace, zone * smoothstep(kFarWidth, kCloseWidth, context.footprint.width))};
 }
@@ -215,7 +262,7 @@ template <class F>
 KERNEL_FN FoamDensity<F> with_wake(const FoamDensity<F>& base, const WakeSample<F>& wake, float amount) {
   constexpr float kLogitToProbit = 0.41f;                 // ln(2) / 1.7, the usual logistic approximation
   constexpr float kMinCover = 1e-6f;                      // keeps the logarithm finite
-  constexpr float kMaxCover = 0.97f;                      // taste
+  constexpr float kMaxCover = 0.85f;                      // taste
   constexpr float kFreshStart = 0.1f, kFreshFull = 0.7f;  // covers; taste
   constexpr float kWakeFineLace = 0.72f;                  // taste
   constexpr float kFineLaceFull = 0.05f;                  // cover; taste
@@ -242,34 +289,52 @@ KERNEL_FN Foam<F> sample_foam(const FoamField& foam, const WaveField& waves, con
   constexpr float kFilterLength = 0.22f;  // of the footprint's length; taste
   const F lace_width_log2 =
       rough_log2(max(kFoamFilterWidth * context.footprint.width, kFilterLength * context.footprint.length));
-  const auto pattern = [&](int which) { return foam.pattern(which, context.rest, lace_width_log2); };
+
   const F presence = smoothstep(kMinLevel, kMinLevel + kFadeIn, level);
   const bool is_present = any(presence > 0.0f);
   if (!foam.has_streaks() && !is_present) return result;
+  const Vec2<F> place = foam.swirled(context.lace_place);
+  const auto pattern = [&](int which) { return foam.pattern(which, place, lace_width_log2); };
   const Channels<F> fine = pattern(0);
   if (is_present) {
-    constexpr float kLaceSoftness = 0.42f, kFineRelief = 0.7f;  // taste
+    constexpr float kLaceSoftness = 0.28f, kFineRelief = 0.7f;  // taste
     // Taste: foam piles up with its level and on the lace's walls. Fresh foam thickens sooner, and further.
     constexpr float kMaxPileLevel = 1.3f, kPileFromLace = 1.5f, kPileFromVariance = 1.2f;
-    constexpr float kOldThickness = 0.6f, kOldStart = 0.8f, kOldFull = 4.0f;
-    constexpr float kFreshStart = -0.5f, kFreshFull = 2.6f;
+    constexpr float kOldThickness = 0.7f, kOldStart = -0.5f, kOldFull = 3.2f;
+    constexpr float kFreshStart = -1.0f, kFreshFull = 3.0f;
     const Channels<F> coarse = pattern(1);
-    const Filtered<F> lace = add_weighted(add_weighted({}, filtered_normal(fine), density.fine_weight),
-                                          filtered_normal(coarse), sqrt(1.0f - square(density.fine_weight)));
+    Filtered<F> lace = add_weighted(add_weighted({}, filtered_normal(fine), density.fine_weight),
+                                    filtered_normal(coarse), sqrt(1.0f - square(density.fine_weight)));
+    result.relief = Vec2<F>{fine.c, fine.d} * kFineRelief + Vec2<F>{coarse.c, coarse.d};
+    result.grain = kFineRelief * (fine.e + coarse.e);
+    // Close up, the fine lace comes again at a fifth of its size.
+    constexpr float kCloseWeight = 0.5f, kCloseLog2 = -6.3f, kFarLog2 = -5.0f;  // taste
+    if (const F weight = kCloseWeight * smoothstep(kFarLog2, kCloseLog2, lace_width_log2); any(weight > 0.0f)) {
+      const Channels<F> finest = foam.pattern(0, place, lace_width_log2, 5);
+      lace = add_weighted(add_weighted({}, lace, sqrt(1.0f - square(weight))), filtered_normal(finest), weight);
+      result.relief = result.relief + Vec2<F>{finest.c, finest.d} * weight;
+      result.grain = result.grain + finest.e * weight;
+    }
     result.cover = pattern_cover(level, lace, kLaceSoftness) * presence;
     const F pile = min(level, kMaxPileLevel) + kPileFromLace * lace.mean + kPileFromVariance * lace.variance;
     result.thickness = mix(kOldThickness * smoothstep(kOldStart, kOldFull, pile), 1.0f,
                            density.fresh * smoothstep(kFreshStart, kFreshFull, pile)) *
                        presence;
-    result.relief = (Vec2<F>{fine.c, fine.d} * kFineRelief + Vec2<F>{coarse.c, coarse.d}) * presence;
-    result.grain = fine.e * presence;
+    result.relief = result.relief * presence;
+    result.grain = result.grain * presence;
   }
   if (foam.has_streaks()) {
     // Taste: the two weights' squares add to 1.
-    constexpr float kStreakWeight = 0.8f, kFineWeight = 0.6f, kStreakSoftness = 0.7f;
-    const Filtered<F> streaks =
-        add_weighted(add_weighted({}, filtered_normal(pattern(2)), kStreakWeight), filtered_normal(fine), kFineWeight);
+    constexpr float kMeander = 0.4f;  // of the swirl; taste
+    constexpr float kStreakWeight = 0.9f, kFineWeight = 0.436f, kStreakSoftness = 0.5f;
+    const Filtered<F> streaks = add_weighted(
+        add_weighted({}, filtered_normal(foam.pattern(2, mix(context.lace_place, place, kMeander), lace_width_log2)),
+                     kStreakWeight),
+        filtered_normal(fine), kFineWeight);
     result.cover = mix(result.cover, 1.0f, pattern_cover(density.streak_level, streaks, kStreakSoftness));
+    constexpr float kStreakThickness = 0.7f, kThinLevel = -0.8f, kThickLevel = 1.2f;  // taste
+    result.thickness = max(result.thickness,
+                           kStreakThickness * smoothstep(kThinLevel, kThickLevel, density.streak_level + streaks.mean));
   }
   return result;
 }

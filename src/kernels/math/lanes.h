@@ -228,6 +228,15 @@ KERNEL_FN int atomic_add(int* counter, int amount) {  // NOLINT(readability-non-
   return DEVICE_OR_HOST(atomicAdd(counter, amount), __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED));
 }
 
+// Adds a record of `Size` parts to a list, in any order. The count goes on past the capacity.
+template <std::size_t Size>
+KERNEL_FN void append(bool is_kept, Quad<float>* list, int* count, int capacity,
+                      const std::array<Quad<float>, Size>& record) {
+  if (!is_kept) return;
+  const int index = atomic_add(count, 1);
+  for (std::size_t part = 0; part < Size && index < capacity; ++part) list[Size * index + part] = record[part];
+}
+
 KERNEL_FN void atomic_max(int* word, int value) {  // NOLINT(readability-non-const-parameter): likewise
 #ifdef __CUDA_ARCH__
   atomicMax(word, value);

@@ -27,9 +27,9 @@ inline constexpr int kPoseRecords = 4;
 
 template <class T>
 struct Pose {
-  Quad<T> rotation;  // a unit quaternion, real part last
-  Quad<T> origin;    // then the width of the foam around it
-  Quad<T> scale;
+  Quad<T> rotation;        // a unit quaternion, real part last
+  Quad<T> origin;          // then the width of the foam around it
+  Quad<T> scale;           // then the top of the band that the water wets, in metres above the origin
   Quad<T> color_override;  // RGB, then 1 if it replaces the mesh's colours
 
   // `sign` is -1 for the inverse rotation.
@@ -111,18 +111,35 @@ struct Instances {
     const F uv_density = abs(cross(uv_b - uv, uv_c - uv)) * rsqrt(dot(area, area) + 1e-30f);
     const Channels<F> texel =
         texture(material.z, blend(uv, uv_b, uv_c), 0.5f * log2(uv_density * square(width) + 1e-20f));
+    const F wet = wetness(
+        (xyz(r[0]) + xyz(r[1]) * point.barycentrics.x + xyz(r[2]) * point.barycentrics.y) * xyz(pose.scale), pose);
+    constexpr float kWetDarkening = 0.3f, kWetSmoothing = 0.6f;  // taste
     // A shading normal that is missing, or nearly in the face's plane, gives way to the face's own.
     return {
         select(abs(normal_cosine) < 0.01f, face, select(normal_cosine < 0.0f, shading_normal * -1.0f, shading_normal)),
         face,
         mix(albedo_root * albedo_root, xyz(pose.color_override), pose.color_override.w) *
-            Vec3<F>{texel.a, texel.b, texel.c},
-        material.x * texel.d,
+            Vec3<F>{texel.a, texel.b, texel.c} * (1.0f - kWetDarkening * wet),
+        material.x * texel.d * (1.0f - kWetSmoothing * wet),
         material.y * texel.e,
         pose.origin.w};
   }
 
  private:
+  // 0 to 1. `place` is in metres along the mesh's own axes. The band's edge is scalloped.
+  template <class F>
+  static KERNEL_FN F wetness(const Vec3<F>& place, const Pose<F>& pose) {
+    constexpr float kScallops = 0.12f, kEdge = 0.06f;  // of the width of its foam; taste
+    const F per_width = reciprocal(pose.origin.w);
+    const F above = (place.y - pose.scale.w) * per_width;
+    if (!any(above < kEdge + 2 * kScallops)) return 0.0f;
+    const auto scallop = [&](float x, float z) {
+      return abs(2.0f * fraction((x * place.x + z * place.z) * per_width) - 1.0f);
+    };
+    return smoothstep(kEdge, -kEdge,
+                      above - kScallops * (square(scallop(0.31f, 0.23f)) + square(scallop(-0.67f, 0.79f))));
+  }
+
   template <class I>
   static KERNEL_FN auto unpack_colour(I word) {
     return Vec3{to_float(word & 1023), to_float((word >> 10) & 1023), to_float(word >> 20)} * (1.0f / 1023);

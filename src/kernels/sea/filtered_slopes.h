@@ -41,15 +41,26 @@ struct SampleContext : MeshValues<F> {
   F tap_size;  // m
   F tap_size_log2;
   WakeSample<F> wake;
+  Vec2<F> lace_place;  // where the patterns of foam are read
 };
 
+// `position` is where the water has moved to.
 template <class F>
 KERNEL_FN SampleContext<F> make_sample_context(const WaveField& field, const MeshValues<F>& mesh,
-                                               const Footprint<F>& footprint) {
+                                               const Footprint<F>& footprint, const Vec2<F>& position) {
+  // Most of a breaker's lean is a change of shape, which does not carry the foam along.
+  constexpr float kLeftBehind = 0.6f, kStart = 0.15f, kFull = 0.4f;  // the last two of Surf::saturation; taste
+  const Vec2<F> lace_place =
+      field.coast.is_on ? mix(mesh.rest, position, kLeftBehind * smoothstep(kStart, kFull, mesh.surf.saturation))
+                        : mesh.rest;
   constexpr float kWakeFilterLength = 0.5f;  // of the footprint's length; taste
   const F tap_size = max(footprint.width, footprint.length * (0.5f / kTapReach));
-  return {mesh, footprint, tap_size, rough_log2(tap_size),
-          field.wakes.at(mesh.rest, max(footprint.width, kWakeFilterLength * footprint.length))};
+  return {mesh,
+          footprint,
+          tap_size,
+          rough_log2(tap_size),
+          field.wakes.at(mesh.rest, max(footprint.width, kWakeFilterLength * footprint.length)),
+          lace_place};
 }
 
 // A cascade's channels of detail over a footprint: see CascadeMaps.
@@ -167,6 +178,15 @@ KERNEL_FN Vec2<F> parasitic_ripples(const Gusts& gusts, const Gradients<F>& long
   return upwind * (kSlope * strength * sincos_turns(kWavesPerCompression * (compression - 0.5f * front)).sin);
 }
 
+// The slope to add to that of a face, for ripples to tilt its normal as much as they would level water's.
+template <class F>
+KERNEL_FN Vec2<F> on_steep_face(const Vec2<F>& ripples, const Vec2<F>& face) {
+  constexpr float kSteepest = 9.0f;  // a squared slope; taste
+  const F secant = rough_sqrt(1.0f + min(dot(face, face), kSteepest));
+  return ripples * secant +
+         face * (dot(ripples, face) * (square(secant) - secant) * rough_reciprocal(dot(face, face) + 1e-6f));
+}
+
 template <class F>
 KERNEL_FN Gradients<F> sample_gradients(const WaveField& field, const SampleContext<F>& context) {
   constexpr float kShorelineRoughness = 0.45f;  // of RMS slope at zero depth, rising by 1 per metre; taste
@@ -202,6 +222,7 @@ KERNEL_FN Gradients<F> sample_gradients(const WaveField& field, const SampleCont
     const Gradients<F> calmer = scaled(sum, clamp(context.surf.depth + kShorelineRoughness, kShorelineRoughness, 1.0f));
     sum.roughness = calmer.roughness;
     sum.gain = calmer.gain;
+    sum.height = on_steep_face(sum.height, Vec2<F>{context.correction.x, context.correction.y} * context.surf.face());
   }
   return with_other_waves(sum, field, context);
 }

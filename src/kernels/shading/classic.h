@@ -16,7 +16,7 @@ struct ClassicShading {
   float white;  // the radiance that the model's own colours call 1
 
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> sea(const WaveField& /*waves*/, const PixelRay<F>& ray, const SeaPoint<F>& point,
+  [[nodiscard]] KERNEL_FN Vec3<F> sea(const VisibleSea& /*sea*/, const PixelRay<F>& ray, const SeaPoint<F>& point,
                                       const Foam<F>& foam) const {
     // Taste: colours by height, and the weights and exponents of the lighting terms.
     const Vec3f deep{0.0f, 0.006f, 0.035f};

@@ -9,6 +9,7 @@
 #include "kernels/objects/instances.h"
 #include "kernels/raster/projection.h"
 #include "kernels/sea/wave_field.h"
+#include "kernels/shading/edge_foam.h"
 #include "kernels/surface/sea_point.h"
 #include "kernels/surface/view.h"
 
@@ -18,6 +19,7 @@ inline constexpr int kFirstObjectNumber = 3;  // in the id pass, after sky, sea 
 
 struct RecordDataPasses {
   VisibleSea sea;
+  FoamCover foam_cover;
   PixelRect rect;  // of the image, within the view's
   Vec2f anchor;    // the world's x and z
   // Only for motion: the waves and the view of the next frame, from this frame's anchor.
@@ -53,7 +55,7 @@ struct RecordDataPasses {
       if (layout.has(DataPass::kNormal) || layout.has(DataPass::kFoam)) {
         const SeaPoint<F> point = sea_point(sea, ray, hit);
         normal = select(ray.hits_ground(), normal_of(hit.mesh_slope), normal_of(point.slope));
-        foam = select(ray.hits_ground(), foam, sample_foam(sea.foam, sea.waves, point.context).cover);
+        foam = select(ray.hits_ground(), foam, foam_cover.at(sea, point));
       }
     }
     const Quad<F> object = object_point(sea, ray, at);

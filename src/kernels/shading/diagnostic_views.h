@@ -8,6 +8,7 @@
 #include "kernels/math/vector.h"
 #include "kernels/raster/binning.h"
 #include "kernels/raster/projection.h"
+#include "kernels/shading/edge_foam.h"
 #include "kernels/surface/patch.h"
 #include "kernels/surface/sea_point.h"
 
@@ -22,6 +23,7 @@ KERNEL_FN Vec3<F> heat_color(F level) {
 
 struct ShadeDiagnosticView {
   VisibleSea sea;
+  FoamCover foam_cover;
   ViewMode mode;
   const Patch* patches;
   const int* bin_starts;
@@ -82,7 +84,7 @@ struct ShadeDiagnosticView {
       return select(ray.hits_ground(), normal_of(hit.mesh_slope), normal_of(point.slope)) * 0.5f + grey(0.5f);
     if (mode == ViewMode::kDepth) return depth_color(point.depth);
     if (mode == ViewMode::kHeight) return grey(0.5f + point.height * (0.5f / height_range));
-    if (mode == ViewMode::kFoam) return grey(is_sea * sample_foam(sea.foam, sea.waves, point.context).cover);
+    if (mode == ViewMode::kFoam) return grey(is_sea * foam_cover.at(sea, point));
     return grey(0.5f * is_sea * jacobian(point.gradients));
   }
 

@@ -98,6 +98,7 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
   constexpr float kCoverExtinction = 0.5f;      // the rate at which depth hides a submerged object; taste
 
   ObjectEffects<F> effects{};
+  F lit = -1.0f;  // until a shadow ray is traced
   const int last_node = any(may_meet_objects(instances, position, refracted_ray, 0.0f)) ? kSlopes : kSlopes - 1;
   for (int node = any(may_reflect) ? 0 : kSlopes; node <= last_node; ++node) {
     const bool is_refracted = node == kSlopes;
@@ -116,10 +117,16 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
     const Vec3<F> shadow_origin =
         position + direction * path + surface.face_normal * (kShadowRayOffset * surface.foam_width);
     const F unshadowed = physical.cloud_shadow(point.context.rest);
-    const F sun_visibility =
-        unshadowed * (1.0f - trace<false>(instances, Ray<F>{shadow_origin, convert<F>(physical.sky.sun_direction)},
-                                          hit.found * kInfiniteDistance - 1.0f)
-                                 .found);
+    // The mirrored rays land close together, so one shadow ray serves them all.
+    if (is_refracted) lit = -1.0f;
+    const MaskOf<F> is_first = hit.found > 0.0f && lit < 0.0f;
+    if (any(is_first)) {
+      const F blocked = trace<false>(instances, Ray<F>{shadow_origin, convert<F>(physical.sky.sun_direction)},
+                                     select(is_first, F(kInfiniteDistance), F(-1.0f)))
+                            .found;
+      lit = select(is_first, 1.0f - blocked, lit);
+    }
+    const F sun_visibility = unshadowed * max(lit, 0.0f);
     if (is_refracted) {
       const Vec3<F> transmittance = exp(optics.extinction * -path);
       effects.refracted = {object_in_water(optics, surface, path * -refracted_ray.y, sun_visibility) * transmittance *

@@ -30,7 +30,7 @@ struct PhysicalShading {
   float inverse_height_sigma;  // 1/m; sigma is the standard deviation of the sea's height
 
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> sea(const WaveField& /*waves*/, const PixelRay<F>& ray, const SeaPoint<F>& point,
+  [[nodiscard]] KERNEL_FN Vec3<F> sea(const VisibleSea& /*sea*/, const PixelRay<F>& ray, const SeaPoint<F>& point,
                                       const Foam<F>& foam) const {
     const F sun_visibility = cloud_shadow(point.context.rest);
     return water(ray, point, foam, sky, skylight(sun_visibility), sun_visibility, sun_visibility,
@@ -165,9 +165,9 @@ struct PhysicalShading {
   [[nodiscard]] KERNEL_FN Vec3<F> foam_radiance(const Foam<F>& foam, const SeaPoint<F>& point, const Vec3<F>& sun,
                                                 const Vec3<F>& ambient, const Vec3<F>& body) const {
     // Taste: thin and thick foam.
-    constexpr Vec3f kThinTint{0.92f, 0.98f, 1.0f}, kThickTint{1.0f, 1.0f, 1.0f};
-    constexpr float kThinAlbedo = 0.34f, kThickAlbedo = 0.9f, kMaxAlbedo = 0.95f, kGrainContrast = 0.11f;
-    constexpr float kThinBump = 0.1f, kBumpPerThickness = 0.45f;
+    constexpr Vec3f kThinTint{0.86f, 0.98f, 1.0f}, kThickTint{1.0f, 1.0f, 1.0f};
+    constexpr float kThinAlbedo = 0.34f, kThickAlbedo = 0.8f, kMaxAlbedo = 0.9f, kGrainContrast = 0.19f;
+    constexpr float kThinBump = 0.05f, kBumpPerThickness = 0.5f;
     constexpr float kWrap = 0.3f, kSkyOnSides = 0.35f, kSkyOnTop = 0.65f, kTranslucency = 0.7f;
     const Vec3<F> normal = normal_of(point.slope + foam.relief * (kThinBump + kBumpPerThickness * foam.thickness));
     const F wrapped_cosine = mean_positive_part(dot(normal, sky.sun_direction), F(kWrap));

@@ -10,6 +10,7 @@
 #include "kernels/math/vector.h"
 #include "kernels/objects/instances.h"
 #include "kernels/sea/wave_field.h"
+#include "kernels/shading/edge_foam.h"
 #include "kernels/shading/fresnel.h"
 #include "kernels/shading/ground_lighting.h"
 #include "kernels/shading/objects_in_water.h"
@@ -46,30 +47,22 @@ struct SeabedAndObjectShading {
   PhysicalShading physical;
   GroundLighting lighting;
   Instances instances;
-  float sight;        // m of depth past which no bottom shows
-  float foam_amount;  // up to 1
+  float sight;  // m of depth past which no bottom shows
 
-  // Waves lap at an object and leave foam: more in a higher sea, and on one face of each wave.
   template <class F>
   KERNEL_FN void add_contact_foam(SeaPoint<F>& point) const {
-    constexpr float kCalmCover = 0.2f, kMaxCover = 0.75f;  // taste
-    constexpr float kCoverPerSigma = 6.0f;                 // per metre of the height's standard deviation; taste
-    constexpr float kOnLevel = 0.6f, kPerSlope = 3.0f;     // taste
-    if (instances.poses == nullptr) return;
-    const F proximity_weight = proximity(instances, Vec3<F>{point.position.x, point.altitude, point.position.y});
-    const float lapping = min(kCalmCover + kCoverPerSigma / physical.inverse_height_sigma, kMaxCover);
-    point.context.wake.foam = max(point.context.wake.foam,
-                                  lapping * square(proximity_weight) * saturate(kOnLevel + kPerSlope * point.slope.x));
+    spindrift::add_contact_foam(point, instances, 1 / physical.inverse_height_sigma);
   }
 
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> sea(const WaveField& waves, const PixelRay<F>& ray, const SeaPoint<F>& point,
+  [[nodiscard]] KERNEL_FN Vec3<F> sea(const VisibleSea& sea, const PixelRay<F>& ray, const SeaPoint<F>& point,
                                       Foam<F> foam) const {
+    const WaveField& waves = sea.waves;
     const F unshadowed = physical.cloud_shadow(point.context.rest);
     const F unoccluded_sun = unshadowed * (1.0f - point.horizon.shadow);
     const F thickness =
         waves.coast.is_on ? max(point.height - waves.coast.ground.height(point.position), 0.0f) : F(sight);
-    if (waves.coast.is_on) add_swash_line(foam, point, thickness);
+    if (waves.coast.is_on) add_swash_lip(foam, sea.foam, point, thickness);
     const ObjectEffects<F> objects =
         trace_object_effects(instances, physical, lighting.optics, ray, point, min(thickness, sight));
     const ReflectedEnvironment<F> environment = surroundings(waves.coast.ground, ray, point, objects.reflected);
@@ -79,11 +72,12 @@ struct SeabedAndObjectShading {
         unoccluded_sun * objects.sun_visibility, [&](const Vec3<F>& deep) {
           const F seabed_weight = smoothstep(sight, kUnderwaterFadeStart * sight, thickness);
           const bool shows_bed = waves.coast.is_on && any(seabed_weight > 0.0f);
-          return objects.refracted.over(
+          const Vec3<F> body =
               shows_bed
                   ? mix(deep, with_seabed(waves, ray, point, thickness, deep, sun_visibility, unshadowed, foam.bubbles),
                         seabed_weight)
-                  : deep);
+                  : deep;
+          return objects.refracted.over(waves.coast.is_on ? on_breaker(body, point, sun_visibility) : body);
         });
   }
 
@@ -93,23 +87,23 @@ struct SeabedAndObjectShading {
   }
 
  private:
-  // Foam gathers at the leading edge of the uprush.
+  // The eye looks through a steep breaker and not down to the bed. Its thin crest glows, and its foot is in shade.
   template <class F>
-  KERNEL_FN void add_swash_line(Foam<F>& foam, const SeaPoint<F>& point, F thickness) const {
-    // Taste: thicknesses of water in metres. The front is where water is thin, roughened by the foam's own noise.
-    constexpr float kFrontFull = 0.005f, kFrontEnd = 0.012f, kFrontNoise = 0.004f, kFrontWidening = 0.008f;
-    constexpr float kFrontEdge = 0.0015f, kFoamStart = -0.003f, kFoamFull = 0.035f, kFoamNoise = 0.003f;
-    // Taste: the front needs surf, and fades as the wave recedes. Ages are in periods.
-    constexpr float kSurfStart = 0.2f, kSurfFull = 0.5f, kFadeAge = 0.2f, kEndAge = 0.5f;
-    constexpr float kFrontCover = 0.85f, kFrontThickness = 0.7f;
+  [[nodiscard]] KERNEL_FN Vec3<F> on_breaker(const Vec3<F>& body, const SeaPoint<F>& point, F sun_visibility) const {
+    constexpr float kFootShade = 0.45f, kSkyGlow = 1.8f, kSunGlow = 0.9f;  // taste
     const Surf<F>& surf = point.context.surf;
-    const F swash_front =
-        smoothstep(kFrontEnd, kFrontFull,
-                   thickness + kFrontNoise * (foam.relief.x + foam.grain) - kFrontWidening * foam.cover) *
-        smoothstep(kSurfStart, kSurfFull, surf.saturation) * smoothstep(kEndAge, kFadeAge, surf.age()) * foam_amount;
-    foam.cover = max(foam.cover * smoothstep(kFoamStart, kFoamFull, thickness + kFoamNoise * foam.grain),
-                     kFrontCover * swash_front * smoothstep(0.0f, kFrontEdge, thickness));
-    foam.thickness = max(foam.thickness, kFrontThickness * swash_front);
+    const F face = surf.face() * smoothstep(0.05f, 0.3f, rough_sqrt(dot(point.slope, point.slope)));
+    if (!any(face > 0.0f)) return body;
+    const F thinness = square(square(saturate(surf.wave.y * rough_reciprocal(surf.size() + 1e-6f))));
+    const F behind = saturate(0.4f + dot(point.context.footprint.along, horizontal(physical.sky.sun_direction)));
+    const Vec3<F> light =
+        physical.sky_irradiance * kSkyGlow + physical.sky.sun_irradiance * (kSunGlow * sun_visibility * behind);
+    // Its ripples are lenses, which gather and spread what comes through.
+    constexpr float kLensing = 3.5f;  // per unit of stretch; taste
+    const F lensing = max(1.0f - kLensing * face * (point.gradients.stretch.x + point.gradients.stretch.y), 0.4f);
+    return (body * (1.0f - kFootShade * face * (1.0f - thinness)) +
+            light * physical.back_lit_water * (face * square(square(thinness)))) *
+           lensing;
   }
 
   template <class F>
@@ -135,10 +129,11 @@ struct SeabedAndObjectShading {
     // Slopes that the pixel can't resolve blur the seabed.
     const Covariance<F>& roughness = point.gradients.roughness;
     const Footprint<F>& footprint = point.context.footprint;
-    const F width =
-        sqrt(footprint.width * footprint.length) + kBlurPerSlope * path * sqrt(max(roughness.xx + roughness.zz, 0.0f));
-    const F caustic_strength =
-        square(1.0f - bubbles) * smoothstep(kTurbidSurf, kCalmSurf, point.context.surf.saturation);
+    // So does the sand that surf stirs up.
+    const F clearness = smoothstep(kTurbidSurf, kCalmSurf, point.context.surf.saturation);
+    const F width = sqrt(footprint.width * footprint.length) + 0.5f * path * (1.0f - clearness) +
+                    kBlurPerSlope * path * sqrt(max(roughness.xx + roughness.zz, 0.0f));
+    const F caustic_strength = square(1.0f - bubbles) * clearness;
     const SeabedRadiance<F> bed = lighting.bed(waves, point.position + horizontal(down) * path, min(height, -1e-3f),
                                                depth, width, {sun_visibility, unshadowed}, caustic_strength);
 

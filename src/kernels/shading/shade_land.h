@@ -78,6 +78,21 @@ struct ShadeLand {
           (sun_visibility * sun_glitter(water_film, specular_facet(water_film, physical.sky.sun_direction)));
       radiance = mix(radiance, radiance * (1.0f - reflection.reflectance) + reflection.radiance + glint, gloss);
     }
+    // Taste: the backwash strands a faint lace of bubbles, which burst as the sand drains.
+    constexpr float kBubbleLevel = -1.9f, kDrainedLevel = -3.2f, kBubbleSoftness = 0.45f, kBubbleAlbedo = 0.4f;
+    if (sea.foam.lace != nullptr && any(gloss > 0.0f)) {
+      const auto lace = [&](int which) {
+        return filtered_normal(sea.foam.pattern(which, hit.rest, rough_log2(width), 3));
+      };
+      const F cover = pattern_cover(mix(kDrainedLevel, kBubbleLevel, gloss),
+                                    add_weighted(add_weighted({}, lace(0), 0.85f), lace(1), 0.527f), kBubbleSoftness) *
+                      gloss * min(sea.foam.amount, 1.0f) *
+                      smoothstep(kSurfZoneStart - 0.2f, kSurfZoneStart, hit.surf.saturation);
+      const Vec3<F> irradiance =
+          physical.skylight(unshadowed) +
+          physical.sky.sun_irradiance * (sun_visibility * max(physical.sky.sun_direction.y, 0.0f));
+      radiance = mix(radiance, irradiance * (kBubbleAlbedo / kPi), cover);
+    }
     film.fill(at, shown, physical.aerial_perspective(radiance, ray.direction, distance_along(sea.view, ray, hit.depth)),
               inverse_depth_of(hit.depth));
   }

@@ -46,7 +46,7 @@ struct ProbePoints {
     constexpr float kNoMesh = 1e9f;  // m of spacing, at which no gradient comes from a vertex
     const SampleContext<F> context =
         make_sample_context(waves, MeshValues<F>{rest, kNoMesh, wave.correction, 0.0f, gust.wind, 1.0f, shore.surf},
-                            {{1.0f, 0.0f}, size, size});
+                            {{1.0f, 0.0f}, size, size}, rest + horizontal(wave.offset));
     // The normal is that of the shape itself, without the look that pixels give to ripples.
     Gradients<F> cascades{};
     for (int c = 0; c < waves.maps.cascade_count; ++c) {
@@ -55,7 +55,7 @@ struct ProbePoints {
     }
     const Vec3<F> normal = normal_of(surface_slope(with_other_waves(cascades, waves, context)));
     const Vec3<F> velocity =
-        sample_displacement(velocities, rest, size, {shore_velocity(rest), {}, shore.surf}, gust).offset;
+        sample_displacement(velocities, rest, size, {shore_velocity(rest), {}, shore.surf, {}, 0.0f}, gust).offset;
     const F water_depth =
         waves.coast.is_on ? wave.offset.y - waves.coast.ground.height(rest + horizontal(wave.offset)) : F(1.0f);
     store(at, positions, Quad<F>{wave.offset.x, wave.offset.y, wave.offset.z, sample_foam(foam, waves, context).cover});

@@ -212,7 +212,7 @@ KERNEL_FN SeaPoint<F> point_on_mesh(const VisibleSea& sea, const PixelRay<F>& ra
           position.y,
           horizontal(position),
           hit.horizon,
-          make_sample_context(sea.waves, hit, footprint_of(sea, ray, hit)),
+          make_sample_context(sea.waves, hit, footprint_of(sea, ray, hit), horizontal(position)),
           {},
           {},
           0.0f};

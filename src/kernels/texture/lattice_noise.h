@@ -48,24 +48,43 @@ KERNEL_FN F fractal_noise(const Vec2<F>& position, int cells, int octaves, float
   return sum;
 }
 
-// The distance, in cells, to the nearest feature point (Worley 1996). `depth` is 0 for 2D noise, and 1 for 3D.
-template <class F>
-KERNEL_FN F worley_noise(const Vec3<F>& position, int cells, int depth, int seed) {
+// Calls `visit` with the squared distance, in cells, to each nearby feature point (Worley 1996). `depth` is 0 for 2D
+// noise, and 1 for 3D.
+template <class F, class Visit>
+KERNEL_FN void for_each_feature(const Vec3<F>& position, int cells, int depth, int seed, const Visit& visit) {
   using I = IntOf<F>;
   const Vec3<F> scaled = position * to_float(cells);
   const Vec3<I> home{lattice_floor(scaled.x), lattice_floor(scaled.y), lattice_floor(scaled.z)};
   // In 2D, a feature point's distance from the plane weakens it, which varies the size of the cells.
   constexpr float kOffPlaneWeight = 0.3f;  // taste
   const float z_weight = depth > 0 ? 1 : kOffPlaneWeight;
-  F min_distance_squared = 9.0f;
   KERNEL_NO_UNROLL
   for (int neighbour = 0; neighbour < 9 * (1 + 2 * depth); ++neighbour) {
     const Vec3<I> cell = home + Vec3<int>{neighbour % 3 - 1, neighbour / 3 % 3 - 1, neighbour / 9 - depth};
     const Vec3<F> offset = Vec3<F>{to_float(cell.x), to_float(cell.y), to_float(cell.z)} +
                            hash_cell(cell.x, cell.y, cell.z, cells, seed) - scaled;
-    min_distance_squared = min(min_distance_squared, square(offset.x) + square(offset.y) + square(offset.z) * z_weight);
+    visit(square(offset.x) + square(offset.y) + square(offset.z) * z_weight);
   }
-  return sqrt(min_distance_squared);
+}
+
+// The distance to the nearest.
+template <class F>
+KERNEL_FN F worley_noise(const Vec3<F>& position, int cells, int depth, int seed) {
+  F nearest = 9.0f;
+  for_each_feature(position, cells, depth, seed, [&](F squared) { nearest = min(nearest, squared); });
+  return sqrt(nearest);
+}
+
+// About twice the distance to the nearest wall between two points' cells, with the corners rounded.
+template <class F>
+KERNEL_FN F wall_distance(const Vec2<F>& position, int cells, int seed) {
+  Vec3<F> nearest{9.0f, 9.0f, 9.0f};
+  for_each_feature(Vec3<F>{position.x, position.y, 0.0f}, cells, 0, seed, [&](F squared) {
+    nearest = {min(nearest.x, squared), clamp(squared, nearest.x, nearest.y), clamp(squared, nearest.y, nearest.z)};
+  });
+  const F first = sqrt(nearest.y) - sqrt(nearest.x);
+  const F second = sqrt(nearest.z) - sqrt(nearest.x);
+  return 2.0f * first * second * reciprocal(first + second + 1e-3f);
 }
 
 }  // namespace spindrift

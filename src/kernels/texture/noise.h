@@ -13,7 +13,7 @@ inline constexpr float kNoiseRange = 4.5f;
 
 // The weather map has gusts, mottling and patches of all sizes. The cloud map has cumulus, wisps and cloudlets.
 KERNEL_FN ByteFormat weather_format() { return fine_format(kNoiseRange, kNoiseRange, kNoiseRange); }
-// A standard normal cellular pattern x; x^2 - 1, with a step on zero; bump slopes in u and v; fine grain.
+// A standard normal cellular pattern x; x^2 - 1, with a step on zero; the slopes of lumps in u and v; their height.
 KERNEL_FN ByteFormat lace_format() { return {{4.0f / 127, 1.0f / 16, 4.0f / 127, 0.4f, 0.4f}, false, 7}; }
 // Two standard normal vectors, and a scalar from -2 to 2.
 KERNEL_FN ByteFormat white_noise_format() {

@@ -9,18 +9,7 @@
 
 namespace spindrift {
 
-enum class NoisePattern : int {
-  kLace,
-  kBumps,
-  kGrain,
-  kGusts,
-  kPatches,
-  kMottling,
-  kCumulus,
-  kWisps,
-  kCells,
-  kCloudVolume
-};
+enum class NoisePattern : int { kLace, kFroth, kGusts, kPatches, kMottling, kCumulus, kWisps, kCells, kCloudVolume };
 
 // Fills a map or a volume with one period of a pattern. The cells, octaves, gains and weights of each are taste.
 struct TabulateNoise {
@@ -35,6 +24,7 @@ struct TabulateNoise {
     store(at, row_of(values, at.y, kNoiseMapSize),
           pattern == NoisePattern::kCloudVolume ? cloud_volume(at)
           : pattern == NoisePattern::kLace      ? lace(position)
+          : pattern == NoisePattern::kFroth     ? froth(position)
           : pattern == NoisePattern::kCumulus   ? cumulus(position)
           : pattern == NoisePattern::kCells     ? cells(position)
                                                 : fractal(position));
@@ -43,26 +33,38 @@ struct TabulateNoise {
  private:
   template <class F>
   [[nodiscard]] KERNEL_FN F fractal(const Vec2<F>& position) const {
-    if (pattern == NoisePattern::kBumps) return fractal_noise(position, 16, 4, 0.55f, 5);
-    if (pattern == NoisePattern::kGrain) return 1.5f * fractal_noise(position, 64, 3, 0.9f, 6);
     if (pattern == NoisePattern::kGusts) return fractal_noise(position, 32, 4, 0.8f, 7);
     if (pattern == NoisePattern::kPatches) return fractal_noise(position, 4, 6, 0.85f, 12);
     if (pattern == NoisePattern::kWisps) return fractal_noise(position, 4, 6, 0.62f, 13);
     return 0.8f * fractal_noise(position, 4, 2, 1, 8) + fractal_noise(position, 16, 4, 0.75f, 9);
   }
 
-  // The walls between Worley cells of four sizes, which a domain warp draws out into filaments.
+  // The walls between Worley cells of three sizes, which a domain warp draws out into filaments.
   template <class F>
   static KERNEL_FN F lace(const Vec2<F>& position) {
-    constexpr float kWarp = 0.022f;  // periods
-    constexpr float kWarpGain = 0.45f, kFilamentWeight = 0.6f, kSpeckleWeight = 0.09f;
+    constexpr float kWarp = 0.03f;  // periods
+    constexpr float kWarpGain = 0.42f;
     const Vec2<F> warped =
         position +
         Vec2<F>{fractal_noise(position, 8, 4, kWarpGain, 1), fractal_noise(position, 8, 4, kWarpGain, 2)} * kWarp;
-    const auto walls = [&](int cells) { return worley_noise(Vec3<F>{warped.x, warped.y, 0.0f}, cells, 0, 3); };
-    return 0.75f * (walls(16) + walls(32)) + 0.6f * walls(64) + 0.45f * walls(128) -
-           kFilamentWeight * abs(fractal_noise(warped, 8, 2, 0.4f, 4)) +
-           kSpeckleWeight * fractal_noise(position, 128, 2, 1, 11);
+    const auto walls = [&](int cells, float width) {
+      return width * reciprocal(width + wall_distance(warped, cells, 3));
+    };
+    // Bubbles that burst open round holes, and the rest gather in rafts.
+    const auto rafts = [&](int cells) {
+      return min(worley_noise(Vec3<F>{warped.x, warped.y, 0.0f}, cells, 0, 5), 0.55f);
+    };
+    return walls(16, 0.22f) + 0.55f * walls(32, 0.28f) + 0.3f * walls(64, 0.35f) + 0.75f * rafts(16) +
+           0.6f * rafts(32) + 0.35f * rafts(128) + 0.3f * fractal_noise(warped, 4, 5, 0.7f, 4);
+  }
+
+  // Lumps upon lumps, down to single drops.
+  template <class F>
+  static KERNEL_FN F froth(const Vec2<F>& position) {
+    const Vec2<F> warped =
+        position + Vec2<F>{fractal_noise(position, 32, 3, 0.6f, 21), fractal_noise(position, 32, 3, 0.6f, 22)} * 0.005f;
+    const auto domes = [&](int cells) { return -worley_noise(Vec3<F>{warped.x, warped.y, 0.0f}, cells, 0, 23); };
+    return domes(16) + 0.85f * domes(32) + 0.7f * domes(64) + 0.6f * domes(128) + 0.5f * domes(256);
   }
 
   // Domes of many sizes, which gather in banks and leave wide gaps.

@@ -30,8 +30,9 @@ struct PathSegment {
 // A wake has `count` hull segments from `first`, then as many bow segments. A ripple has only one segment's young end.
 struct WakeSource {
   int first, count;
-  float beam;   // m; 0 for a ripple
-  float speed;  // m/s
+  float beam;     // m; 0 for a ripple
+  float speed;    // m/s
+  float setback;  // m from the bow's pressure back to where the hull cuts the water
 };
 
 struct WakeJob {
@@ -224,7 +225,7 @@ struct PackWakes {
       const Vec3<F> side = closest_point(job.segments[s + wake.count], position);
       bow = select(side.x < bow.x && hull.x < kMaxDistance * wake.beam, side, bow);
     }
-    const F astern = bow.y * beams_per_second;
+    const F astern = max(bow.y * beams_per_second - wake.setback / wake.beam, 0.0f);
     const F past_crest =
         (bow.x * (1 / wake.beam) - kCrestStart - kCrestTravel * astern * reciprocal(astern + kCrestHalfway)) *
         reciprocal(kCrestWidth + kCrestSpread * astern + kCrestTexels * texel / wake.beam);

@@ -25,7 +25,7 @@ TEST_F(Mistakes, GetASuggestionOnlyIfItIsNear) {
        {"rain.rate=3", "camera.aperture=2", "sky.type=night", "camera.follow=ferry", "unset=['wind.gust']"})
     EXPECT_THAT(complaint_about(far), AllOf(HasSubstr("spindrift: "), Not(HasSubstr("nearest")))) << far;
   for (const Words& far :
-       {Words{"paint"}, Words{"info", "hurricane"}, Words{"info", "boat", "--verbose"}, Words{"info", "boat", "-v"}})
+       {Words{"paint"}, Words{"info", "typhoon"}, Words{"info", "boat", "--verbose"}, Words{"info", "boat", "-v"}})
     EXPECT_THAT(run(far).log, AllOf(HasSubstr("spindrift: "), Not(HasSubstr("nearest")))) << far.back();
   const std::vector<std::pair<std::string, std::string>> near{
       {"seabed.centre=[0,0]", "center"}, {"sun.elev=3", "elevation"}, {"Wind.speed=3", "wind"}, {"sea.sede=3", "seed"}};

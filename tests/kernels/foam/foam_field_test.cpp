@@ -38,7 +38,7 @@ TEST(FoamMargins, SpareMostOfTheSeaAndHideNoFoam) {
       const float margin =
           foam_margin(foam, waves, vertex(rest - half)) + foam_margin(foam, waves, vertex(rest + half));
       const float cover =
-          sample_foam(foam, waves, make_sample_context(waves, vertex(rest), {{1, 0}, 0.01f, 0.01f})).cover;
+          sample_foam(foam, waves, make_sample_context(waves, vertex(rest), {{1, 0}, 0.01f, 0.01f}, rest)).cover;
       spared += margin > 0 ? 0 : 1;
       foamy += cover > 0.01f ? 1 : 0;
       ASSERT_TRUE(margin > 0 || cover < 0.01f) << spacing << " m at " << point.x << ", " << point.y;

@@ -40,7 +40,7 @@ class WindySea {
   // In an average wind, over a square of this width.
   [[nodiscard]] Gradients<float> gradients_at(const Vec2d& place, float width) const {
     const MeshValues<float> mesh{convert<float>(place), 1e9f, {}, 0, 0, 0, {}};
-    return sample_gradients(field, make_sample_context(field, mesh, {{1, 0}, width, width}));
+    return sample_gradients(field, make_sample_context(field, mesh, {{1, 0}, width, width}, mesh.rest));
   }
 
  private:
@@ -90,7 +90,7 @@ TEST(Ripples, ParasiticOnesRideOnlyTheFrontsOfWavesAndOnlyCloseUp) {
   const WindySea sea(8);
   // The wind is from the north, so a front rises toward -z.
   const auto strongest = [&](float rise, float width) {
-    const auto context = make_sample_context(sea.field, MeshValues<float>{}, {{1, 0}, width, width});
+    const auto context = make_sample_context(sea.field, MeshValues<float>{}, {{1, 0}, width, width}, {});
     float most = 0;
     for (int step = 0; step < 100; ++step) {
       const Gradients<float> wave{{0, -rise}, {0, -0.001f * to_float(step)}, 0, {}};

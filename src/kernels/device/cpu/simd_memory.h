@@ -212,6 +212,23 @@ KERNEL_FN void scatter_add(int* counters, Ints index, Ints amount) {
     counters[indices[lane]] = spindrift::wrapping_sum(counters[indices[lane]], amounts[lane]);
 }
 
+// Every lane counts, so the kernel's rows must be whole batches long.
+template <std::size_t Size>
+KERNEL_FN void append(Mask is_kept, Quad<float>* list, int* count, int capacity,
+                      const std::array<Quad<Floats>, Size>& record) {
+  const Spilled<Ints> kept(select(is_kept, Ints(1), Ints(0)));
+  std::array<int, kLanes + 1> before{};
+  for (int lane = 0; lane < kLanes; ++lane) before[lane + 1] = before[lane] + kept[lane];
+  const int first = atomic_add(count, before[kLanes]);
+  Quad<float> discarded;
+  for (std::size_t part = 0; part < Size; ++part) {
+    write_records(record[part], kLanes, [&](int lane) {
+      const int index = first + before[lane];
+      return kept[lane] != 0 && index < capacity ? list + (Size * index + part) : &discarded;
+    });
+  }
+}
+
 // ---- Rows of items
 
 KERNEL_FN Floats load(Items<Floats> at, const float* row) {

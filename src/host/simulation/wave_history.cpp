@@ -1,0 +1,63 @@
+#include "host/simulation/wave_history.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "host/scene/scene.h"
+#include "host/sea/sea.h"
+#include "host/sea/trochoids.h"
+#include "host/sea/whitecaps.h"
+
+namespace spindrift {
+
+WaveHistory::WaveHistory(Device& device, std::shared_ptr<const Sea> sea, std::shared_ptr<const Whitecaps> whitecaps)
+    : sea_(std::move(sea)), waves_(device, {sea_, nullptr}) {
+  if (whitecaps) compression_.emplace(device, std::move(whitecaps), sea_->repeat_period, 1);
+  for (int i = 0; i < kSlots; ++i) {
+    Slot& slot = slots_.emplace_back(device);
+    slot.shapes.fill_with_zeros(waves_.texels().size());
+    if (compression_) slot.breaking.fill_with_zeros(compression_->map_pairs());
+  }
+}
+
+std::size_t WaveHistory::bytes_needed(const SceneDescription& scene, std::size_t cascade_count, bool has_whitecaps) {
+  const int resolution = std::min(scene.sea.resolution, kResolution);
+  const std::size_t layers = has_whitecaps ? std::min<std::size_t>(cascade_count, kMaxFoamLayers) : 0;
+  const std::size_t slot = cascade_count * level_offset(resolution, log2_of(resolution)) * sizeof(Texel) +
+                           layers * byte_map_pairs(resolution) * sizeof(TexelPair);
+  return WaveSimulation::bytes_needed(scene, resolution, cascade_count) - coast_bytes(scene) +
+         CompressionSimulation::bytes_needed(resolution, layers, 1) + kSlots * slot;
+}
+
+void WaveHistory::look_from(const Vec2d& anchor, const WaveField& waves, const FoamField& foam) {
+  anchor_ = anchor;
+  present_ = {waves_.field_around(anchor, 0), foam};
+  present_.waves.coast = waves.coast;
+  present_.waves.gusts = waves.gusts;
+}
+
+WaveHistory::Past WaveHistory::at(long index, double time) {
+  Slot& slot = slots_[(index % kSlots + kSlots) % kSlots];
+  waves_.keep_maps_in(slot.shapes.data());
+  Past past = present_;
+  past.waves.maps = waves_.maps();
+  past.foam.first_map.pairs = slot.breaking.data();
+  if (std::exchange(slot.time, time) != time) {
+    waves_.go_to(time);
+    if (compression_) {
+      compression_->fill_slot(0, time);
+      compression_->find_breaking({}, slot.breaking.data());
+    }
+  }
+  std::vector<GerstnerWave> waves(sea_->trochoids.size());
+  std::ranges::transform(sea_->trochoids, waves.begin(),
+                         [&](const Trochoid& wave) { return wave.at(anchor_, sea_->clock(time)); });
+  slot.gerstner_waves.send(waves);
+  past.waves.gerstner_waves = slot.gerstner_waves.data();
+  return past;
+}
+
+}  // namespace spindrift
