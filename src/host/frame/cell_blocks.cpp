@@ -1,7 +1,6 @@
 #include "host/frame/cell_blocks.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -10,6 +9,12 @@
 #include "host/frame/camera.h"
 #include "host/frame/patches.h"
 #include "host/noise/random.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
+#include "kernels/spray/spray_cells.h"
+#include "kernels/surface/view.h"
 
 namespace spindrift {
 namespace {

@@ -10,6 +10,7 @@
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/spray/emit_hull_spray.h"
 

@@ -8,8 +8,13 @@
 
 #include "host/sea/cascade.h"
 #include "host/sea/whitecaps.h"
+#include "kernels/device/device.h"
+#include "kernels/foam/breaking_maps.h"
 #include "kernels/math/fft_layout.h"
+#include "kernels/math/lanes.h"
+#include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
+#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 

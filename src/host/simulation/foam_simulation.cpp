@@ -10,18 +10,14 @@
 #include "host/noise/noise_tables.h"
 #include "host/noise/patterns.h"
 #include "host/scene/scene.h"
-#include "host/sea/cascade.h"
 #include "host/sea/whitecaps.h"
+#include "host/simulation/compression_simulation.h"
 #include "host/world/world.h"
 #include "kernels/device/device.h"
 #include "kernels/foam/breaking_maps.h"
 #include "kernels/foam/foam_field.h"
-#include "kernels/math/fft_layout.h"
-#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/texture/byte_map.h"
-#include "kernels/texture/mip_map.h"
-#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 

@@ -15,10 +15,8 @@
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/foam/foam_field.h"
-#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/texture/byte_map.h"
-#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 

@@ -6,10 +6,22 @@
 #include <utility>
 #include <vector>
 
+#include "host/coast/coast.h"
 #include "host/scene/scene.h"
 #include "host/sea/sea.h"
 #include "host/sea/trochoids.h"
 #include "host/sea/whitecaps.h"
+#include "host/simulation/compression_simulation.h"
+#include "host/simulation/wave_simulation.h"
+#include "kernels/device/device.h"
+#include "kernels/foam/breaking_maps.h"
+#include "kernels/foam/foam_field.h"
+#include "kernels/math/vector.h"
+#include "kernels/sea/wave_field.h"
+#include "kernels/texture/byte_map.h"
+#include "kernels/texture/mip_map.h"
+#include "kernels/texture/texel.h"
+#include "kernels/waves/gerstner.h"
 
 namespace spindrift {
 

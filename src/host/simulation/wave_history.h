@@ -14,7 +14,6 @@
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/foam/foam_field.h"
-#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/texture/byte_map.h"

@@ -18,6 +18,7 @@
 #include "kernels/objects/object_layer.h"
 #include "kernels/shading/data_passes.h"
 #include "kernels/shading/diagnostic_views.h"
+#include "kernels/shading/edge_foam.h"
 
 namespace spindrift {
 

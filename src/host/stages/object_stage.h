@@ -9,7 +9,6 @@
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
 #include "host/objects/mesh_tables.h"
-#include "host/scene/scene.h"
 #include "host/scene/track.h"
 #include "host/simulation/surface_query.h"
 #include "host/stages/rasteriser.h"

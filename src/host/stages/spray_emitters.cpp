@@ -5,21 +5,43 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <span>
 
+#include "host/frame/cell_blocks.h"
+#include "host/frame/frame_state.h"
+#include "host/frame/stage.h"
 #include "host/noise/random.h"
+#include "host/objects/hull_spray.h"
 #include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
+#include "host/scene/track.h"
 #include "host/sea/sea.h"
+#include "host/simulation/wave_history.h"
 #include "host/world/ocean.h"
+#include "host/world/spray_sources.h"
+#include "host/world/world.h"
+#include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/spray/births.h"
+#include "kernels/spray/breakers.h"
+#include "kernels/spray/emit_hull_spray.h"
 #include "kernels/spray/emit_lips.h"
 #include "kernels/spray/emit_rollers.h"
 #include "kernels/spray/emit_spray.h"
+#include "kernels/spray/lives.h"
+#include "kernels/spray/particle.h"
+#include "kernels/spray/spray_cells.h"
+#include "kernels/spray/sprite.h"
+#include "kernels/surface/sea_point.h"
+#include "kernels/surface/view.h"
 
 namespace spindrift {
 namespace {
 
-constexpr double kRollerLife = 0.7;                      // s; taste
-constexpr double kLeastHeap = 0.01, kFinestCell = 0.03;  // m; taste
+constexpr double kRollerLife = 0.7;                             // s; taste
+constexpr double kLeastHeap = 0.01, kFinestEmitterCell = 0.03;  // m; taste
 // Room for any camera, so that a moving one allocates nothing.
 constexpr std::size_t kRollerBlocks = 8000, kMostBlocks = 60'000;
 
@@ -86,7 +108,7 @@ void SprayEmitters::plan_rollers(const FrameState& frame, const SpraySources& so
   const Vec2d waves = wave_reach(frame, sources);
   rollers_ = add_cells(frame,
                        {.fineness = 130,
-                        .finest = std::max(sources.lowest_heap() / 12.0, kFinestCell),
+                        .finest = std::max(sources.lowest_heap() / 12.0, kFinestEmitterCell),
                         .coarsest = 8 * heap,
                         .nested = 1.5 * heap,
                         .reach = waves + travel},
@@ -95,7 +117,7 @@ void SprayEmitters::plan_rollers(const FrameState& frame, const SpraySources& so
   if (surf == 0) return;
   lips_ = add_cells(frame,
                     {.fineness = 200,
-                     .finest = std::max(surf / 16, kFinestCell),
+                     .finest = std::max(surf / 16, kFinestEmitterCell),
                      .coarsest = 2 * surf,
                      .reach = waves + Vec2d{travel.x + 2 * surf, 0}},
                     "lips");
@@ -113,7 +135,7 @@ void SprayEmitters::plan_crests(const FrameState& frame, const SpraySources& sou
   if (then.youngest < kSplashLife) {
     then.splashes = add_cells(frame,
                               {.fineness = 130,
-                               .finest = std::max(heap / 8, 2 * kFinestCell),
+                               .finest = std::max(heap / 8, 2 * kFinestEmitterCell),
                                .coarsest = 2 * heap,
                                .drift = has_surf ? Vec2d{} : convert<double>(sources.breakers.whitecap_velocity) * age,
                                .reach = waves + Vec2d{run, 2 * heap}},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -10,10 +10,14 @@
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
 #include "host/objects/hull_spray.h"
+#include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
+#include "host/scene/track.h"
 #include "host/simulation/wave_history.h"
 #include "host/world/spray_sources.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
+#include "kernels/math/vector.h"
 #include "kernels/spray/emit_hull_spray.h"
 #include "kernels/spray/spray_cells.h"
 #include "kernels/spray/sprite.h"

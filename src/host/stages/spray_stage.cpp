@@ -6,11 +6,30 @@
 #include <utility>
 
 #include "host/base/errors.h"
+#include "host/frame/frame_state.h"
+#include "host/frame/stage.h"
 #include "host/noise/noise_tables.h"
 #include "host/scene/scene.h"
+#include "host/scene/track.h"
+#include "host/stages/spray_emitters.h"
+#include "host/world/daylight.h"
 #include "host/world/spray_sources.h"
 #include "host/world/water.h"
+#include "kernels/device/buffer.h"
+#include "kernels/film/film.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
 #include "kernels/spray/composite_spray.h"
+#include "kernels/spray/draw_froth.h"
+#include "kernels/spray/draw_mist.h"
+#include "kernels/spray/froth_shadows.h"
+#include "kernels/spray/particle.h"
+#include "kernels/spray/spray_canvas.h"
+#include "kernels/spray/spray_light.h"
+#include "kernels/spray/sprite.h"
+#include "kernels/spray/sprite_bins.h"
+#include "kernels/surface/view.h"
 
 namespace spindrift {
 namespace {

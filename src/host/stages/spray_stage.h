@@ -6,13 +6,17 @@
 
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
+#include "host/sea/sea.h"
+#include "host/sea/whitecaps.h"
 #include "host/stages/spray_emitters.h"
+#include "host/world/spray_sources.h"
 #include "host/world/world.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/spray/spray_canvas.h"
 #include "kernels/spray/sprite.h"
 #include "kernels/spray/sprite_bins.h"
+#include "kernels/texture/byte_map.h"
 
 namespace spindrift {
 

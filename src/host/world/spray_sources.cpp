@@ -11,6 +11,7 @@
 #include "host/world/world.h"
 #include "kernels/coast/shore_waves.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/spray/spray_light.h"
 

@@ -4,7 +4,6 @@
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/sea/wave_field.h"
 #include "kernels/shading/fresnel.h"
 #include "kernels/sky/sky_map.h"
 #include "kernels/surface/sea_point.h"

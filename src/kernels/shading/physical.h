@@ -5,7 +5,6 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/sea/wave_field.h"
 #include "kernels/shading/glints.h"
 #include "kernels/shading/rough_water.h"
 #include "kernels/sky/cloud_layer.h"

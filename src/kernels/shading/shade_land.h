@@ -2,7 +2,9 @@
 #pragma once
 
 #include "kernels/coast/ground_material.h"
+#include "kernels/coast/shore_waves.h"
 #include "kernels/film/film.h"
+#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/objects/instances.h"

@@ -2,21 +2,18 @@
 #pragma once
 
 #include "kernels/film/film.h"
-#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
 #include "kernels/spray/draw_froth.h"
 #include "kernels/spray/draw_mist.h"
 #include "kernels/spray/fragments.h"
 #include "kernels/spray/froth_shadows.h"
+#include "kernels/spray/particle.h"
+#include "kernels/spray/spray_canvas.h"
 #include "kernels/spray/spray_light.h"
-#include "kernels/spray/sprite.h"
 #include "kernels/spray/sprite_bins.h"
 #include "kernels/surface/view.h"
-#include "kernels/texture/byte_map.h"
-#include "kernels/texture/noise.h"
-#include "kernels/texture/texel.h"
 
 namespace spindrift {
 

@@ -5,12 +5,11 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/raster/mesh.h"
 #include "kernels/spray/fragments.h"
+#include "kernels/spray/particle.h"
 #include "kernels/spray/spray_canvas.h"
 #include "kernels/spray/sprite.h"
 #include "kernels/spray/sprite_bins.h"
-#include "kernels/texture/byte_map.h"
 #include "kernels/texture/noise.h"
 #include "kernels/texture/texel.h"
 

@@ -7,7 +7,6 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/sea/filtered_slopes.h"
 #include "kernels/sea/gusts.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/spray/births.h"
@@ -15,7 +14,6 @@
 #include "kernels/spray/particle.h"
 #include "kernels/spray/spray_cells.h"
 #include "kernels/spray/sprite.h"
-#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 

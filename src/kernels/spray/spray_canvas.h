@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/film/film.h"
-#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/raster/mesh.h"
 #include "kernels/spray/fragments.h"

@@ -7,6 +7,7 @@
 #include "kernels/device/kernel.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 #include "kernels/spray/particle.h"
 #include "kernels/spray/sprite.h"

@@ -95,5 +95,43 @@ TEST_F(Plates, TheFoamPassIsTheFoamView) {
   for (int i = 0; i < 320 * 180; ++i) ASSERT_NEAR(255 * file.channels.at("foam.Y")[i], view.pixels[3 * i], 0.51);
 }
 
+TEST_F(Plates, TheFoamPassHoldsTheFoamRoundAHull) {
+  render({"wind.speed=2", "waves.local={type='jonswap',height=0.4,period=5}", "camera.position=[0,30,0]",
+          "camera.pitch=-90", "objects.pier={mesh='box',scale=[4,4,4],position=[0,-2,0],floats=false}"},
+         {"-o", "a.exr", "--aov", "foam,position"});
+  const ExrFile file("a.exr");
+  double beside = 0;
+  double away = 0;
+  for (int i = 0; i < 320 * 180; ++i) {
+    const Vec3d place = layer(file, "position", i % 320, i / 320);
+    (std::max(std::abs(place.x), std::abs(place.z)) < 4 ? beside : away) += file.channels.at("foam.Y")[i];
+  }
+  EXPECT_GT(beside, 10);
+  EXPECT_LT(away, 0.01 * beside);
+}
+
+TEST_F(Plates, APierIsDarkerAsHighAsTheWavesReach) {
+  // The band ends at two standard deviations of the height: half the significant height.
+  render({"wind.speed=2", "waves.local={type='jonswap',height=2,period=12}", "camera.position=[0,4,12]",
+          "camera.look_at=[0,1,0]", "sun={elevation=30,azimuth=180}",
+          "objects.pier={mesh='box',scale=[4,4,4],position=[0,0,0],floats=false}"},
+         {"-o", "a.exr", "--aov", "position,id"});
+  const ExrFile file("a.exr");
+  const auto brightness = [&](double height) {
+    double sum = 0;
+    int count = 0;
+    for (int y = 0; y < 180; ++y) {
+      for (int x = 150; x < 170; ++x) {
+        if (file.at("id.Y", x, y) == 1 || std::abs(layer(file, "position", x, y).y - height) > 0.08) continue;
+        sum += file.at("G", x, y);
+        ++count;
+      }
+    }
+    return sum / count;
+  };
+  EXPECT_LT(brightness(0.85), 0.85 * brightness(1.3));
+  EXPECT_NEAR(brightness(1.3) / brightness(1.7), 1, 0.05);
+}
+
 }  // namespace
 }  // namespace spindrift

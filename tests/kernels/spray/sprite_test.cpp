@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 #include "kernels/spray/particle.h"
