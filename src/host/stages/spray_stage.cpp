@@ -87,10 +87,10 @@ MemoryNeed SprayStage::memory_needed(const MemoryQuery& job) {
   const std::size_t mean = job.pass.samples > 1 ? film_planes(true) * job.drawn_pixels() : 0;
   const std::size_t mist =
       SprayEmitters::may_have_mist(job.scene) ? MistImage::kPlanes * area_of(bins.of(ParticleKind::kMist).rect) : 0;
-  const std::size_t words =
-      first_entries(job.scene, job.drawn) + 2 * (bins.list_count() + job.drawn_pixels()) + 5 + mean + mist;
-  return {SprayEmitters::bytes_needed(job) + noise_map_bytes() + first_sprites(job.scene) * sizeof(Sprite) +
-              words * sizeof(int),
+  const std::size_t words = 2 * (bins.list_count() + job.drawn_pixels()) + 5 + mean + mist;
+  const std::size_t lists =
+      first_sprites(job.scene) * sizeof(Sprite) + first_entries(job.scene, job.drawn) * sizeof(int);
+  return {SprayEmitters::bytes_needed(job) + noise_map_bytes() + with_room_to_grow(lists) + words * sizeof(int),
           "set spray.amount to 0"};
 }
 
@@ -120,7 +120,11 @@ void SprayStage::run(FrameState& frame) {
   if (!has_particles && sources.haze.extinction == 0 && samples == 1) return;
 
   const Film& film = frame.film;
-  if (noise_.size() == 0) noise_.assign(froth_map());
+  if (noise_.size() == 0) {
+    // The map is static, so the frame need not wait for the copy.
+    noise_.resize(froth_map().size());
+    device_.upload(noise_.data(), froth_map().data(), noise_.bytes());
+  }
   sprites_.resize(std::max(sprites_.size(), first_sprites(scene)));
   entries_.resize(std::max(entries_.size(), first_entries(scene, film.rect)));
   const SpriteList list{sprites_.data(), sprite_count_.fill_with_zeros(1),

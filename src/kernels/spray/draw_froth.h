@@ -52,7 +52,7 @@ struct DrawFroth {
   template <class F>
   KERNEL_FN void add_froth(FrothFragments<F>& froth, const Sprite& sprite, const Vec2<F>& pixel, F depth) const {
     // Taste: levels in standard deviations of the noise, and depths in the sprite's half depths.
-    constexpr float kCore = 4.2f, kRim = -1.9f, kErosion = 4.2f, kSoftness = 0.42f, kHoles = 1.6f, kFlatness = 1.6f;
+    constexpr float kCore = 4.2f, kRim = -1.9f, kErosion = 4.2f, kSoftness = 0.36f, kHoles = 1.6f, kFlatness = 1.6f;
     constexpr float kBulge = 0.8f, kRelief = 0.09f, kReach = kBulge + 4.1f * kRelief, kContact = 0.35f;
     const bool is_sheet = sprite.detail >= to_float(kSheetDetail);
     const Vec2<F> place = sprite.on_disc(pixel);
@@ -64,13 +64,18 @@ struct DrawFroth {
     const F level = lumps.mean + (is_sheet ? kCore * min(kFlatness * inside, 1.0f) - kHoles : kCore * inside) +
                     (kRim - kErosion * (1 - sprite.presence));
     const F own_depth = sprite.depth - sprite.half_depth * (kBulge * inside + kRelief * lumps.mean);
-    // The step stands for the normal distribution. A little spare opacity lets a large sprite be quite opaque.
-    constexpr float kStepHalfWidth = 1.9f, kRimFade = 8, kSpare = 1.06f, kFadeIn = 4;
-    const F opacity =
-        smoothstep(-kStepHalfWidth, kStepHalfWidth, level * rough_rsqrt(lumps.variance + square(kSoftness))) *
-        saturate(kRimFade * inside) * saturate((depth - own_depth) * (1 / (kContact * sprite.half_depth))) *
-        min(kSpare * sprite.opacity * min(kFadeIn * sprite.presence, 1.0f), 1.0f);
-    const Vec2<F> light = light_on(place, texel, level);
+    // The step stands for the normal distribution, and a half width of root 5 gives it the same variance. A little
+    // spare opacity lets a large sprite be quite opaque.
+    constexpr float kStepHalfWidth = 2.236f, kRimFade = 8, kSpare = 1.06f, kFadeIn = 4;
+    const F per_deviation = rough_rsqrt(lumps.variance + square(kSoftness));
+    const F opacity = smoothstep(-kStepHalfWidth, kStepHalfWidth, level * per_deviation) * saturate(kRimFade * inside) *
+                      saturate((depth - own_depth) * (1 / (kContact * sprite.half_depth))) *
+                      min(kSpare * sprite.opacity * min(kFadeIn * sprite.presence, 1.0f), 1.0f);
+    // Only the pixel's higher noise is seen. This fits the mean of a truncated normal: the inverse Mills ratio.
+    const F rise = lumps.variance * per_deviation * 0.8f * square(max(1.0f - level * per_deviation * (1 / 2.6f), 0.0f));
+    Channels<F> seen = texel;
+    seen.a = seen.a + rise;
+    const Vec2<F> light = light_on(place, seen, level + rise);
     froth.add(own_depth, opacity, saturate(light.x * sprite.sun), saturate(light.y * sprite.sky));
   }
 
