@@ -10,6 +10,7 @@
 #include "host/frame/stage.h"
 #include "host/noise/noise_tables.h"
 #include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
 #include "host/stages/spray_emitters.h"
 #include "host/world/daylight.h"
@@ -35,6 +36,12 @@ namespace spindrift {
 namespace {
 
 std::size_t area_of(const PixelRect& rect) { return static_cast<std::size_t>(rect.width) * rect.height; }
+
+// Mist is soft and lies deep, so it is drawn at only some pixels each way. A hull's has finer streaks than a crest's.
+int mist_step_log2(const SceneDescription& scene) {
+  const int least_samples = std::ranges::any_of(scene.objects, &SceneObject::may_throw_spray) ? 600 : 400;
+  return scene.output.width >= 4 * least_samples ? 2 : scene.output.width >= 2 * least_samples ? 1 : 0;
+}
 
 // The sizes that the lists start at.
 std::size_t first_sprites(const SceneDescription& scene) {
@@ -67,7 +74,7 @@ SpriteProjector projector_of(const FrameState& frame, const SpriteList& list) {
           static_cast<float>(scene.render.shutter * scene.time.speed / (scene.output.fps * frame.region.samples)),
           frame.camera.blur,
           kLargest * to_float(max(scene.output.width, scene.output.height)),
-          to_float(1 << mist_step_log2(scene.output.width)),
+          to_float(1 << mist_step_log2(scene)),
           frame.lighting.clouds.layer,
           frame.lighting.sky.sun_direction,
           list};
@@ -83,7 +90,7 @@ SprayLight light_of(const FrameState& frame, const SprayHaze& haze) {
 
 MemoryNeed SprayStage::memory_needed(const MemoryQuery& job) {
   if (!job.scene.has_white_water()) return {};
-  const SpriteBins bins = SpriteBins::over(job.drawn, mist_step_log2(job.scene.output.width));
+  const SpriteBins bins = SpriteBins::over(job.drawn, mist_step_log2(job.scene));
   const std::size_t mean = job.pass.samples > 1 ? film_planes(true) * job.drawn_pixels() : 0;
   const std::size_t mist =
       SprayEmitters::may_have_mist(job.scene) ? MistImage::kPlanes * area_of(bins.of(ParticleKind::kMist).rect) : 0;
@@ -131,7 +138,7 @@ void SprayStage::run(FrameState& frame) {
                         min(static_cast<int>(sprites_.size()), SpriteBins::kMaxSprites)};
   if (has_particles) emitters_.emit(frame, sources, projector_of(frame, list));
   draw(frame, sources,
-       {bin(list, SpriteBins::over(film.rect, mist_step_log2(scene.output.width))), noise_.data(), frame.sea.foam.lace,
+       {bin(list, SpriteBins::over(film.rect, mist_step_log2(scene))), noise_.data(), frame.sea.foam.lace,
         frame.sea.visibility, film});
 }
 
@@ -145,7 +152,7 @@ void SprayStage::draw(const FrameState& frame, const SpraySources& sources, cons
   const FrothImage froth{froth_.data(), froth_depths_.data()};
   device_.run(DrawFroth{canvas, froth, sun_in_view, view.to_view(Vec3f{0, 1, 0})});
 
-  MistImage mist{nullptr, canvas.bins.of(ParticleKind::kMist).rect, mist_step_log2(width)};
+  MistImage mist{nullptr, canvas.bins.of(ParticleKind::kMist).rect, mist_step_log2(frame.world.scene)};
   if (emitters_.has_mist()) {
     mist_.resize(MistImage::kPlanes * area_of(mist.rect));
     mist.planes = mist_.data();

@@ -71,6 +71,7 @@ struct DrawFroth {
     const F opacity = smoothstep(-kStepHalfWidth, kStepHalfWidth, level * per_deviation) * saturate(kRimFade * inside) *
                       saturate((depth - own_depth) * (1 / (kContact * sprite.half_depth))) *
                       min(kSpare * sprite.opacity * min(kFadeIn * sprite.presence, 1.0f), 1.0f);
+    if (!any(opacity > 0.0f && !(own_depth > froth.opaque_depth()))) return;
     // Only the pixel's higher noise is seen. This fits the mean of a truncated normal: the inverse Mills ratio.
     const F rise = lumps.variance * per_deviation * 0.8f * square(max(1.0f - level * per_deviation * (1 / 2.6f), 0.0f));
     Channels<F> seen = texel;

@@ -62,9 +62,6 @@ struct alignas(16) Sprite {
 };
 inline constexpr int kSpriteRecords = sizeof(Sprite) / sizeof(Quad<float>);
 
-// Mist is soft and lies deep, so in a large picture it is drawn only at every second or fourth pixel each way.
-KERNEL_FN int mist_step_log2(int picture_width) { return picture_width >= 2800 ? 2 : picture_width >= 1200 ? 1 : 0; }
-
 struct SpriteList {
   Sprite* sprites;
   int* count;  // which goes on past the capacity
