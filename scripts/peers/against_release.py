@@ -117,6 +117,15 @@ def print_rows_of_clouds(program: Path) -> None:
         print_row(sky, 1.7, ms_per_frame([clear, [*clear, "--set", f"sky={{{sky}}}"]]))
 
 
+def print_rows_of_white_water(program: Path) -> None:
+    print(f"\n  {'CPU ms with white water':<38}{'against':>10}{'this':>10}{'ratio':>8}{'target':>8}")
+    for scene in ("hurricane", "surf", "speedboat"):
+        job: Command = [program, "render", scene]
+        times = ms_per_frame([[program, "render", "open-sea"], job])
+        print_row(f"{scene}, against open-sea", 3, times)
+        print_row("a lone frame, against one of a run", 8, [times[1], *ms_from_start_to_exit([[*job, "-f", "40"]])])
+
+
 def print_report(program: Path, released: Path) -> None:
     def both(*arguments: str) -> list[Command]:
         return [[released, *arguments], [program, *arguments]]
@@ -131,5 +140,6 @@ def print_report(program: Path, released: Path) -> None:
     print_row("a lone 640x360 frame, start to exit", 0.5, ms_from_start_to_exit(lone))
     print_row("a probe of one point, start to exit", 0.5, ms_from_start_to_exit(both("probe", "open-sea", "-f", "1")))
     print_rows_of_clouds(program)
+    print_rows_of_white_water(program)
     print_rows_of_tables(program)
     print()
