@@ -75,6 +75,9 @@ TEST(Spray, LoopsWithTheSea) {
     EXPECT_GT(mean_of(spray_light(scene, 3)) + mean_of(spray_light(scene, 130)), 0);
     for (const int frame : {3, 130})
       EXPECT_TRUE(draw(scene, ViewMode::kBeauty, frame) == draw(scene, ViewMode::kBeauty, frame + 273)) << frame;
+    // The clock wraps between these two.
+    const auto at = [&](const char* start) { return draw(spray_scene(kind, {"time.loop=9.1", start})); };
+    EXPECT_GT(measure_difference(at("time.start=9.09999"), at("time.start=9.10001")).psnr, 55);
   }
 }
 
