@@ -42,7 +42,7 @@ def on_one_core(command: Command) -> Command:
     return ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0))), *command]
 
 
-def ms_per_frame(commands: Sequence[Command]) -> list[float]:
+def ms_per_frame(commands: Sequence[Command], least_frames: int = LEAST_FRAMES) -> list[float]:
     """The runs take turns on one core, a few milliseconds each, so any other load on the machine slows all alike."""
     with tempfile.TemporaryDirectory() as scratch:
         runs: list[Run] = []
@@ -62,7 +62,7 @@ def ms_per_frame(commands: Sequence[Command]) -> list[float]:
             for run in runs:
                 del run.marks[:-1]
             deadline = time.monotonic() + LEAST_SECONDS
-            watch_until(lambda: time.monotonic() > deadline and all(len(run.marks) > LEAST_FRAMES for run in runs))
+            watch_until(lambda: time.monotonic() > deadline and all(len(run.marks) > least_frames for run in runs))
         finally:
             for run in runs:
                 run.process.kill()
@@ -121,7 +121,8 @@ def print_rows_of_white_water(program: Path) -> None:
     print(f"\n  {'CPU ms with white water':<38}{'against':>10}{'this':>10}{'ratio':>8}{'target':>8}")
     for scene in ("hurricane", "surf", "speedboat"):
         job: Command = [program, "render", scene]
-        times = ms_per_frame([[program, "render", "open-sea"], job])
+        # The whole shot, since a breaker fills the picture for only part of it.
+        times = ms_per_frame([[program, "render", "open-sea"], job], least_frames=118)
         print_row(f"{scene}, against open-sea", 3, times)
         print_row("a lone frame, against one of a run", 8, [times[1], *ms_from_start_to_exit([[*job, "-f", "40"]])])
 
