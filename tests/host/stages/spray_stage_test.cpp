@@ -171,9 +171,9 @@ TEST(Spray, WhitensTheAirFromForceTen) {
 // Against the sky, from just above still water.
 double hull_spray_cover(const std::string& path, int frame = 1, const std::string& keys = "") {
   const SceneDescription scene =
-      spray_scene(SprayKind::kHull,
-                  {"wind.speed=0", "waves.local.enabled=false", "render.transparent=true",
-                   "camera={position=[0,0.5,25],look_at=[4,0.5,0]}", "objects.boat={position=" + path + keys + "}"});
+      spray_scene(SprayKind::kHull, {"wind.speed=0", "waves.local.enabled=false", "render.transparent=true",
+                                     "camera={position=[0,0.5,25],look_at=[4,0.5,0],focal_length=50}",
+                                     "objects.boat={position=" + path + keys + "}"});
   return alpha_sum(draw(scene, ViewMode::kBeauty, frame)) -
          alpha_sum(draw(without_spray(scene), ViewMode::kBeauty, frame));
 }
