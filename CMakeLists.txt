@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spindrift VERSION 0.1.6 DESCRIPTION "A batch renderer of ocean animation" LANGUAGES CXX)
+project(spindrift VERSION 0.1.7 DESCRIPTION "A batch renderer of ocean animation" LANGUAGES CXX)
 
 option(SPINDRIFT_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(SPINDRIFT_TESTS "Build the tests" ON)
@@ -35,11 +35,18 @@ find_package(tomlplusplus REQUIRED)
 find_package(xsimd REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(FCCP libfccp/csv.h REQUIRED)
+# Draco holds another version of tinygltf. Linked statically and after ours, it brings only its decoder.
+find_library(DRACO libdraco.a REQUIRED)
 find_library(TINYGLTF tinygltf REQUIRED)
+pkg_check_modules(assimp REQUIRED assimp)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(tinyobj REQUIRED IMPORTED_TARGET tinyobjloader)
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
+# Assimp is loaded by this name, when a mesh needs it.
+string(REGEX REPLACE "[.].*" "" assimp_major ${assimp_VERSION})
+set(SPINDRIFT_ASSIMP libassimp.so.${assimp_major})
 
 include(cmake/compile_by_folder.cmake)
 include(cmake/cuda.cmake)

@@ -11,10 +11,11 @@ list(FILTER library_sources EXCLUDE REGEX ${program_folders})
 # How the library's code is compiled. The tests compile its parsers again, under the sanitizers.
 add_library(spindrift_core_settings INTERFACE)
 target_include_directories(spindrift_core_settings INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(spindrift_core_settings SYSTEM INTERFACE ${FCCP})
+target_include_directories(spindrift_core_settings SYSTEM INTERFACE ${FCCP} ${assimp_INCLUDE_DIRS})
 target_link_libraries(spindrift_core_settings INTERFACE PkgConfig::isal PkgConfig::stb PkgConfig::tinyobj ZLIB::ZLIB
-                      meshoptimizer::meshoptimizer ${TINYGLTF})
-target_compile_definitions(spindrift_core_settings INTERFACE SPINDRIFT_VERSION="${PROJECT_VERSION}")
+                      PkgConfig::webp meshoptimizer::meshoptimizer ${TINYGLTF} ${DRACO} ${CMAKE_DL_LIBS})
+target_compile_definitions(spindrift_core_settings INTERFACE SPINDRIFT_VERSION="${PROJECT_VERSION}"
+                           SPINDRIFT_ASSIMP="${SPINDRIFT_ASSIMP}")
 
 # The library's code. Whatever links it needs a CUDA back end as well: the real one, or the tests' stand-in.
 add_library(spindrift_core STATIC ${library_sources})

@@ -42,6 +42,14 @@ Json matrix_json(const Imath::M44d& m) {
   return rows;
 }
 
+Json with_kinematics(Json record, const Kinematics& motion) {
+  const auto triple = [](const Vec3d& v) { return Json{v.x + 0.0, v.y + 0.0, v.z + 0.0}; };
+  record.update({{"velocity", triple(motion.velocity)},
+                 {"angular_velocity", triple(motion.angular_velocity)},
+                 {"acceleration", triple(motion.acceleration)}});
+  return record;
+}
+
 Json camera_json(const Viewpoint& view) {
   const Imath::M44d to_view = world_to_view(view);
   return {{"projection", view.is_perspective() ? "perspective" : "orthographic"},
@@ -52,16 +60,16 @@ Json camera_json(const Viewpoint& view) {
           {"world_to_pixel", matrix_json(to_view * view_to_pixels(view))}};
 }
 
-Json objects_json(const SceneDescription& scene, const std::vector<ObjectPose>& poses) {
+Json objects_json(const SceneDescription& scene, const PassReport& report) {
   Json objects = Json::array();
-  for (const ObjectPose& pose : poses) {
+  for (const ObjectPose& pose : report.poses) {
     const SceneObject& object = scene.objects[objects.size()];
-    objects.push_back({{"name", object.name},
+    objects.push_back(with_kinematics({{"name", object.name},
                        {"id", kFirstObjectNumber + objects.size()},
                        {"category", object.category},
                        {"position", {pose.origin.x, pose.origin.y, pose.origin.z}},
                        {"heading", pose.heading},
-                       {"object_to_world", matrix_json(pose.to_world())}});
+                       {"object_to_world", matrix_json(pose.to_world())}}, report.kinematics.objects.at(objects.size())));
   }
   return objects;
 }
@@ -109,9 +117,9 @@ Json frame_metadata(const World& world, const SeaState& state, int frame, const 
           {"time", instant.time},
           {"width", scene.output.width},
           {"height", scene.output.height},
-          {"camera", camera_json(report.viewpoint)},
+          {"camera", with_kinematics(camera_json(report.viewpoint), report.kinematics.camera)},
           {"sea", to_json(state, scene)},
-          {"objects", objects_json(scene, report.poses)},
+          {"objects", objects_json(scene, report)},
           {"sun", {{"elevation", sun.elevation}, {"azimuth", sun.azimuth}}}};
 }
 

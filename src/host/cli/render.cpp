@@ -64,6 +64,7 @@ RenderJob::Outputs outputs_of(const Invocation& invocation, const SceneDescripti
     throw InputError("--labels and --metadata would write the same files");
   RenderOptions& options = outputs.options;
   options.wants_boxes = outputs.labels.has_value();
+  options.wants_kinematics = outputs.metadata.has_value();
   options.mode = static_cast<ViewMode>(choice_of(invocation, "view", {kViewModeNames.begin(), kViewModeNames.end()}));
   for (const int pass : choices_of(invocation, "aov", {kDataPassNames.begin(), kDataPassNames.end()}))
     options.passes |= 1 << pass;

@@ -52,8 +52,9 @@ const StageVerdict* BackendComparison::first_divergence() const {
 
 BackendComparison compare_backends(const World& world, const Pass& pass, std::unique_ptr<Device> reference,
                                    std::unique_ptr<Device> candidate, double least_psnr) {
-  PassRenderer trusted(world, std::move(reference));
-  PassRenderer tested(world, std::move(candidate));
+  // Stages can be compared only if both have the very same camera, and so the same mesh.
+  PassRenderer trusted(world, std::move(reference), open_cpu_device());
+  PassRenderer tested(world, std::move(candidate), open_cpu_device());
   const Image blank(pass.rect.width, pass.rect.height, pass.layout.pixel_bytes());
   BackendComparison result{{}, blank, blank, {}};
   trusted.render(pass, result.reference.pixels.data());

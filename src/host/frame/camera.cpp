@@ -34,24 +34,17 @@ struct CameraPose {
   Vec3d eye, right, down, ahead;
 };
 
-// A tracked camera looks along its own -z, with +y up.
-CameraPose tracked_pose(const Vec3d& eye, const std::array<Track, 4>& turn, const Instant& instant) {
-  const Imath::Quatd rotation =
-      Imath::Quatd(turn[0].at(instant), turn[1].at(instant), turn[2].at(instant), turn[3].at(instant)).normalized();
-  const auto turned = [&](const Imath::V3d& axis) {
-    const Imath::V3d v = rotation.rotateVector(axis);
-    return Vec3d{v.x, v.y, v.z};
-  };
-  return {eye, turned({1, 0, 0}), turned({0, -1, 0}), turned({0, 0, -1})};
-}
-
-CameraPose pose_at(const CameraSettings& settings, const Instant& instant) {
+// In the frame of its mount. A tracked camera looks along its own -z, with +y up.
+CameraPose pose_at(const CameraSettings& settings, const Instant& instant, const CameraMount& mount) {
   const Vec3d eye = settings.position.at(instant);
-  if (settings.rotation) return tracked_pose(eye, *settings.rotation, instant);
+  if (settings.rotation) {
+    const Imath::Quatd turn = settings.rotation->at(instant);
+    return {eye, rotated(turn, {1, 0, 0}), rotated(turn, {0, -1, 0}), rotated(turn, {0, 0, -1})};
+  }
   double heading = settings.heading.at(instant);
   double pitch = settings.pitch.at(instant);
-  if (settings.look_at) {
-    const Vec3d aim = settings.look_at->at(instant) - eye;
+  if (settings.look_at || mount.target) {
+    const Vec3d aim = (mount.target ? rotated(mount.rotation.inverse(), *mount.target - mount.offset) : settings.look_at->at(instant)) - eye;
     const double flat = std::hypot(aim.x, aim.z);
     heading = flat > 0 ? bearing_along(horizontal(aim)) : 0;
     pitch = degrees(std::atan2(aim.y, flat));
@@ -153,12 +146,6 @@ Waterline waterline_of(const Viewpoint& pose, const Vec3d& eye, const SceneDescr
           convert<float>(level->slope), static_cast<float>(uncertainty)};
 }
 
-// In metres.
-double focal_length_of(const SceneDescription& scene, const Pass& pass) {
-  const CameraSettings& camera = pass.camera_in(scene);
-  return 1e-3 * camera.sensor_width * pixel_scale(camera, scene.output, pass.instant) / scene.output.width;
-}
-
 struct ThinLens {
   double aperture_radius;  // m; 0 for a pinhole
   double inverse_focus;    // 1/m
@@ -170,7 +157,8 @@ ThinLens thin_lens(const SceneDescription& scene, const Pass& pass, const Viewpo
   const auto depth_of = [&](const Vec3d& point) { return dot(point - pose.eye, pose.ahead); };
   const double focus = camera.focus                    ? camera.focus->at(pass.instant)
                        : mount.subject                 ? depth_of(*mount.subject)
-                       : camera.look_at                ? depth_of(camera.look_at->at(pass.instant) + mount.offset)
+                       : mount.target ? depth_of(*mount.target)
+: camera.look_at ? depth_of(mount.to_world(camera.look_at->at(pass.instant)))
                        : pose.eye.y * pose.ahead.y < 0 ? -pose.eye.y / pose.ahead.y
                                                        : INFINITY;
   const double focal_length = focal_length_of(scene, pass);
@@ -180,47 +168,22 @@ ThinLens thin_lens(const SceneDescription& scene, const Pass& pass, const Viewpo
   return {focal_length / (2 * camera.f_stop->at(pass.instant) * (1 - focal_length * inverse_focus)), inverse_focus};
 }
 
-CameraMount mount_on_water(const World& world, const Pass& pass, SurfaceQuery& surface) {
-  const CameraSettings& camera = pass.camera_in(world.scene);
-  const std::optional<int>& followed = camera.followed_object;
-  const Vec3d offset = followed ? surface.poses(pass.instant)[*followed].origin : Vec3d{};
-  const Vec3d eye = camera.position.at(pass.instant) + offset;
-  if (!camera.follows_surface) {
-    constexpr double kNearby = 30;  // m round the camera, in which the deepest water counts
-    // In metres: one for the camera's housing, and the most that its aperture's radius can be.
-    const double clearance =
-        1 + (camera.f_stop ? focal_length_of(world.scene, pass) / camera.f_stop->at(pass.instant) : 0);
-    DisplacementBounds bounds = world.ocean.displacement_bounds();
-    if (const auto& coast = world.ocean.coast)
-      bounds = coast->displacement_bounds_at(-coast->terrain.height_bounds(horizontal(eye), kNearby).lowest, bounds);
-    if (eye.y > bounds.highest + clearance || camera.lens == CameraSettings::Lens::kOrthographic) return {offset, {}};
-    if (eye.y < -bounds.highest - clearance) return {offset, WaterLevel{}};
-  }
-  const WaterLevel level = surface.level_at(horizontal(eye), pass.instant.time);
-  return {offset + Vec3d{0, camera.follows_surface ? level.height : 0, 0}, level};
-}
-
 }  // namespace
 
-CameraMount mount_camera(const World& world, const Pass& pass, SurfaceQuery& surface) {
-  CameraMount mount = mount_on_water(world, pass, surface);
-  if (const std::optional<int>& subject = pass.camera_in(world.scene).focused_object)
-    mount.subject = surface.poses(pass.instant)[*subject].origin;
-  return mount;
+double focal_length_of(const SceneDescription& scene, const Pass& pass) {
+  const CameraSettings& camera = pass.camera_in(scene);
+  return 1e-3 * camera.sensor_width * pixel_scale(camera, scene.output, pass.instant) / scene.output.width;
 }
 
 Viewpoint viewpoint_of(const SceneDescription& scene, const Pass& pass, const CameraMount& mount) {
   const CameraSettings& camera = pass.camera_in(scene);
-  const CameraPose pose = pose_at(camera, pass.instant);
+  const CameraPose pose = pose_at(camera, pass.instant, mount);
   const Vec2d shift{camera.shift[0].at(pass.instant), camera.shift[1].at(pass.instant)};
   return {
-      pose.eye + mount.offset,
-      pose.right,
-      pose.down,
-      pose.ahead,
+      mount.to_world(pose.eye), rotated(mount.rotation, pose.right), rotated(mount.rotation, pose.down), rotated(mount.rotation, pose.ahead),
       camera.lens == CameraSettings::Lens::kOrthographic ? ProjectionType::kOrthographic : ProjectionType::kPerspective,
       pixel_scale(camera, scene.output, pass.instant),
-      Vec2d{0.5 * scene.output.width, 0.5 * scene.output.height} + shift * scene.output.width};
+      Vec2d{0.5 * scene.output.width, 0.5 * scene.output.height} + shift * scene.output.width, mount.rotation};
 }
 
 Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pass& pass, const CameraMount& mount) {
@@ -240,12 +203,14 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
   const Vec2d on_lens = pass.lens_point * lens.aperture_radius;
   const Vec3d eye = pose.eye + pose.right * on_lens.x + pose.down * on_lens.y;
   const Vec2d centre = pose.centre - pass.jitter + on_lens * (pose.scale * lens.inverse_focus);
-  const Waterline waterline = waterline_of(pose, eye, scene.output, sea, mount.level);
+  const double sight = underwater_visibility(scene.water);
+  Waterline waterline = waterline_of(pose, eye, scene.output, sea, mount.level);
+  const std::optional<int> dry_object = waterline.is_wet ? mount.enclosing_object : std::nullopt;
+  if (dry_object) waterline.sight = static_cast<float>(sight);
   const double near = perspective ? (waterline.is_wet ? kPortDistance : kNearInAir) : -kOrthographicDepth;
   const Projection projection{pose.projection, static_cast<float>(pose.scale), convert<float>(centre),
                               static_cast<float>(near), pass.rect};
-  const double sight = underwater_visibility(scene.water);
-  const bool is_deep_under = waterline.is_wet && waterline.above_eye > 1 + sea.height_deviation;
+  const bool is_deep_under = waterline.is_wet && !dry_object && waterline.above_eye > 1 + sea.height_deviation;
   // A crest beyond the horizon can rise above it, and a trough can lower it.
   const double visible = is_deep_under ? sight
                                        : horizon_distance(pose.eye.y + bounds.highest) + horizon_distance(tallest) +
@@ -259,7 +224,7 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
           sight,
           bounds,
           {static_cast<float>(lens.aperture_radius * pass.lens_radius * pose.scale),
-           static_cast<float>(lens.inverse_focus), max_blur_radius(scene.output.width)}};
+           static_cast<float>(lens.inverse_focus), max_blur_radius(scene.output.width)}, dry_object};
 }
 
 }  // namespace spindrift

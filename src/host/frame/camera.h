@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "host/base/rotations.h"
 #include "host/coast/coast.h"
 #include "host/frame/pass.h"
 #include "host/scene/scene.h"
@@ -20,8 +21,14 @@ namespace spindrift {
 
 struct CameraMount {
   Vec3d offset = {};                     // of the object or the surface that it follows
+  Imath::Quatd rotation = {};  // of the hull that it is mounted on
   std::optional<WaterLevel> level = {};  // if the water is near
   std::optional<Vec3d> subject = {};     // the origin of the object that it focuses on
+  std::optional<Vec3d> target = {};      // the origin of the object that it looks at
+  std::optional<int> enclosing_object = {};  // which keeps that water from it
+
+  // From the frame in which the camera's keys are given.
+  [[nodiscard]] Vec3d to_world(const Vec3d& point) const { return rotated(rotation, point) + offset; }
 };
 
 // In the world, in full precision.
@@ -30,11 +37,13 @@ struct Viewpoint {
   ProjectionType projection;
   double scale;  // see Projection
   Vec2d centre;
+  Imath::Quatd mount_rotation = {};  // from the frame in which its keys are given
 
   [[nodiscard]] bool is_perspective() const { return projection == ProjectionType::kPerspective; }
 };
-// It costs nothing for a camera that no wave could reach and that follows nothing.
-CameraMount mount_camera(const World& world, const Pass& pass, SurfaceQuery& surface);
+
+// In metres.
+double focal_length_of(const SceneDescription& scene, const Pass& pass);
 
 Viewpoint viewpoint_of(const SceneDescription& scene, const Pass& pass, const CameraMount& mount);
 
@@ -47,6 +56,7 @@ struct Camera {
   double sight;  // m, through the water
   DisplacementBounds water_bounds;
   CircleOfConfusion blur;  // of this sample's part of the aperture
+  std::optional<int> dry_object;  // the hull that keeps it dry, if it is near the water or under it
 };
 
 Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pass& pass, const CameraMount& mount = {});

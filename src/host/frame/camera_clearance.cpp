@@ -11,6 +11,7 @@
 #include "host/coast/coast.h"
 #include "host/coast/terrain.h"
 #include "host/frame/camera.h"
+#include "host/frame/camera_mount.h"
 #include "host/frame/pass.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
@@ -49,7 +50,14 @@ std::vector<int> frames_in_doubt(const SceneDescription& scene, const Terrain& t
     double reach = waves;
     if (camera.followed_object) {
       const RestPose pose = scene.objects[*camera.followed_object].rest_pose(instant);
+      if (camera.is_mounted) {
+        if (rides_waves) reach += std::sqrt(dot(eye, eye));
+        eye = rotated(pose.attitude * turn_to_heading(pose.heading), eye);
+      }
       eye = eye + pose.position - Vec3d{0, pose.waterline, 0};
+      // At resonance, it moves several times as far as the water.
+      constexpr double kResonance = 3;
+      if (scene.objects[*camera.followed_object].inertia) reach += kResonance * waves;
       // Its origin swings about the middle of its waterline.
       if (rides_waves) reach += std::hypot(pose.centre.x, pose.waterline, pose.centre.y);
     }

@@ -56,10 +56,10 @@ struct FrameState {
   Mesh mesh = {};
   const Patch* patches = nullptr;
   int sea_triangles = 0;  // those of the ground follow
-  Buffer<int>* visibility = nullptr;
-  const int* bin_starts = nullptr;
   Instances instances = {};
   ObjectLayer objects_for_light = {}, objects_for_data = {};
+  Buffer<int>* visibility = nullptr;
+  const int* bin_starts = nullptr;
   Film film = {};
   OutputImage image = {};  // of the whole pass
 

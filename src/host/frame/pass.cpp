@@ -10,6 +10,7 @@
 #include "kernels/film/resolve.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/lanes.h"
+#include "kernels/objects/occlusion.h"
 #include "kernels/raster/projection.h"
 #include "kernels/spray/froth_shadows.h"
 
@@ -35,7 +36,7 @@ std::vector<Pass> Pass::regions() const { return cut(*this, region_size); }
 PixelRect Pass::rect_to_draw(const SceneDescription& scene) const {
   if (mode != ViewMode::kBeauty) return rect;
   const int blur = max(camera_in(scene).f_stop ? defocus_margin(scene.output.width) : 0,
-                       scene.has_white_water() ? froth_shadow_reach(scene.output.width) : 0);
+                       scene.has_white_water() ? froth_shadow_reach(scene.output.width) : 0) + (scene.objects.empty() ? 0 : kOcclusionRadius);
   const int left = max(rect.x - kEdgeSearchRadius - blur, 0);
   const int top = max(rect.y - kEdgeSearchRows - blur, 0);
   return {left, top, min(rect.x + rect.width + kEdgeSearchRadius + blur, scene.output.width) - left,
@@ -56,6 +57,7 @@ Pass whole_frame(const SceneDescription& scene, int frame, ViewMode mode) {
 std::vector<Pass> bands_of(const SceneDescription& scene, int frame, const RenderOptions& options) {
   Pass pass = whole_frame(scene, frame, options.mode);
   pass.wants_boxes = options.wants_boxes;
+  pass.wants_kinematics = options.wants_kinematics;
   if (options.is_linear) pass.layout = {PixelFormat::kLinear, options.passes};
   const auto [x, y, width, height] = pass.rect;
   // 8K is drawn whole. Past it, triangles grow with the square of the width and crowd at the horizon, so bands are cut

@@ -25,6 +25,7 @@ struct RenderOptions {
   int passes = 0;  // see PixelLayout; only if linear
   bool may_be_cut = true;
   bool wants_boxes = false;
+  bool wants_kinematics = false;
   bool may_be_compressed = false;  // by the device, if it is of eight bits and drawn whole
 };
 
@@ -47,6 +48,7 @@ struct Pass {
   // The part of the aperture that this sample stands for, in radii of the whole.
   Vec2d lens_point = {};
   double lens_radius = 1;
+  bool wants_kinematics = false;
 
   [[nodiscard]] const CameraSettings& camera_in(const SceneDescription& scene) const {
     return camera ? *camera : scene.camera;
@@ -60,7 +62,7 @@ struct Pass {
   }
 
   [[nodiscard]] std::vector<Pass> regions() const;
-  // `rect`, with the margin that smoothing its edges, defocusing and the shadows of froth read.
+  // `rect`, with the margin that smoothing its edges, defocusing, occlusion and the shadows of froth read.
   [[nodiscard]] PixelRect rect_to_draw(const SceneDescription& scene) const;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/frame/camera.h"
+#include "host/frame/kinematics.h"
 #include "host/frame/object_boxes.h"
 #include "host/objects/floating.h"
 #include "kernels/device/device.h"
@@ -22,6 +23,7 @@ struct PassReport {
   // At the frame's own instant.
   Viewpoint viewpoint;
   std::vector<ObjectPose> poses;
+  SceneKinematics kinematics;  // if the pass wants them
 };
 
 }  // namespace spindrift

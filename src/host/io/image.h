@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "kernels/math/lanes.h"
@@ -21,6 +22,12 @@ struct ImageView {
   int channels;
 };
 
+struct Resampling {
+  bool is_srgb = true;  // if not, levels are filtered without conversion
+  bool wraps_x = true, wraps_y = true;
+  bool is_box = false;  // which keeps enlarged pixels square
+};
+
 struct Image {
   int width = 0;
   int height = 0;
@@ -32,14 +39,19 @@ struct Image {
       : width(columns), height(rows), channels(depth), pixels(static_cast<std::size_t>(columns) * rows * depth) {}
 
   [[nodiscard]] ImageView view() const { return {pixels.data(), width, height, channels}; }
-  // Resampled with wrapping edges. Data that is not sRGB is filtered without conversion.
-  [[nodiscard]] Image resized(int columns, int rows, bool is_srgb = true) const;
+  [[nodiscard]] Image resized(int columns, int rows, const Resampling& how = {}) const;
+  // The colour of a pixel of sRGB, counted along the rows.
+  [[nodiscard]] Vec3f linear(int pixel) const;
   [[nodiscard]] std::size_t bytes() const { return pixels.size(); }
   bool operator==(const Image&) const = default;
 };
 
 inline float srgb_to_linear(float level) {
   return level < 0.04045f ? level / 12.92f : std::pow((level + 0.055f) / 1.055f, 2.4f);
+}
+
+inline float linear_to_srgb(float level) {
+  return level < 0.0031308f ? 12.92f * level : 1.055f * std::pow(level, 1 / 2.4f) - 0.055f;
 }
 
 // Levels from 0 to 1, as the file stores them.
@@ -62,5 +74,8 @@ GreyImage read_grey_image(const std::filesystem::path& path, int longest_side);
 
 // Any format that stb_image reads; as RGB if it is opaque. Throws InputError for one of more than eight bits.
 Image read_image(const std::filesystem::path& path);
+
+// The same for the contents of a file, which may also be WebP, and is reduced to eight bits.
+Image decode_image(std::string contents, const std::filesystem::path& name);
 
 }  // namespace spindrift

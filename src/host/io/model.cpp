@@ -1,25 +1,46 @@
 #include "host/io/model.h"
 
+#include <fmt/format.h>
 #include <isa-l/crc64.h>
 
 #include <array>
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "host/base/errors.h"
 #include "host/io/files.h"
 #include "host/io/image.h"
+#include "host/io/material.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
+namespace {
+
+// A NaN takes the lower bound.
+void clamp_factors(Material& material) {
+  constexpr float kMostEmission = 1e4f, kMostNormalScale = 100;
+  for (float* share : {&material.roughness, &material.metallic, &material.specular, &material.opacity})
+    *share = saturate(*share);
+  material.normal_scale = clamp(material.normal_scale, -kMostNormalScale, kMostNormalScale);
+  material.emission = component_min(component_max(material.emission, {}), grey(kMostEmission));
+}
+
+}  // namespace
+
+void require_mesh_size(double triangles, double vertices) {
+  constexpr std::size_t kMaxVertices = 3 * kMaxMeshTriangles;
+  if (triangles > kMaxMeshTriangles) throw InputError("it is past the limit of {} triangles", kMaxMeshTriangles);
+  if (vertices > kMaxVertices) throw InputError("it is past the limit of {} vertices", kMaxVertices);
+}
 
 void Model::finalise() {
   constexpr float kMaxMagnitude = 1e7;
   if (triangles.empty()) throw InputError("it has no faces, or is cut off");
-  if (triangles.size() > kMaxMeshTriangles) throw InputError("it is past the limit of {} triangles", kMaxMeshTriangles);
+  require_mesh_size(static_cast<double>(triangles.size()), 0);
   low = grey(kMaxMagnitude);
   high = grey(-kMaxMagnitude);
   for (const ModelTriangle& triangle : triangles) {
@@ -39,36 +60,54 @@ void Model::finalise() {
   // Far from the origin, float precision would collapse its triangles.
   if (dot(low, low) > square(100.0f) * dot(high - low, high - low))
     throw InputError("it lies over 100 times its size from its origin; move it there, and place it with `position`");
+  waterplanes = {low.y, high.y};
+  for (const auto& [corners, material] : triangles) {
+    for (int i = 0; i < 3; ++i)
+      waterplanes.add_edge(vertices[corners[i]].position, vertices[corners[(i + 1) % 3]].position);
+  }
   const auto add_to_hash = [&](const auto& values) {
     hash =
         crc64_ecma_refl(hash, reinterpret_cast<const unsigned char*>(values.data()), values.size() * sizeof(values[0]));
   };
   add_to_hash(vertices);
   add_to_hash(triangles);
+  std::map<const Image*, std::size_t> numbers{{nullptr, 0}};
   for (Material& material : materials) {
-    material.roughness = saturate(material.roughness);
-    material.metallic = saturate(material.metallic);
-    add_to_hash(std::array{material.roughness, material.metallic});
-    if (material.colour_map) add_to_hash(material.colour_map->pixels);
-    if (material.metallic_roughness_map) add_to_hash(material.metallic_roughness_map->pixels);
+    clamp_factors(material);
+    add_to_hash(std::array{material.roughness, material.metallic, material.specular, material.normal_scale,
+                           material.emission.x, material.emission.y, material.emission.z, material.opacity});
+    add_to_hash(std::array{material.has_hard_edges, material.has_square_texels});
+    add_to_hash(material.wrap);
+    for (const Image* map : material.maps()) {
+      const auto [entry, is_new] = numbers.try_emplace(map, numbers.size());
+      add_to_hash(std::array{entry->second});
+      if (is_new) add_to_hash(map->pixels);
+    }
   }
 }
 
 std::size_t Model::bytes() const {
   std::size_t total = vertices.size() * sizeof(ModelVertex) + triangles.size() * sizeof(ModelTriangle);
   for (const Material& material : materials) {
-    for (const Image* map : {material.colour_map.get(), material.metallic_roughness_map.get()})
-      total += map != nullptr ? map->bytes() : 0;
+    for (const Image* map : material.maps()) total += map != nullptr ? map->bytes() : 0;
   }
   return total;
 }
 
 Model read_model(const std::filesystem::path& path) try {
-  const std::string format = format_of(path);
-  if (format != ".obj" && format != ".gltf" && format != ".glb")
-    throw InputError("it must end in .obj, .gltf or .glb, or be one of sphere, box, buoy, boat and speedboat");
-  Model model = format == ".obj" ? read_obj(path) : read_gltf(path);
+  const std::map<std::string, Model (*)(const std::filesystem::path&)> readers{
+      {".obj", read_obj},         {".gltf", read_gltf},       {".glb", read_gltf},       {".stl", read_with_assimp},
+      {".ply", read_with_assimp}, {".dae", read_with_assimp}, {".fbx", read_with_assimp}};
+  const auto reader = readers.find(format_of(path));
+  if (reader == readers.end())
+    throw InputError(
+        "it must end in .obj, .gltf, .glb, .stl, .ply, .dae or .fbx, or be one of sphere, box, buoy, boat, speedboat "
+        "and ship");
+  Model model = reader->second(path);
   model.finalise();
+  if (!model.ignored.empty())
+    model.warnings.push_back(
+        fmt::format("is drawn without its {:.600}", fmt::format("{}", fmt::join(model.ignored, ", "))));
   return model;
 } catch (const InputError& error) {
   throw InputError("can't use \"{}\" as a mesh: {}", path.string(), error.what());

@@ -5,24 +5,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "host/io/image.h"
+#include "host/io/material.h"
+#include "host/io/waterplanes.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
 
 inline constexpr std::size_t kMaxMeshTriangles = 20'000'000;
-
-struct Material {
-  float roughness = 0.5f;
-  float metallic = 0;
-  std::shared_ptr<const Image> colour_map = {};  // sRGB
-  std::shared_ptr<const Image> metallic_roughness_map =
-      {};  // roughness in green and metallic in blue, as glTF has them
-};
+inline constexpr float kDefaultAlbedo = 0.8f;  // of a surface with no material; taste
 
 struct ModelVertex {
   Vec3f position;
@@ -41,9 +35,11 @@ struct Model {
   std::vector<ModelTriangle> triangles;
   std::vector<Material> materials;
   std::vector<std::string> warnings;
+  std::set<std::string> ignored;  // what the file holds that is not drawn, such as "animations"
   std::vector<std::filesystem::path> dependencies;  // other files that it references
   // Set by `finalise`.
   Vec3f low{}, high{};
+  Waterplanes waterplanes;
   std::uint64_t hash = 0;
 
   // Validates the mesh, and computes its bounds and hash. Throws InputError for one that can't be drawn.
@@ -52,9 +48,14 @@ struct Model {
   [[nodiscard]] std::size_t bytes() const;
 };
 
-// OBJ, glTF or GLB, by its extension. All throw InputError.
+// Throws InputError if a mesh would be past its limits. Doubles, since a damaged file may claim any counts.
+void require_mesh_size(double triangles, double vertices);
+
+// In the format that its extension names. All throw InputError.
 Model read_model(const std::filesystem::path& path);
 Model read_obj(const std::filesystem::path& path);
 Model read_gltf(const std::filesystem::path& path);
+// STL, PLY, Collada or FBX.
+Model read_with_assimp(const std::filesystem::path& path);
 
 }  // namespace spindrift

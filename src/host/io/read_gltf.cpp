@@ -1,170 +1,251 @@
+// The geometry of a glTF scene at rest: its nodes, instances, skins and morph targets, flattened into one mesh.
 #include <ImathQuat.h>
 #include <fmt/format.h>
 #include <tiny_gltf.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
-#include <cstring>
 #include <filesystem>
-#include <limits>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "host/base/errors.h"
-#include "host/io/files.h"
-#include "host/io/image.h"
+#include "host/io/gltf_accessor.h"
+#include "host/io/gltf_file.h"
+#include "host/io/gltf_materials.h"
 #include "host/io/model.h"
-#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
 
-template <class T>
-const T& gltf_item(const std::vector<T>& items, int index, std::string_view kind) {
-  if (index < 0 || index >= std::ssize(items)) throw InputError("the index of a {} is out of range: {}", kind, index);
-  return items[index];
+void check_extensions(const tinygltf::Model& file, Model& model) {
+  constexpr auto kRead = std::to_array<std::string_view>(
+      {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
+       "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_specular",
+       "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform"});
+  for (const auto* names : {&file.extensionsUsed, &file.extensionsRequired}) {
+    for (const std::string& name : *names) {
+      if (std::ranges::count(kRead, name) > 0) continue;
+      const bool spares_geometry =
+          name.starts_with("KHR_materials") || name == "KHR_lights_punctual" || name.find("_texture_") != std::string::npos;
+      if (names == &file.extensionsRequired && !spares_geometry)
+        throw InputError("it needs the extension {:.60}; export it without", name);
+      model.ignored.insert(fmt::format("extension {:.60}", name));
+    }
+  }
 }
 
-class Accessor {
- public:
-  Accessor(const tinygltf::Model& file, int index) : accessor_(gltf_item(file.accessors, index, "accessor")) {
-    if (accessor_.sparse.isSparse) throw InputError("it has a sparse accessor, which is not read");
-    const tinygltf::BufferView& view = gltf_item(file.bufferViews, accessor_.bufferView, "buffer view");
-    const std::vector<unsigned char>& bytes = gltf_item(file.buffers, view.buffer, "buffer").data;
-    component_count_ = tinygltf::GetNumComponentsInType(accessor_.type);
-    component_size_ = tinygltf::GetComponentSizeInBytes(accessor_.componentType);
-    stride_ = accessor_.ByteStride(view);
-    const auto as_double = [](std::size_t n) { return static_cast<double>(n); };  // doubles can't overflow here
-    if (stride_ <= 0 || component_size_ > 4 ||
-        as_double(view.byteOffset) + as_double(accessor_.byteOffset) + (as_double(count()) - 1) * stride_ +
-                component_count_ * component_size_ >
-            as_double(bytes.size()))
-      throw InputError("accessor {} runs past the end of its buffer", index);
-    first_ = bytes.data() + view.byteOffset + accessor_.byteOffset;
-  }
-
-  [[nodiscard]] std::size_t count() const { return accessor_.count; }
-
-  [[nodiscard]] unsigned word(std::size_t item, int component = 0) const {
-    if (item >= count() || component >= component_count_) throw InputError("an attribute has too few values");
-    unsigned bits = 0;
-    std::memcpy(&bits, first_ + item * stride_ + component * component_size_, component_size_);
-    return bits;
-  }
-
-  // Integers are normalised to 0 to 1, as glTF's colours and texture coordinates are.
-  [[nodiscard]] Vec3f triple(std::size_t item) const {
-    const auto component = [&](int which) {
-      const auto bits = static_cast<int>(word(item, which));
-      return component_size_ == 4 ? float_from_bits(bits) : to_float(bits) / to_float((1 << 8 * component_size_) - 1);
-    };
-    return {component(0), component(1), component_count_ > 2 ? component(2) : 0};
-  }
-
- private:
-  const tinygltf::Accessor& accessor_;
-  const unsigned char* first_;
-  int component_count_, component_size_, stride_;
-};
-
-Imath::M44d node_transform(const tinygltf::Node& node) {
+// For row vectors. An empty part changes nothing.
+Imath::M44d scale_turn_and_move(const std::vector<double>& s, const std::vector<double>& q, const std::vector<double>& t) {
   Imath::M44d matrix;
-  const auto& [s, q, t] = std::tie(node.scale, node.rotation, node.translation);
-  if (node.matrix.size() == 16) std::ranges::copy(node.matrix, matrix.getValue());
-  if (s.size() == 3) matrix *= Imath::M44d().setScale(Imath::V3d(s[0], s[1], s[2]));
+  if (s.size() == 3) matrix.setScale(Imath::V3d(s[0], s[1], s[2]));
   if (q.size() == 4) matrix *= Imath::Quatd(q[3], q[0], q[1], q[2]).normalized().toMatrix44();
   if (t.size() == 3) matrix *= Imath::M44d().setTranslation(Imath::V3d(t[0], t[1], t[2]));
   return matrix;
 }
 
+Vec3f transformed(const Vec3d& v, const Imath::M44d& matrix, double w) {
+  const Imath::V4d result = Imath::V4d(v.x, v.y, v.z, w) * matrix;
+  return convert<float>(Vec3d{result.x, result.y, result.z});
+}
+
+// One drawing of a primitive.
+struct Placement {
+  const tinygltf::Node& node;
+  const tinygltf::Primitive& primitive;
+  const std::vector<double>& morph_weights;
+  Imath::M44d transform;
+};
+
 class GltfReader {
  public:
-  explicit GltfReader(const tinygltf::Model& file) : file_(file), pictures_(file.images.size()) {
-    for (const tinygltf::Material& material : file.materials) {
-      const tinygltf::PbrMetallicRoughness& pbr = material.pbrMetallicRoughness;
-      model_.materials.push_back({static_cast<float>(pbr.roughnessFactor), static_cast<float>(pbr.metallicFactor),
-                                  picture(pbr.baseColorTexture.index), picture(pbr.metallicRoughnessTexture.index)});
+  GltfReader(const tinygltf::Model& file, Model& model)
+      : file_(file), model_(model), materials_(add_gltf_materials(file, model)), transforms_(file.nodes.size()) {}
+
+  void read() {
+    const std::vector<int> drawn = place_nodes();
+    require_size(drawn);
+    for (const int index : drawn) {
+      const tinygltf::Node& node = file_.nodes[index];
+      const tinygltf::Mesh& mesh = file_.meshes[node.mesh];
+      for (std::size_t instance = 0, count = instance_count(node); instance < count; ++instance) {
+        const Imath::M44d transform = instance_transform(node, instance) * transforms_[index];
+        for (const tinygltf::Primitive& primitive : mesh.primitives)
+          add({node, primitive, node.weights.empty() ? mesh.weights : node.weights, transform});
+      }
     }
-    model_.materials.emplace_back();
   }
 
-  Model read() && {
+ private:
+  // Returns the scene's nodes that have meshes.
+  std::vector<int> place_nodes() {
+    std::vector<int> drawn;
     std::vector<std::pair<int, Imath::M44d>> stack;
     for (const int root : gltf_item(file_.scenes, std::max(file_.defaultScene, 0), "scene").nodes)
       stack.emplace_back(root, Imath::M44d());
     for (std::size_t visits = 0; !stack.empty(); ++visits) {
-      if (visits > file_.nodes.size()) throw InputError("its nodes are not a tree");
-      const tinygltf::Node& node = gltf_item(file_.nodes, stack.back().first, "node");
-      const Imath::M44d transform = node_transform(node) * stack.back().second;
+      if (visits > file_.nodes.size() || stack.size() > 2 * file_.nodes.size() + 1)
+        throw InputError("its nodes are not a tree");
+      const int index = stack.back().first;
+      const tinygltf::Node& node = gltf_item(file_.nodes, index, "node");
+      Imath::M44d local = scale_turn_and_move(node.scale, node.rotation, node.translation);
+      if (node.matrix.size() == 16) std::ranges::copy(node.matrix, local.getValue());
+      transforms_[index] = local * stack.back().second;
       stack.pop_back();
-      for (const int child : node.children) stack.emplace_back(child, transform);
-      if (node.mesh < 0) continue;
-      for (const tinygltf::Primitive& primitive : gltf_item(file_.meshes, node.mesh, "mesh").primitives)
-        add(primitive, transform);
+      for (const int child : node.children) stack.emplace_back(child, transforms_[index]);
+      if (node.mesh >= 0) drawn.push_back(index);
     }
-    return std::move(model_);
+    return drawn;
   }
 
- private:
-  std::shared_ptr<const Image> picture(int texture) {
-    if (texture < 0) return nullptr;
-    const int index = gltf_item(file_.textures, texture, "texture").source;
-    const tinygltf::Image& image = gltf_item(file_.images, index, "picture");
-    if (image.image.empty()) model_.warnings.push_back(fmt::format("lacks the texture \"{:.200}\"", image.uri));
-    if (image.image.empty() || pictures_[index]) return pictures_[index];
-    Image result(image.width, image.height, image.component);
-    const int step = image.bits / 8;
-    for (std::size_t i = 0; i < result.pixels.size(); ++i) result.pixels[i] = image.image[i * step + step - 1];
-    return pictures_[index] = std::make_shared<Image>(std::move(result));
+  [[nodiscard]] std::optional<GltfAccessor> accessor(int index) const {
+    return index < 0 ? std::nullopt : std::optional(GltfAccessor(file_, index));
+  }
+  [[nodiscard]] std::optional<GltfAccessor> attribute(const std::map<std::string, int>& attributes,
+                                                      const std::string& name) const {
+    return accessor(attributes.contains(name) ? attributes.at(name) : -1);
   }
 
-  void add_vertices(const tinygltf::Primitive& primitive, const Imath::M44d& transform) {
-    const auto attribute = [&](const char* name) {
-      return primitive.attributes.contains(name) ? std::optional(Accessor(file_, primitive.attributes.at(name)))
-                                                 : std::nullopt;
+  static GltfExtension instancing(const tinygltf::Node& node) {
+    return GltfExtension(node.extensions, "EXT_mesh_gpu_instancing")["attributes"];
+  }
+
+  [[nodiscard]] std::size_t instance_count(const tinygltf::Node& node) const {
+    const std::vector<std::string> names = instancing(node).keys();
+    return names.empty() ? 1 : GltfAccessor(file_, instancing(node)[names[0]].integer()).count();
+  }
+
+  [[nodiscard]] Imath::M44d instance_transform(const tinygltf::Node& node, std::size_t instance) const {
+    const auto part = [&](const char* name) {
+      const std::optional<GltfAccessor> values = accessor(instancing(node)[name].integer());
+      std::vector<double> numbers(values ? values->component_count() : 0);
+      for (int i = 0; values && i < std::ssize(numbers); ++i) numbers[i] = values->value(instance, i);
+      return numbers;
     };
-    const auto transformed = [](const Vec3f& v, const Imath::M44d& matrix, double w) {
-      const Imath::V4d result = Imath::V4d(v.x, v.y, v.z, w) * matrix;
-      return convert<float>(Vec3d{result.x, result.y, result.z});
-    };
-    constexpr double kDefaultAlbedo = 0.8;  // taste
-    const std::vector<double> base_colour =
-        primitive.material < 0
-            ? std::vector<double>(3, kDefaultAlbedo)
-            : gltf_item(file_.materials, primitive.material, "material").pbrMetallicRoughness.baseColorFactor;
-    const Imath::M44d normal_matrix = transform.inverse().transposed();
-    const auto [positions, normals, uvs, colours] =
-        std::tuple(attribute("POSITION"), attribute("NORMAL"), attribute("TEXCOORD_0"), attribute("COLOR_0"));
-    for (std::size_t i = 0; positions && i < positions->count(); ++i) {
-      const Vec3f uv = uvs ? uvs->triple(i) : Vec3f{};
-      model_.vertices.push_back({transformed(positions->triple(i), transform, 1),
-                                 normals ? normalized(transformed(normals->triple(i), normal_matrix, 0)) : Vec3f{},
-                                 {uv.x, uv.y},
-                                 (colours ? colours->triple(i) : grey(1.0f)) *
-                                     convert<float>(Vec3d{base_colour[0], base_colour[1], base_colour[2]})});
+    return scale_turn_and_move(part("SCALE"), part("ROTATION"), part("TRANSLATION"));
+  }
+
+  // Before anything is allocated, since nodes and instances let a small file ask for any amount of work.
+  void require_size(const std::vector<int>& drawn) const {
+    constexpr double kPlacementCost = 4;  // in vertices
+    double triangles = 0;
+    double vertices = 0;
+    for (const int index : drawn) {
+      const tinygltf::Node& node = file_.nodes[index];
+      const auto instances = static_cast<double>(instance_count(node));
+      vertices += instances * kPlacementCost;
+      for (const tinygltf::Primitive& primitive : gltf_item(file_.meshes, node.mesh, "mesh").primitives) {
+        const std::optional<GltfAccessor> positions = attribute(primitive.attributes, "POSITION");
+        const std::optional<GltfAccessor> indices = accessor(primitive.indices);
+        const auto points = static_cast<double>(positions ? positions->count() : 0);
+        const double corners = indices ? static_cast<double>(indices->count()) : points;
+        if (primitive.mode >= TINYGLTF_MODE_TRIANGLES)
+          triangles += instances * corners / (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1);
+        vertices += std::max(instances, 1.0) * (kPlacementCost + points);
+        require_mesh_size(triangles, vertices);
+      }
     }
   }
 
-  void add(const tinygltf::Primitive& primitive, const Imath::M44d& transform) {
-    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || model_.triangles.size() > kMaxMeshTriangles) return;
-    const std::size_t first = model_.vertices.size();
-    add_vertices(primitive, transform);
-    const std::size_t count = model_.vertices.size() - first;
-    const std::optional<Accessor> indices =
-        primitive.indices < 0 ? std::nullopt : std::optional(Accessor(file_, primitive.indices));
-    const auto corner = [&](std::size_t i) {
-      const std::size_t index = indices ? indices->word(i) : i;
-      if (index >= count) throw InputError("a face has the index {}, but there are only {} vertices", index, count);
-      return static_cast<unsigned>(first + index);
+  // Linear blend skinning, with each joint where its node is. It replaces the transform of the mesh's own node.
+  [[nodiscard]] Imath::M44d skin_transform(const tinygltf::Skin& skin,
+                                           const std::vector<std::pair<GltfAccessor, GltfAccessor>>& influences,
+                                           std::size_t vertex) const {
+    const std::optional<GltfAccessor> inverse_binds = accessor(skin.inverseBindMatrices);
+    Imath::M44d sum(0.0);
+    double total = 0;
+    for (const auto& [joints, weights] : influences) {
+      for (int i = 0; i < weights.component_count(); ++i) {
+        const double weight = weights.share(vertex, i);
+        if (weight == 0) continue;
+        const double joint = joints.value(vertex, i);
+        const int place = joint >= 0 && joint < static_cast<double>(skin.joints.size()) ? static_cast<int>(joint) : -1;
+        const Imath::M44d& to_world = gltf_item(transforms_, gltf_item(skin.joints, place, "joint"), "node");
+        Imath::M44d inverse_bind;
+        for (int k = 0; inverse_binds && k < 16; ++k) inverse_bind[k / 4][k % 4] = inverse_binds->value(place, k);
+        sum += inverse_bind * to_world * weight;
+        total += weight;
+      }
+    }
+    return total > 0 ? sum / total : Imath::M44d();
+  }
+
+  // An attribute, with its morph targets at their default weights.
+  [[nodiscard]] auto morphed(const Placement& placement, const std::string& name) {
+    constexpr std::size_t kMostTargets = 16;
+    std::vector<std::pair<GltfAccessor, double>> terms;
+    const auto& targets = placement.primitive.targets;
+    if (const auto base = attribute(placement.primitive.attributes, name)) terms.emplace_back(*base, 1);
+    for (std::size_t i = 0; !terms.empty() && i < std::min(targets.size(), placement.morph_weights.size()); ++i) {
+      const std::optional<GltfAccessor> target = attribute(targets[i], name);
+      if (!target || placement.morph_weights[i] == 0) continue;
+      if (terms.size() > kMostTargets) {
+        model_.ignored.insert(fmt::format("morph targets past the first {}", kMostTargets));
+        break;
+      }
+      terms.emplace_back(*target, placement.morph_weights[i]);
+    }
+    return [all = std::move(terms)](std::size_t vertex) {
+      Vec3d sum{};
+      for (const auto& [values, weight] : all) sum = sum + values.triple(vertex) * weight;
+      return sum;
     };
+  }
+
+  void add_vertices(const Placement& placement, const VertexMaterial& material, std::size_t count) {
+    const auto& attributes = placement.primitive.attributes;
+    const auto position = morphed(placement, "POSITION");
+    const auto normal = morphed(placement, "NORMAL");
+    const std::optional<GltfAccessor> uvs = attribute(attributes, fmt::format("TEXCOORD_{}", material.layout.set));
+    const std::optional<GltfAccessor> colours = attribute(attributes, "COLOR_0");
+    std::vector<std::pair<GltfAccessor, GltfAccessor>> influences;
+    for (int set = 0; placement.node.skin >= 0 && set < 4; ++set) {
+      const auto joints = attribute(attributes, fmt::format("JOINTS_{}", set));
+      const auto weights = attribute(attributes, fmt::format("WEIGHTS_{}", set));
+      if (joints && weights) influences.emplace_back(*joints, *weights);
+    }
+    Imath::M44d transform = placement.transform;
+    Imath::M44d normal_matrix = transform.inverse().transposed();
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!influences.empty()) {
+        transform = skin_transform(gltf_item(file_.skins, placement.node.skin, "skin"), influences, i);
+        normal_matrix = transform.inverse().transposed();
+      }
+      Vec3d colour = material.colour;
+      if (colours) {
+        colour = colour * Vec3d{colours->share(i, 0), colours->share(i, 1), colours->share(i, 2)};
+        if (material.uses_alpha && colours->component_count() > 3 && colours->share(i, 3) < 1)
+          model_.ignored.insert("vertex alpha");
+      }
+      model_.vertices.push_back(
+          {transformed(position(i), transform, 1), normalized(transformed(normal(i), normal_matrix, 0)),
+           convert<float>(material.layout.applied_to(uvs ? Vec2d{uvs->value(i, 0), uvs->value(i, 1)} : Vec2d{})),
+           convert<float>(colour)});
+    }
+  }
+
+  void add(const Placement& placement) {
+    const tinygltf::Primitive& primitive = placement.primitive;
+    const std::optional<GltfAccessor> positions = attribute(primitive.attributes, "POSITION");
+    if (primitive.mode < TINYGLTF_MODE_TRIANGLES) model_.ignored.insert("points and lines");
+    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !positions) return;
+    if (primitive.material >= 0) gltf_item(file_.materials, primitive.material, "material");
     const unsigned material = primitive.material < 0 ? file_.materials.size() : primitive.material;
+    const std::size_t first = model_.vertices.size();
+    const std::size_t count = positions->count();
+    add_vertices(placement, materials_[material], count);
+    const std::optional<GltfAccessor> indices = accessor(primitive.indices);
+    const auto corner = [&](std::size_t i) {
+      const double index = indices ? indices->value(i) : static_cast<double>(i);
+      if (!(index >= 0 && index < static_cast<double>(count)))
+        throw InputError("a face has the index {}, but there are only {} vertices", index, count);
+      return static_cast<unsigned>(first) + static_cast<unsigned>(index);
+    };
     for (std::size_t i = 2; i < (indices ? indices->count() : count);
          i += primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1)
       model_.triangles.push_back(
@@ -172,62 +253,21 @@ class GltfReader {
   }
 
   const tinygltf::Model& file_;
-  std::vector<std::shared_ptr<const Image>> pictures_;
-  Model model_;
+  Model& model_;
+  std::vector<VertexMaterial> materials_;
+  std::vector<Imath::M44d> transforms_;  // of each node, to the scene
 };
-
-// Records the files that the library opens, since only it decodes their percent-encoded names.
-template <class Callbacks>
-Callbacks recording_callbacks(std::vector<std::filesystem::path>& dependencies) {
-  Callbacks callbacks{};
-  callbacks.user_data = &dependencies;
-  callbacks.FileExists = [](const std::string& name, void* recorded) {
-    static_cast<std::vector<std::filesystem::path>*>(recorded)->emplace_back(name);
-    return tinygltf::FileExists(name, nullptr);
-  };
-  callbacks.ExpandFilePath = tinygltf::ExpandFilePath;
-  callbacks.ReadWholeFile = tinygltf::ReadWholeFile;
-  callbacks.WriteWholeFile = tinygltf::WriteWholeFile;
-  // Releases after Debian 12's have one more callback, and require all to be set.
-  if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
-    callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string& name, void*) {
-      std::error_code failure;
-      *size = std::filesystem::file_size(name, failure);
-      return !failure;
-    };
-  }
-  return callbacks;
-}
 
 }  // namespace
 
 Model read_gltf(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path, std::numeric_limits<int>::max());
-  const std::string folder = std::filesystem::absolute(path).parent_path();
-  tinygltf::TinyGLTF parser;
-  std::vector<std::filesystem::path> dependencies;
-  parser.SetFsCallbacks(recording_callbacks<tinygltf::FsCallbacks>(dependencies));
-  tinygltf::Model file;
-  std::string error;
-  std::string warning;
-  const bool is_read =
-      bytes.starts_with("glTF")
-          ? parser.LoadBinaryFromMemory(&file, &error, &warning, reinterpret_cast<const unsigned char*>(bytes.data()),
-                                        bytes.size(), folder)
-          : parser.LoadASCIIFromString(&file, &error, &warning, bytes.data(), bytes.size(), folder);
-  for (const std::string& extension : file.extensionsRequired) {
-    if (!extension.starts_with("KHR_materials") && extension != "KHR_lights_punctual")
-      throw InputError("it needs the extension {:.60}; export it without", extension);
-  }
-  if (!is_read) throw InputError("it is damaged or cut off: {:.200}", error.substr(0, error.find('\n')));
-  Model model = GltfReader(file).read();
-  model.dependencies = std::move(dependencies);
-  if (std::ranges::any_of(file.materials, [](const tinygltf::Material& material) {
-        const tinygltf::TextureInfo& texture = material.pbrMetallicRoughness.baseColorTexture;
-        return texture.texCoord != 0 || texture.extensions.contains("KHR_texture_transform");
-      }))
-    model.warnings.emplace_back(
-        "moves a texture, or lays it by a second set of coordinates; only the first set is read, as it is");
+  Model model;
+  tinygltf::Model file = load_gltf(path, model.dependencies);
+  check_extensions(file, model);
+  if (!file.animations.empty()) model.ignored.insert("animations");
+  if (file.scenes.size() > 1) model.ignored.insert("other scenes");
+  decompress_gltf(file);
+  GltfReader(file, model).read();
   return model;
 }
 

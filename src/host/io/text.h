@@ -16,6 +16,10 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
+// As UTF-8, if a byte order mark says that it is UTF-16: Excel's "Unicode Text", and what PowerShell redirects to a
+// file. Throws InputError.
+std::string without_utf16(std::string source);
+
 // Removes and returns the first line of `text`, which may end in LF, CR or CR LF.
 inline std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find_first_of("\r\n"));

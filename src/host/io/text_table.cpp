@@ -1,7 +1,5 @@
 #include "host/io/text_table.h"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -29,23 +27,6 @@
 namespace spindrift {
 namespace {
 
-// Excel's "Unicode Text", and what PowerShell redirects to a file.
-std::string utf8_from_utf16(std::string source) {
-  const iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (converter == reinterpret_cast<iconv_t>(-1))  // NOLINT(performance-no-int-to-ptr): as POSIX defines it
-    throw InputError("this system can't read UTF-16; save as CSV UTF-8");
-  const std::unique_ptr<void, int (*)(iconv_t)> owner(converter, iconv_close);
-  std::string text(source.size() / 2 * 3, '\0');
-  char* in = source.data();
-  char* out = text.data();
-  std::size_t unread = source.size();
-  std::size_t room = text.size();
-  iconv(converter, &in, &unread, &out, &room);
-  if (unread > 0) throw InputError("the UTF-16 text is damaged or cut off");
-  text.resize(text.size() - room);
-  return text;
-}
-
 // Calls `visit` with each line and its number, and gives its errors their place.
 template <class Visit>
 void for_each_line(const std::filesystem::path& path, const Visit& visit) {
@@ -54,7 +35,7 @@ void for_each_line(const std::filesystem::path& path, const Visit& visit) {
   std::string text = read_file(path, kMaxTableBytes);
   int number = 1;
   try {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = utf8_from_utf16(std::move(text));
+    text = without_utf16(std::move(text));
     if (text.find('\0') != std::string::npos) throw InputError("this is not a text file; save a workbook as CSV");
     // Python on Windows can end lines in CR CR LF, and Excel on a Mac in CR alone.
     const char line_end = text.find('\n') == std::string::npos ? '\r' : '\n';

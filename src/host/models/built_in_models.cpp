@@ -138,6 +138,7 @@ std::shared_ptr<const Model> built_in_model(std::string_view name) {
   if (name == "box") return cached_model<make_box>();
   if (name == "buoy") return cached_model<make_buoy>();
   if (name == "speedboat") return cached_model<make_speedboat>();
+  if (name == "ship") return cached_model<make_ship>();
   return name == "boat" ? cached_model<make_boat>() : nullptr;
 }
 

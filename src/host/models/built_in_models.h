@@ -18,5 +18,6 @@ std::shared_ptr<const Image> weathered_paint(const Vec3f& colour, float wear);
 
 Model make_boat();
 Model make_speedboat();
+Model make_ship();
 
 }  // namespace spindrift

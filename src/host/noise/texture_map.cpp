@@ -12,20 +12,11 @@
 
 namespace spindrift {
 
-std::vector<Texel> texture_map(const Image* colour, const Image* metallic_roughness, int size, int level_count) {
-  std::array<float, 256> linear{};
-  for (int byte = 0; byte < 256; ++byte) linear[byte] = srgb_to_linear(to_float(byte) / 255);
-  Image white(1, 1);
-  white.pixels = {255, 255, 255};
-  const Image colour_image = (colour != nullptr ? *colour : white).resized(size, size);
-  const Image material_image = (metallic_roughness != nullptr ? *metallic_roughness : white).resized(size, size, false);
+std::vector<Texel> texture_map(int size, int level_count, const std::function<Channels<float>(int)>& channels) {
   std::vector<Texel> map(level_offset(size, level_count));
   for (int i = 0; i < size * size; ++i) {
-    const std::uint8_t* a = row_of(colour_image.pixels.data(), i, colour_image.channels);
-    const std::uint8_t* b = row_of(material_image.pixels.data(), i, material_image.channels);
-    const Channels<float> values{linear[a[0]], linear[a[1]], linear[a[2]], to_float(b[1]) / 255, to_float(b[2]) / 255};
     store_texels(Items<float>{i % size, i / size, 1}, map.data(), size,
-                 MapFormat::pack(values * (kChannelRange * 0.999f)));
+                 MapFormat::pack(channels(i) * (kChannelRange * 0.999f)));
   }
   for (int level = 1; level < level_count; ++level) {
     const int side = size >> level;

@@ -1,14 +1,14 @@
-// Packs images and noise into the mip maps that kernels/texture/noise.h samples.
+// Packs images into the mip maps of kernels/texture/map_array.h.
 #pragma once
 
+#include <functional>
 #include <vector>
 
-#include "host/io/image.h"
 #include "kernels/texture/texel.h"
 
 namespace spindrift {
 
-// Linear RGB, then roughness and metallic from the green and blue of the second image. A null image counts as white.
-std::vector<Texel> texture_map(const Image* colour, const Image* metallic_roughness, int size, int level_count);
+// `channels` gives the values of each texel, counted along the rows, from -1 to 1.
+std::vector<Texel> texture_map(int size, int level_count, const std::function<Channels<float>(int)>& channels);
 
 }  // namespace spindrift

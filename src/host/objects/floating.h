@@ -3,9 +3,11 @@
 
 #include <ImathQuat.h>
 
+#include <span>
+
 #include "host/scene/scene_objects.h"
 #include "kernels/math/vector.h"
-#include "kernels/sea/wave_field.h"
+#include "kernels/surface/query_water.h"
 
 namespace spindrift {
 
@@ -19,7 +21,19 @@ struct ObjectPose {
   [[nodiscard]] Imath::M44d to_world() const;
 };
 
-// `water` is anchored at the centre of the rest pose; null for an object that does not float.
-ObjectPose floating_pose(const SceneObject& object, const RestPose& rest_pose, const WaveField* water, double gravity);
+// What the water does to a hull.
+struct HullMotion {
+  Vec3d shift;        // m, of the middle of its waterline
+  Imath::Quatd tilt;  // about that point
+};
+
+ObjectPose pose_in_water(const SceneObject& object, const RestPose& rest_pose, const HullMotion& motion);
+// Of an object that does not float.
+ObjectPose fixed_pose(const SceneObject& object, const RestPose& rest_pose);
+
+// Where the water is sampled under a float that follows the surface.
+FloatOutline float_outline(const RestPose& rest_pose, int object, const Vec2d& anchor);
+// `offsets` are the water's at those samples.
+HullMotion surface_motion(const RestPose& rest_pose, std::span<const Quad<float>> offsets, double gravity);
 
 }  // namespace spindrift

@@ -28,42 +28,18 @@
 namespace spindrift {
 namespace {
 
-using TexturePair = std::pair<const Image*, const Image*>;  // base colour, and metallic-roughness
-
 struct MeshEntry {
   int root;
   std::vector<Cluster> clusters;  // with offsets into the mesh's vertices
 };
 
-std::set<const Model*> distinct_models(const std::vector<SceneObject>& objects) {
-  std::set<const Model*> models;
-  for (const SceneObject& object : objects) models.insert(object.model.get());
+// In the order of their first use.
+std::vector<const Model*> distinct_models(const std::vector<SceneObject>& objects) {
+  std::vector<const Model*> models;
+  for (const SceneObject& object : objects) {
+    if (std::ranges::count(models, object.model.get()) == 0) models.push_back(object.model.get());
+  }
   return models;
-}
-
-std::map<TexturePair, int> texture_layers(const std::vector<SceneObject>& objects) {
-  std::map<TexturePair, int> layers;
-  for (const Model* model : distinct_models(objects)) {
-    for (const Material& material : model->materials) {
-      if (material.colour_map || material.metallic_roughness_map)
-        layers.try_emplace({material.colour_map.get(), material.metallic_roughness_map.get()},
-                           static_cast<int>(layers.size()));
-    }
-  }
-  return layers;
-}
-
-// All layers have one size, so that SIMD lanes can sample different ones.
-int texture_size(const std::map<TexturePair, int>& layers) {
-  int size = 16;
-  for (const auto& [pair, layer] : layers) {
-    for (const Image* image : {pair.first, pair.second})
-      size = image != nullptr ? std::max({size, image->width, image->height}) : size;
-  }
-  size = static_cast<int>(std::bit_ceil<unsigned>(std::min(size, 2048)));
-  constexpr std::size_t kMaxTextureTexels = 32 << 20;
-  while (size > 16 && layers.size() * size * size > kMaxTextureTexels) size /= 2;
-  return size;
 }
 
 int pack_colour(const Vec3f& colour) {
@@ -72,7 +48,7 @@ int pack_colour(const Vec3f& colour) {
 }
 
 // Builds the mesh's BVH, and returns its vertex indices in leaf order.
-std::vector<unsigned> add_triangles(const Model& model, MeshTables& tables) {
+std::vector<unsigned> add_triangles(const Model& model, std::size_t first_material, MeshTables& tables) {
   // Bounds are padded, so that rounding never lets a ray miss the box of a triangle that it hits.
   const Vec3f extent = component_max(model.high, model.low * -1.0f);
   const Vec3f margin = grey(3e-5f * std::max({extent.x, extent.y, extent.z}));
@@ -93,7 +69,7 @@ std::vector<unsigned> add_triangles(const Model& model, MeshTables& tables) {
     for (int i = 0; i < 3; ++i) add(i == 0 ? v[0].position : v[i].position - v[0].position, v[i].uv.x);
     for (int i = 0; i < 3; ++i) add(v[i].normal, v[i].uv.y);
     tables.colours.push_back({pack_colour(v[0].colour), pack_colour(v[1].colour), pack_colour(v[2].colour),
-                              static_cast<int>(tables.materials.size() + material)});
+                              static_cast<int>(first_material + material)});
     indices.insert(indices.end(), corners.begin(), corners.end());
   }
   return indices;
@@ -124,28 +100,16 @@ std::vector<Cluster> add_clusters(const Model& model, std::vector<unsigned> indi
 
 }  // namespace
 
-MeshTables::MeshTables(const std::vector<SceneObject>& objects) {
-  const std::map<TexturePair, int> layers = texture_layers(objects);
-  const int size = texture_size(layers);
-  textures = {nullptr, size, std::countr_zero<unsigned>(size) - 1, static_cast<int>(layers.size())};
-  texels.resize(layers.size() * level_offset(size, textures.level_count));
-  for (const auto& [pair, layer] : layers)
-    std::ranges::copy(texture_map(pair.first, pair.second, size, textures.level_count),
-                      row_of(texels.data(), layer, level_offset(size, textures.level_count)));
-
+MeshTables::MeshTables(const std::vector<SceneObject>& objects) : materials(distinct_models(objects)) {
   std::map<const Model*, MeshEntry> meshes;
+  std::size_t first_material = 0;
+  for (const Model* model : distinct_models(objects)) {
+    const auto root = static_cast<int>(bvh_nodes.size());
+    meshes[model] = {root, add_clusters(*model, add_triangles(*model, first_material, *this), *this)};
+    first_material += model->materials.size();
+  }
   for (const SceneObject& object : objects) {
-    const Model& model = *object.model;
-    MeshEntry& mesh = meshes[&model];
-    if (mesh.clusters.empty()) {
-      mesh.root = static_cast<int>(bvh_nodes.size());
-      mesh.clusters = add_clusters(model, add_triangles(model, *this), *this);
-      for (const Material& material : model.materials) {
-        const auto layer = layers.find({material.colour_map.get(), material.metallic_roughness_map.get()});
-        materials.push_back(
-            {material.roughness, material.metallic, layer == layers.end() ? -1 : to_float(layer->second), 0});
-      }
-    }
+    const MeshEntry& mesh = meshes[object.model.get()];
     for (const Cluster& cluster : mesh.clusters) {
       sources.push_back({static_cast<int>(roots.size()), cluster.first_triangle, cluster.first_vertex, 0});
       clusters.push_back({drawn_vertices, cluster.vertex_count, cluster.first_triangle, cluster.triangle_count,
@@ -158,8 +122,7 @@ MeshTables::MeshTables(const std::vector<SceneObject>& objects) {
 }
 
 std::size_t MeshTables::bytes_needed(const std::vector<SceneObject>& objects) {
-  const std::map<TexturePair, int> layers = texture_layers(objects);
-  std::size_t bytes = layers.size() * square(texture_size(layers)) * sizeof(Texel) * 3 / 2;
+  std::size_t bytes = MaterialTables::bytes_needed(distinct_models(objects));
   for (const Model* model : distinct_models(objects)) bytes += 160 * model->triangles.size();
   for (const SceneObject& object : objects) bytes += 32 * object.model->triangles.size();
   return bytes;

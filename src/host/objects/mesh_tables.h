@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/io/model.h"
+#include "host/objects/material_tables.h"
 #include "host/scene/scene_objects.h"
 #include "kernels/math/lanes.h"
 #include "kernels/objects/instances.h"
@@ -18,11 +19,10 @@ namespace spindrift {
 struct MeshTables {
   // For each distinct mesh.
   std::vector<BvhNode> bvh_nodes;
-  std::vector<Quad<float>> triangles, materials, vertices;
+  std::vector<Quad<float>> triangles, vertices;
   std::vector<Quad<int>> colours;
   std::vector<int> corners;  // see pack_triangle
-  std::vector<Texel> texels;
-  MapArray textures{};  // its pointer is null
+  MaterialTables materials;
 
   // For each instance.
   std::vector<int> roots;
@@ -32,6 +32,9 @@ struct MeshTables {
   long drawn_triangles = 0;
 
   explicit MeshTables(const std::vector<SceneObject>& objects);
+
+  // Enough of them to trace the walls of one mesh on the host.
+  [[nodiscard]] Instances walls() const { return {nullptr, nullptr, nullptr, bvh_nodes.data(), triangles.data(), nullptr, {}}; }
 
   // An estimate, for one renderer.
   static std::size_t bytes_needed(const std::vector<SceneObject>& objects);

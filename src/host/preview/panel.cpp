@@ -28,7 +28,7 @@ Json control_of(const Section& section, const KeySpec& key, const Instant& insta
                {"least", key.range.min},
                {"most", key.range.max},
                {"choices", split_words(key.choices)},
-               {"count", key.kind == KeyKind::kTriple ? 3
+               {"count", key.kind == KeyKind::kTriple || key.kind == KeyKind::kPointOrName ? 3
                          : key.kind == KeyKind::kPair ? 2
                                                       : 1},
                {"isBearing", key.unit == "degrees" && key.range.max > 360},

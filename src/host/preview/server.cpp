@@ -126,9 +126,10 @@ void answer_frame(PreviewState& state, RenderWorker& worker, const Json& request
                                                           static_cast<int>(std::clamp(width, 0.0, 16384.0))});
   response.status = result ? 200 : 204;
   if (!result) return;
-  const Vec3d& ahead = result->viewpoint.ahead;
+  const Imath::Quatd to_keys = result->viewpoint.mount_rotation.inverse();
+  const Vec3d ahead = rotated(to_keys, result->viewpoint.ahead);
   // Straight down, only the top of the picture has a bearing.
-  const Vec3d pointer = std::abs(ahead.y) > 0.9999 ? result->viewpoint.down * ahead.y : ahead;
+  const Vec3d pointer = std::abs(ahead.y) > 0.9999 ? rotated(to_keys, result->viewpoint.down) * ahead.y : ahead;
   response.set_header(
       "Spindrift-Camera",
       Json{{"position", {position.x, position.y, position.z}},

@@ -119,10 +119,12 @@ Needs needs_to_render(const SceneDescription& scene, std::size_t cascade_count, 
   if (is_gpu) add_cufft(scene, cascade_count, needs);
   // A camera that is this low may be reached by the waves of most seas.
   constexpr double kLowCamera = 3;  // m
-  const bool asks_about_water = !scene.objects.empty() || scene.camera.follows_surface ||
+  const bool asks_about_water = std::ranges::any_of(scene.objects, &SceneObject::follows_surface) || scene.camera.follows_surface ||
                                 scene.camera.position.at(scene.instant(scene.output.frames.front())).y < kLowCamera;
-  if (asks_about_water)
-    needs.add(&Needs::beside_it, {SurfaceQuery::bytes_needed(scene, cascade_count), kLowerResolution});
+  const MemoryNeed waves{SurfaceQuery::bytes_needed(scene, cascade_count), kLowerResolution};
+  if (asks_about_water) needs.add(&Needs::on_device, waves);
+  if (std::ranges::any_of(scene.objects, [](const SceneObject& object) { return object.inertia.has_value(); }))
+    needs.add(&Needs::beside_it, waves);
   return needs;
 }
 
@@ -172,7 +174,7 @@ PatchCounts count_patches(const SceneDescription& scene, const Ocean& ocean, con
     for (const Pass& band :
          bands_of(scene, frames[(frames.size() - 1) * look / std::max<std::size_t>(looks - 1, 1)], options)) {
       for (const Pass& region : band.regions()) {
-        select_patches(PatchQuery(place_camera(scene, ocean, region, {{}, WaterLevel{}})), ocean.coast.get(), patches);
+        select_patches(PatchQuery(place_camera(scene, ocean, region, {.level = WaterLevel{}})), ocean.coast.get(), patches);
         most.in_a_region = std::max(most.in_a_region, patches.size());
         total += patches.size();
       }

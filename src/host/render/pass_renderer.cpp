@@ -13,6 +13,7 @@
 
 #include "host/base/angles.h"
 #include "host/frame/camera.h"
+#include "host/frame/camera_mount.h"
 #include "host/frame/checkpoint.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/pass.h"
@@ -91,6 +92,7 @@ class PassRenderer::Drawing {
     }
     report_.viewpoint = viewpoint_of(scene, pass_, mount_camera(world_, pass_, renderer_.surface_query_));
     report_.poses = renderer_.surface_query_.poses(pass_.instant);
+    if (pass_.wants_kinematics) report_.kinematics = kinematics_at(world_, pass_, renderer_.surface_query_);
     return std::move(report_);
   }
 
@@ -118,11 +120,22 @@ class PassRenderer::Drawing {
     }
   }
 
+  // An answer may wait for the device, so all that the stages will ask is asked before they begin.
+  void ask_about_water(Pass sample, const Goals& goals) {
+    SurfaceQuery& surface = renderer_.surface_query_;
+    surface.poses(sample.instant);
+    if (!goals.data || !sample.layout.has(DataPass::kMotion)) return;
+    sample.instant = world_.scene.instant(sample.instant.frame + 1);
+    surface.poses(sample.instant);
+    mount_camera(world_, sample, surface);
+  }
+
   // Returns false if a list overflowed.
   bool draw_sample(const Pass& region, const Goals& goals, int sample) {
     Device& device = renderer_.device();
     SurfaceQuery& surface = renderer_.surface_query_;
     const Pass one = sample_of(world_.scene, region, sample);
+    ask_about_water(one, goals);
     FrameState frame{.world = world_,
                      .surface_query = surface,
                      .inspector = inspector_,
@@ -165,8 +178,8 @@ std::size_t most_result_bytes(const Pass& pass) {
                             : pass.bytes();
 }
 
-PassRenderer::PassRenderer(const World& world, std::shared_ptr<Device> device)
-    : device_(std::move(device)), surface_query_(world), stages_(stage_types().size()) {
+PassRenderer::PassRenderer(const World& world, std::shared_ptr<Device> device, std::shared_ptr<Device> for_queries)
+: device_(std::move(device)), surface_query_(world, for_queries ? std::move(for_queries) : device_), stages_(stage_types().size()) {
   load(world);
 }
 

@@ -24,7 +24,8 @@ std::size_t most_result_bytes(const Pass& pass);
 // For one thread at a time. Nothing that it keeps between passes can change a picture.
 class PassRenderer {
  public:
-  PassRenderer(const World& world, std::shared_ptr<Device> device);
+  // The water under floats and at the camera is found on the same device, unless another is given.
+  PassRenderer(const World& world, std::shared_ptr<Device> device, std::shared_ptr<Device> for_queries = nullptr);
 
   // The world must last until the next is loaded. Only the stages whose inputs have changed are made again.
   void load(const World& world);

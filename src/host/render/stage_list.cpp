@@ -53,7 +53,7 @@ constexpr std::array kStageTypes{StageType{S::kName, S::memory_needed, prepare_s
 
 // The waves come first, so that a GPU has work while the host picks patches.
 std::span<const StageType> stage_types() {
-  return kStageTypes<WaveStage, WakeStage, FoamStage, SkyStage, GroundStage, VertexStage, RasterStage, ObjectStage,
+  return kStageTypes<WaveStage, WakeStage, FoamStage, SkyStage, GroundStage, VertexStage, ObjectStage, RasterStage,
                      ShadeStage, DefocusStage, SprayStage, ParticleStage, FilmStage, DataStage, DownloadStage,
                      EncodeStage>;
 }

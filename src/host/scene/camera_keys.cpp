@@ -16,7 +16,7 @@
 #include "host/base/angles.h"
 #include "host/base/errors.h"
 #include "host/io/input_cache.h"
-#include "host/scene/camera_track.h"
+#include "host/scene/pose_track.h"
 #include "host/scene/keys.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
@@ -28,16 +28,7 @@
 namespace spindrift {
 namespace {
 
-void warn_about_track(const Section& keys, const CameraTrack& track, SceneDescription& scene) {
-  if (track.position.axes[1].keys().front().value < 0)
-    scene.diagnostics.emplace_back("warning: camera.file starts under water; was it exported with y up?");
-  // With no rotation about z, Blender's order and Nuke's agree.
-  if (!keys.is_set("rotation_order") && track.turns_about_z)
-    scene.diagnostics.emplace_back(
-        R"(warning: camera.file is read in Blender's order, "XYZ"; for Nuke's, set camera.rotation_order = "ZXY")");
-}
-
-void apply_camera_track(const Section& keys, const CameraTrack& track, SceneDescription& scene) {
+void apply_camera_track(const Section& keys, const PoseTrack& track, SceneDescription& scene) {
   CameraSettings& camera = scene.camera;
   camera.position = track.position;
   camera.rotation = track.rotation;
@@ -48,8 +39,8 @@ void apply_camera_track(const Section& keys, const CameraTrack& track, SceneDesc
     camera.lens = CameraSettings::Lens::kVerticalFov;
     camera.lens_size = *track.vertical_fov;
   }
-  for (const Track& axis : track.position.axes) scene.fingerprint.add(axis.fingerprint());
-  for (const Track& part : track.rotation) scene.fingerprint.add(part.fingerprint());
+  if (track.position.axes[1].keys().front().value < 0 && !camera.is_mounted)
+    scene.diagnostics.emplace_back("warning: camera.file starts under water; was it exported with y up?");
   scene.fingerprint.add(camera.lens_size.fingerprint());
 }
 
@@ -60,7 +51,7 @@ int named_object(const Section& keys, std::string_view key, std::string_view oth
   const auto found = std::ranges::find(scene.objects, target, &SceneObject::name);
   if (found != scene.objects.end()) return static_cast<int>(found - scene.objects.begin());
   for (const SceneObject& object : scene.objects) names.push_back(object.name);
-  throw InputError("{} must be {} or the name of an object, not \"{:.60}\"{}", keys.locate(key), other, target,
+  throw InputError("{} must be {}{}the name of an object, not \"{:.60}\"{}", keys.locate(key), other, other.empty() ? "" : " or ", target,
                    suggestion(nearest_name(target, names), "\"", "\""));
 }
 
@@ -110,20 +101,21 @@ void add_camera(const Section& keys, InputCache& files, SceneDescription& scene)
   camera.pitch = keys.track("pitch");
   camera.roll = keys.track("roll");
   if (keys.is_set("follow")) set_follow_target(keys, scene);
+  camera.is_mounted = keys.is_set("mount");
+  if (camera.is_mounted) camera.followed_object = named_object(keys, "mount", "", {}, scene);
   camera.shift = {axes("shift")[0], axes("shift")[1]};
-  if (keys.is_set("look_at")) {
+  if (keys.is_set("look_at") && std::holds_alternative<std::string>(keys.value("look_at").value())) {
+    camera.watched_object = named_object(keys, "look_at", "a point", {}, scene);
+    if (camera.watched_object == camera.followed_object && camera.position.axes[0].is_constant() && camera.position.at({}) == Vec3d{})
+      throw InputError("{} is the camera's own position", keys.locate("look_at"));
+  } else if (keys.is_set("look_at")) {
     camera.look_at = keys.vector_track("look_at");
     const Vec3d aim = camera.look_at->at({}) - camera.position.at({});
     if (camera.look_at->axes[0].is_constant() && camera.position.axes[0].is_constant() && dot(aim, aim) == 0)
       throw InputError("{} is the camera's own position", keys.locate("look_at"));
   }
   set_lens(keys, scene);
-  if (!keys.is_set("file")) return;
-  const std::string order = keys.text("rotation_order");
-  const auto read = [&](const std::filesystem::path& path) { return read_camera_track(path, order); };
-  const auto track = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read, order); });
-  apply_camera_track(keys, *track, scene);
-  warn_about_track(keys, *track, scene);
+  if (keys.is_set("file")) apply_camera_track(keys, *load_pose_track(keys, "camera", files, scene), scene);
 }
 
 }  // namespace spindrift

@@ -22,6 +22,7 @@ enum class KeyKind {
   kDateTime,
   kPair,
   kTriple,
+  kPointOrName,  // of an object; only the point can be keyed
   kScale,  // three numbers, or one for all
   kNumbers,
   kRate,

@@ -16,6 +16,8 @@
 #include "host/io/input_cache.h"
 #include "host/io/model.h"
 #include "host/models/built_in_models.h"
+#include "host/scene/hull_warnings.h"
+#include "host/scene/pose_track.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/settings.h"
@@ -26,15 +28,33 @@ namespace {
 
 constexpr std::size_t kMaxInstancedTriangles = 60'000'000;
 
-void warn_about_units(const SceneObject& object, SceneDescription& scene) {
-  constexpr double kMinPlausibleSize = 0.02;  // m; taste
-  constexpr int kMaxPlausibleSize = 600;      // m; taste
-  const Vec3d size = (object.model->high - object.model->low) * object.scale.at({});
-  const double longest = std::max({size.x, size.y, size.z});
-  if (longest < kMinPlausibleSize || longest > kMaxPlausibleSize)
-    scene.diagnostics.push_back(
-        fmt::format("warning: objects.{} is {:.3g} m long; meshes are read in metres, so {}", object.name, longest,
-                    longest > 1 ? "for one in millimetres set scale = 0.001" : "check its scale"));
+SceneObject object_from(const std::string& name, const Section& keys, std::shared_ptr<const Model> model,
+                        InputCache& files, SceneDescription& scene) {
+  const auto track = [&](const char* key) { return keys.is_set(key) ? std::optional(keys.track(key)) : std::nullopt; };
+  const auto triple = [&](const char* key) { return keys.is_set(key) ? std::optional(keys.triple(key)) : std::nullopt; };
+  SceneObject object{.name = name,
+                     .category = category_of(keys),
+                     .has_default_category = !keys.is_set("category"),
+                     .model = std::move(model),
+                     .position = keys.vector_track("position"),
+                     .scale = keys.vector_track("scale"),
+                     .heading = track("heading"),
+                     .draft = track("draft"),
+                     .colour = keys.is_set("color") ? std::optional(keys.vector_track("color")) : std::nullopt,
+                     .bow = keys.number("bow"),
+                     // A tracked pose is already whole.
+.floats = keys.get<bool>("floats") && (keys.is_set("floats") || !keys.is_set("file")),
+                     .has_wake = keys.get<bool>("wake"),
+                     .frames_per_second = scene.frames_per_second(),
+                     .pitch = keys.track("pitch"),
+                     .roll = keys.track("roll")};
+  if (object.floats && keys.text("motion") == "dynamic") object.inertia = {triple("periods"), triple("damping")};
+  if (keys.is_set("file")) {
+    const auto pose = load_pose_track(keys, "objects." + name, files, scene);
+    object.position = pose->position;
+    object.rotation = pose->rotation;
+  }
+  return object;
 }
 
 }  // namespace
@@ -61,15 +81,9 @@ void add_objects_and_ripples(const Settings& settings, InputCache& files, SceneD
     if (unique_triangles > kMaxMeshTriangles || instanced_triangles > kMaxInstancedTriangles)
       throw InputError("{}: past the limit of {} triangles in all meshes, or of {} in all objects", keys.locate("mesh"),
                        kMaxMeshTriangles, kMaxInstancedTriangles);
-    const auto track = [&section = keys](const char* key) {
-      return section.is_set(key) ? std::optional(section.track(key)) : std::nullopt;
-    };
-    scene.objects.push_back({name, category_of(keys), !keys.is_set("category"), model, keys.vector_track("position"),
-                             keys.vector_track("scale"), track("heading"), track("draft"),
-                             keys.is_set("color") ? std::optional(keys.vector_track("color")) : std::nullopt,
-                             keys.number("bow"), keys.get<bool>("floats"), keys.get<bool>("wake"),
-                             std::abs(scene.time.speed) < 1e-9 ? 0 : scene.output.fps / scene.time.speed});
-    warn_about_units(scene.objects.back(), scene);
+    scene.objects.push_back(object_from(name, keys, model, files, scene));
+    if (const std::optional<std::string> warning = doubt_about_size_or_draft(scene.objects.back()))
+      scene.diagnostics.push_back(*warning);
     keys.add_to(scene.fingerprint);
     scene.fingerprint.add(std::vector{model->hash}).add(scene.objects.back().category);
   }

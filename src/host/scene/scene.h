@@ -121,10 +121,12 @@ struct CameraSettings {
   VectorTrack position;
   Track heading, pitch, roll;
   std::optional<VectorTrack> look_at;
-  std::optional<std::array<Track, 4>> rotation;  // of a tracked camera: a quaternion, real part first
+  std::optional<int> watched_object;      // in place of that point
+  std::optional<RotationTrack> rotation;  // of a tracked camera
   std::array<Track, 2> shift;
   bool follows_surface = false;
   std::optional<int> followed_object;
+  bool is_mounted = false;  // whether it also turns with that object
   enum class Lens { kHorizontalFov, kVerticalFov, kFocalLength, kOrthographic } lens = Lens::kHorizontalFov;
   Track lens_size;                // degrees of view, millimetres of focal length, or metres of width
   bool has_tracked_lens = false;  // from the camera's file
@@ -233,6 +235,11 @@ struct SceneDescription {
             std::ranges::any_of(objects, &SceneObject::may_throw_spray));
   }
 
+  // Of scene time; 0 if time is frozen.
+  [[nodiscard]] double frames_per_second() const { return std::abs(time.speed) < 1e-9 ? 0 : output.fps / time.speed; }
+  [[nodiscard]] Instant later(const Instant& from, double seconds) const {
+    return {from.frame + seconds * frames_per_second(), from.time + seconds};
+  }
   [[nodiscard]] Instant instant(double frame) const {
     return {frame, time.start + (frame - 1) * time.speed / output.fps};
   }

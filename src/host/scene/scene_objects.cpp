@@ -29,11 +29,38 @@ double path_bearing(const VectorTrack& path, const Instant& now) {
 
 }  // namespace
 
+Imath::Quatd turn_to_heading(double heading) { return Imath::Quatd().setAxisAngle({0, 1, 0}, radians(-heading)); }
+
+Imath::Quatd pitch_and_roll(double heading, double pitch, double roll) {
+  const Vec2d forward = toward_bearing(heading);
+  return Imath::Quatd().setAxisAngle({-forward.y, 0, forward.x}, radians(pitch)) *
+         Imath::Quatd().setAxisAngle({forward.x, 0, forward.y}, radians(roll));
+}
+
+Imath::Quatd SceneObject::mesh_to_hull() const { return turn_to_heading(-bow); }
+
+Vec2d SceneObject::smooth_velocity(const Instant& instant) const {
+  return horizontal(extrapolated_position(position, later(instant, 0.5)) -
+                    extrapolated_position(position, later(instant, -0.5)));
+}
+
 RestPose SceneObject::rest_pose(const Instant& instant) const {
   RestPose pose{};
   pose.position = extrapolated_position(position, instant);
   pose.scale = scale.at(instant);
-  pose.heading = heading ? heading->at(instant) : path_bearing(position, instant);
+  if (rotation) {
+    const Imath::Quatd hull_to_world = rotation->at(instant) * mesh_to_hull().inverse();
+    const Imath::V3d ahead = hull_to_world.rotateVector({0, 0, -1});
+    pose.heading = bearing_along({ahead.x, ahead.z});
+    pose.attitude = hull_to_world * turn_to_heading(-pose.heading);
+  } else {
+    // A hull with inertia can't change its rate of turn at once, as the path's own bearing does at a keyframe.
+    const Vec2d course = inertia ? smooth_velocity(instant) : Vec2d{};
+    pose.heading = heading                       ? heading->at(instant)
+                   : dot(course, course) > 1e-12 ? bearing_along(course)
+                                                 : path_bearing(position, instant);
+    pose.attitude = pitch_and_roll(pose.heading, pitch.at(instant), roll.at(instant));
+  }
   const Vec2d travel = horizontal(extrapolated_position(position, later(instant, 0.05)) -
                                   extrapolated_position(position, later(instant, -0.05)));
   pose.speed = std::sqrt(dot(travel, travel)) / 0.1;

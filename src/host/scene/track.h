@@ -1,6 +1,8 @@
 // An animation curve: a number that may have keyframes.
 #pragma once
 
+#include <ImathQuat.h>
+
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -64,6 +66,16 @@ struct VectorTrack {
     return {axes[0].at(instant), axes[1].at(instant), axes[2].at(instant)};
   }
   bool operator==(const VectorTrack&) const = default;
+};
+
+// A quaternion, real part first.
+struct RotationTrack {
+  std::array<Track, 4> parts;
+
+  [[nodiscard]] Imath::Quatd at(const Instant& instant) const {
+    return Imath::Quatd(parts[0].at(instant), parts[1].at(instant), parts[2].at(instant), parts[3].at(instant)).normalized();
+  }
+  bool operator==(const RotationTrack&) const = default;
 };
 
 }  // namespace spindrift

@@ -50,7 +50,7 @@ class ValueParser {
   ValueParser(const KeySpec& key, const std::string& path) : key_(key), path_(path) {}
 
   [[nodiscard]] Value parse(const toml::node& node) const {
-    if (key_.kind == KeyKind::kNumberOrName && node.is_string()) return text(node);
+    if ((key_.kind == KeyKind::kNumberOrName || key_.kind == KeyKind::kPointOrName) && node.is_string()) return text(node);
     if (key_.is_animatable) return tracks(node);
     if (node.is_array_of_tables() || (node.is_array() && !is_list())) {
       throw InputError("{}: {} can't be keyed, so it must be {}; to change it from frame to frame, use --vary",
@@ -71,7 +71,7 @@ class ValueParser {
 
  private:
   [[nodiscard]] bool is_list() const {
-    return key_.kind == KeyKind::kPair || key_.kind == KeyKind::kTriple || key_.kind == KeyKind::kNumbers ||
+    return key_.kind == KeyKind::kPair || key_.kind == KeyKind::kTriple || key_.kind == KeyKind::kPointOrName || key_.kind == KeyKind::kNumbers ||
            key_.kind == KeyKind::kScale;
   }
 

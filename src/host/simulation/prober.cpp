@@ -33,13 +33,11 @@ void Prober::go_to(double time) {
 }
 
 std::vector<WaterSample> Prober::sample(std::span<const Vec2d> points, Points kind) {
-  // Each point has the nearest anchor of a fixed lattice, so that its result does not depend on the other points.
-  constexpr double kAnchorSpacing = 2048;  // m
   std::map<std::pair<double, double>, std::vector<std::size_t>> groups;
-  for (std::size_t i = 0; i < points.size(); ++i)
-    groups[{points[i].x - std::remainder(points[i].x, kAnchorSpacing),
-            points[i].y - std::remainder(points[i].y, kAnchorSpacing)}]
-        .push_back(i);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Vec2d anchor = lattice_anchor(points[i]);
+    groups[{anchor.x, anchor.y}].push_back(i);
+  }
 
   std::vector<WaterSample> samples(points.size());
   for (const auto& [corner, members] : groups) {

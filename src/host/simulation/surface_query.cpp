@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -28,19 +30,28 @@ namespace spindrift {
 
 void SurfaceQuery::load(const World& world) {
   world_ = &world;
-  recent_poses_.clear();
-  if (ocean_.sea != world.ocean.sea || ocean_.coast != world.ocean.coast) waves_.reset();
+  levels_ = {};
+  poses_ = {};
+  slams_ = {};
+  if (ocean_.sea != world.ocean.sea || ocean_.coast != world.ocean.coast) {
+    coarse_.reset();
+    waves_.reset();
+    dynamics_.reset();
+  }
   if (ocean_ != world.ocean) wakes_.reset();
   ocean_ = world.ocean;
 }
 
+const Ocean& SurfaceQuery::coarse_ocean() {
+  if (ocean_.sea->resolution <= kResolution) return ocean_;
+  if (!coarse_) coarse_ = tbb::this_task_arena::isolate([&] { return make_coarse_ocean(world_->scene, kResolution, nullptr); });
+  return *coarse_;
+}
+
 WaveField SurfaceQuery::field_around(const Vec2d& anchor, double time, bool wants_wakes) {
   if (!waves_) {
-    const Ocean coarse = ocean_.sea->resolution <= kResolution ? ocean_ : tbb::this_task_arena::isolate([&] {
-      return make_coarse_ocean(world_->scene, kResolution, ocean_.wakes);
-    });
     waves_time_.reset();
-    waves_.emplace(*device_, WaveSimulation::Inputs{coarse.sea, coarse.coast});
+    waves_.emplace(*device_, WaveSimulation::Inputs{coarse_ocean().sea, coarse_ocean().coast});
   }
   if (std::exchange(waves_time_, time) != time) waves_->go_to(time);
   WaveField field = waves_->field_around(anchor, time);
@@ -55,31 +66,89 @@ WaveField SurfaceQuery::field_around(const Vec2d& anchor, double time, bool want
 }
 
 WaterLevel SurfaceQuery::level_at(const Vec2d& place, double time) {
-  constexpr float kFilterWidth = 0.02f;  // m, about that of a lens; taste
-  const Displacement<float> water = displacement_at_position(field_around(place, time, true), Vec2f{}, kFilterWidth);
-  return {water.offset.y, convert<double>(water.slope)};
+  return levels_.get({place.x, place.y, time}, [&] {
+    results_.resize(1);
+    device_->run(FindWaterLevel{field_around(place, time, true), results_.data()});
+    const Quad<float> level = results_.read()[0];
+    return WaterLevel{level.x, {level.y, level.z}};
+  });
+}
+
+void SurfaceQuery::pose_surface_floats(const Instant& instant, std::vector<ObjectPose>& poses) {
+  const SceneDescription& scene = world_->scene;
+  std::vector<RestPose> rest_poses(poses.size());
+  std::map<std::pair<double, double>, std::vector<FloatOutline>> groups;  // by anchor
+  bool wants_wakes = false;
+  for (int i = 0; i < std::ssize(poses); ++i) {
+    if (!scene.objects[i].follows_surface()) continue;
+    rest_poses[i] = scene.objects[i].rest_pose(instant);
+    const Vec2d anchor = lattice_anchor(horizontal(rest_poses[i].position) + rest_poses[i].centre);
+    groups[{anchor.x, anchor.y}].push_back(float_outline(rest_poses[i], i, anchor));
+    wants_wakes = wants_wakes || ocean_.wakes->disturbs_others_than(i);
+  }
+  for (const auto& [anchor, outlines] : groups) {
+    WaveField waves = field_around({anchor.first, anchor.second}, instant.time, wants_wakes);
+    const WakeField wakes = std::exchange(waves.wakes, {});
+    outlines_.reserve(poses.size());
+    results_.resize(poses.size() * kPlaneSamples);
+    results_.resize(outlines.size() * kPlaneSamples);
+    outlines_.send(outlines);
+    device_->run(SampleUnderFloats{waves, wakes, outlines_.data(), outlines_.size(), results_.data()});
+    const std::vector<Quad<float>> offsets = results_.read();
+    for (std::size_t k = 0; k < outlines.size(); ++k) {
+      const int i = outlines[k].object;
+      poses[i] = pose_in_water(scene.objects[i], rest_poses[i],
+                               surface_motion(rest_poses[i], std::span(offsets).subspan(k * kPlaneSamples), scene.sea.gravity));
+    }
+  }
+}
+
+std::vector<HullResponse<double>> SurfaceQuery::responses(std::span<const DynamicHull> hulls, double time) {
+  if (hulls.empty()) return {};
+  if (!dynamics_) dynamics_.emplace(coarse_ocean());
+  return dynamics_->responses(hulls, time);
+}
+
+void SurfaceQuery::pose_dynamic_floats(const Instant& instant, std::vector<ObjectPose>& poses) {
+  const SceneDescription& scene = world_->scene;
+  std::vector<DynamicHull> hulls;
+  for (const SceneObject& object : scene.objects) {
+    if (object.inertia) hulls.emplace_back(object, instant, scene.sea.gravity);
+  }
+  const std::vector<HullResponse<double>> found = responses(hulls, instant.time);
+  for (std::size_t i = 0, k = 0; i < poses.size(); ++i) {
+    if (!scene.objects[i].inertia) continue;
+    poses[i] = pose_in_water(scene.objects[i], hulls[k].rest_pose(), hulls[k].motion(found[k]));
+    ++k;
+  }
 }
 
 std::vector<ObjectPose> SurfaceQuery::poses(const Instant& instant) {
-  for (const auto& [then, poses] : recent_poses_) {
-    if (then == instant) return poses;
-  }
-  const SceneDescription& scene = world_->scene;
-  std::vector<ObjectPose> poses;
-  for (int i = 0; i < std::ssize(scene.objects); ++i) {
-    const SceneObject& object = scene.objects[i];
-    const RestPose rest_pose = object.rest_pose(instant);
-    WaveField water{};
-    if (object.floats)
-      water = field_around(horizontal(rest_pose.position) + rest_pose.centre, instant.time,
-                           ocean_.wakes->disturbs_others_than(i));
-    water.wakes.excluded_source = i;
-    poses.push_back(floating_pose(object, rest_pose, object.floats ? &water : nullptr, scene.sea.gravity));
-  }
-  // A picture in regions comes back to each sample's instant, and the motion pass to the next frame's.
-  constexpr std::size_t kMostRecent = 16;
-  if (recent_poses_.size() == kMostRecent) recent_poses_.erase(recent_poses_.begin());
-  return recent_poses_.emplace_back(instant, std::move(poses)).second;
+  return poses_.get(instant, [&] {
+    std::vector<ObjectPose> poses;
+    for (const SceneObject& object : world_->scene.objects)
+      poses.push_back(object.floats ? ObjectPose{} : fixed_pose(object, object.rest_pose(instant)));
+    pose_surface_floats(instant, poses);
+    pose_dynamic_floats(instant, poses);
+    return poses;
+  });
+}
+
+std::vector<double> SurfaceQuery::slams(const Instant& instant) {
+  return slams_.get(instant, [&] {
+    const SceneDescription& scene = world_->scene;
+    std::vector<DynamicHull> hulls;
+    std::vector<std::size_t> numbers;
+    for (std::size_t i = 0; i < scene.objects.size(); ++i) {
+      if (!scene.objects[i].inertia || !scene.objects[i].may_throw_spray()) continue;
+      hulls.emplace_back(scene.objects[i], instant, scene.sea.gravity);
+      numbers.push_back(i);
+    }
+    const std::vector<HullResponse<double>> found = responses(hulls, instant.time);
+    std::vector<double> slams(scene.objects.size());
+    for (std::size_t k = 0; k < hulls.size(); ++k) slams[numbers[k]] = hulls[k].slam(found[k]);
+    return slams;
+  });
 }
 
 std::size_t SurfaceQuery::bytes_needed(const SceneDescription& scene, std::size_t cascade_count) {

@@ -1,6 +1,7 @@
 // The waves at a time, on a device: spectra, their transforms, and the mip maps made from them.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <memory>
 
@@ -20,6 +21,12 @@
 #include "kernels/waves/wave_maps.h"
 
 namespace spindrift {
+
+// The nearest of a fixed lattice of anchors, so that what is found at a place does not depend on other places.
+inline Vec2d lattice_anchor(const Vec2d& place) {
+  constexpr double kSpacing = 2048;  // m
+  return {place.x - std::remainder(place.x, kSpacing), place.y - std::remainder(place.y, kSpacing)};
+}
 
 // Of velocity, each field is the rate of change of the usual one.
 enum class Quantity { kDisplacement, kVelocity };

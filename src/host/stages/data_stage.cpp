@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/frame/camera.h"
+#include "host/frame/camera_mount.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/pass.h"
 #include "host/frame/stage.h"

@@ -30,7 +30,13 @@ GroundStage::GroundStage(Device& device, const Inputs& inputs) : device_(device)
   if (!inputs.has_seabed) return;
   weather_.assign(weather_map());
   lace_.assign(lace_map());
-  if (inputs.texture) drape_.assign(texture_map(inputs.texture.get(), nullptr, kDrapeSize, kDrapeLevels));
+  if (inputs.texture) {
+    const Image picture = inputs.texture->resized(kDrapeSize, kDrapeSize);
+    drape_.assign(texture_map(kDrapeSize, kDrapeLevels, [&](int texel) {
+      const Vec3f colour = picture.linear(texel);
+      return Channels<float>{colour.x, colour.y, colour.z, 1, 1};
+    }));
+  }
 }
 
 GroundCover GroundStage::cover_around(const World& world, const Vec2d& anchor) const {

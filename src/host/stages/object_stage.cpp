@@ -93,12 +93,12 @@ ObjectStage::ObjectStage(Device& device, Inputs inputs) : device_(device), meshe
   if (meshes.roots.empty()) return;
   mesh_bvhs_.assign(meshes.bvh_nodes);
   triangles_.assign(meshes.triangles);
-  materials_.assign(meshes.materials);
+  materials_.assign(meshes.materials.records);
   mesh_vertices_.assign(meshes.vertices);
   colours_.assign(meshes.colours);
   sources_.assign(meshes.sources);
   corners_.assign(meshes.corners);
-  texels_.assign(meshes.texels);
+  texels_.assign(meshes.materials.texels);
   clusters_.assign(meshes.clusters);
   positions_.resize(meshes.drawn_vertices);
   screen_.resize(meshes.drawn_vertices);
@@ -133,9 +133,12 @@ Instances ObjectStage::place(const FrameState& frame) {
   poses_.send(records);
   instance_bvh_.send(instance_bvh);
   leaves_.send(leaves);
-  Instances instances{poses_.data(),     instance_bvh_.data(), leaves_.data(),    mesh_bvhs_.data(),
-                      triangles_.data(), colours_.data(),      materials_.data(), meshes_->textures};
-  instances.textures.texels = texels_.data();
+  Instances instances{poses_.data(),     instance_bvh_.data(), leaves_.data(),           mesh_bvhs_.data(),
+                      triangles_.data(), colours_.data(),      meshes_->materials.layout};
+  instances.materials.records = materials_.data();
+  instances.materials.textures.texels = texels_.data();
+  // As in a modeller's viewport, an emission of 1 is bright in any light.
+  instances.materials.emission_scale = 1 / frame.lighting.metered_exposure;
   return instances;
 }
 
@@ -158,9 +161,12 @@ PixelRect ObjectStage::bounds_in(const View& view) const {
   return {left, top, within(most.x + 3, rect.x, rect.width) - left, within(most.y + 3, rect.y, rect.height) - top};
 }
 
-ObjectLayer ObjectStage::draw(Rasteriser& rasteriser, const Instances& instances, View view, int supersampling) {
+ObjectLayer ObjectStage::draw(Rasteriser& rasteriser, const FrameState& frame, int supersampling) {
+  const Instances& instances = frame.instances;
+  const int dry_object = frame.camera.dry_object.value_or(-1);
+  View view = frame.camera.view;
   const PixelRect rect = bounds_in(view);
-  if (rect.width == 0 || rect.height == 0) return {instances, nullptr, nullptr, {}, supersampling};
+  if (rect.width == 0 || rect.height == 0) return {instances, nullptr, nullptr, {}, supersampling, dry_object};
   Projection& fine = view.projection;
   fine = {fine.type,
           fine.scale * to_float(supersampling),
@@ -172,18 +178,19 @@ ObjectLayer ObjectStage::draw(Rasteriser& rasteriser, const Instances& instances
                                   positions_.data(), screen_.data()});
   rasteriser.draw({positions_.data(), screen_.data(), corners_.data(), clusters_.data(), count}, fine);
   unchecked_.push_back(&rasteriser);
-  return {instances, sources_.data(), rasteriser.visibility().data(), rect, supersampling};
+  return {instances, sources_.data(), rasteriser.visibility().data(), rect, supersampling, dry_object};
 }
 
 void ObjectStage::run(FrameState& frame) {
   if (meshes_->roots.empty()) return;
-  const View& view = frame.camera.view;
   frame.instances = place(frame);
+  if (frame.camera.dry_object)
+    device_.run(CullWaterInHulls{frame.instances, frame.mesh, frame.camera.view});
   if (frame.goals.radiance) {
     frame.objects_for_light =
-        draw(*for_light_, frame.instances, view, supersampling_of(frame.world.scene.output, frame.region.samples));
+        draw(*for_light_, frame, supersampling_of(frame.world.scene.output, frame.region.samples));
   }
-  if (frame.goals.data) frame.objects_for_data = draw(*for_data_, frame.instances, view, 1);
+  if (frame.goals.data) frame.objects_for_data = draw(*for_data_, frame, 1);
 }
 
 bool ObjectStage::grow_lists_that_overflowed() {

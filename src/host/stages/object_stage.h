@@ -50,7 +50,7 @@ class ObjectStage : public Stage {
 
  private:
   Instances place(const FrameState& frame);
-  ObjectLayer draw(Rasteriser& rasteriser, const Instances& instances, View view, int supersampling);
+  ObjectLayer draw(Rasteriser& rasteriser, const FrameState& frame, int supersampling);
   [[nodiscard]] PixelRect bounds_in(const View& view) const;
 
   Device& device_;

@@ -104,7 +104,7 @@ void ParticleStage::splat(const FrameState& frame) {
 void ParticleStage::run(FrameState& frame) {
   if (!frame.goals.radiance || frame.world.scene.render.shading == ShadingModel::kClassic) return;
   if (frame.sample == 0) step_ = 0;
-  if (frame.camera.waterline.is_wet) splat(frame);
+  if (frame.camera.waterline.is_wet && !frame.camera.dry_object) splat(frame);
   if (frame.is_last_sample() && step_ > 0) device_.run(AddParticles{sums_.data(), step_, frame.film});
 }
 

@@ -23,6 +23,7 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/objects/object_layer.h"
+#include "kernels/objects/occlusion.h"
 #include "kernels/raster/projection.h"
 #include "kernels/shading/classic.h"
 #include "kernels/shading/ground_lighting.h"
@@ -94,7 +95,8 @@ MemoryNeed ShadeStage::memory_needed(const MemoryQuery& job) {
   const std::size_t film = job.drawn_pixels() * film_planes(job.scene.render.is_transparent) * sizeof(float);
   const bool has_background = !job.scene.objects.empty() && job.pass.samples > 1;
   const std::size_t clouds = job.scene.sky.has_clouds() ? cloud_samples_in(job.drawn) * sizeof(Quad<float>) : 0;
-  return {film * (has_background ? 2 : 1) + clouds + GroundMaps::bytes_needed(job.scene) +
+  const std::size_t occlusion = job.scene.objects.empty() ? 0 : job.drawn_pixels() * (sizeof(Quad<float>) + 2 * sizeof(float));
+  return {film * (has_background ? 2 : 1) + occlusion + clouds + GroundMaps::bytes_needed(job.scene) +
               byte_map_pairs(1 << kWhiteNoiseSizeLog2) * sizeof(TexelPair),
           kLowerPictureSize};
 }
@@ -134,10 +136,12 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
     device_.run(ShadePixels<PhysicalShading>{frame.sea, physical, film});
   }
   if (ocean.coast) device_.run(ShadeLand{frame.sea, physical, lit, frame.instances, film});
-  if (camera.waterline.is_wet) {
-    device_.run(ShadeSubmerged{frame.sea, physical, lit, ground_->shafts(frame, lit),
-                               max(camera.waterline.above_eye, 0.0f), static_cast<float>(camera.sight), film});
-  }
+  if (!camera.waterline.is_wet) return;
+  const auto shade_submerged = [&]<bool HasObjects>() {
+    device_.run(ShadeSubmerged<HasObjects>{frame.sea, physical, lit, frame.instances, ground_->shafts(frame, lit),
+                                           max(camera.waterline.above_eye, 0.0f), static_cast<float>(camera.sight), film});
+  };
+  has_objects ? shade_submerged.operator()<true>() : shade_submerged.operator()<false>();
 }
 
 // A clear sky is only a table, which the surface's kernel has already looked up.
@@ -159,11 +163,16 @@ void ShadeStage::shade_sky(const FrameState& frame, const Film& film) {
 void ShadeStage::shade_objects(const FrameState& frame, const Film& background) {
   const PhysicalShading physical = physical_shading(frame, white_noise_.data());
   const ObjectLayer& layer = frame.objects_for_light;
+  const std::size_t pixels = static_cast<std::size_t>(frame.film.rect.width) * frame.film.rect.height;
+  occlusion_guides_.resize(pixels);
+  occlusion_.resize(2 * pixels);
+  const OcclusionPlanes occlusion{occlusion_guides_.data(), occlusion_.data(), occlusion_.data() + pixels};
+  device_.run(TraceOcclusion{frame.sea, layer, frame.sample, occlusion});
+  device_.run(FilterOcclusion{occlusion, {layer.rect.width, layer.rect.height}, frame.camera.view.projection});
   device_.run(ShadeObjects{frame.sea, layer, physical,
                            water_optics(frame.world.scene.water, physical.sky.sun_direction,
                                         physical.sky.sun_irradiance, physical.sky_irradiance),
-                           max(frame.camera.waterline.above_eye, 0.0f), frame.sample * square(layer.supersampling),
-                           background, frame.film});
+                           max(frame.camera.waterline.above_eye, 0.0f), frame.sample * square(layer.supersampling), occlusion.filtered, background, frame.film});
 }
 
 void ShadeStage::run(FrameState& frame) {

@@ -51,6 +51,8 @@ class ShadeStage : public Stage {
   Buffer<float> planes_{device_};
   Buffer<float> background_{device_};
   Buffer<Quad<float>> cloud_backdrop_{device_};
+  Buffer<Quad<float>> occlusion_guides_{device_};
+  Buffer<float> occlusion_{device_};
 };
 
 }  // namespace spindrift

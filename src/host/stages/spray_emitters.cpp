@@ -171,6 +171,10 @@ void SprayEmitters::plan_hulls(const FrameState& frame, LatticeTime& then) {
   const View& view = frame.camera.view;
   then.first_hull = static_cast<int>(planned_hulls_.size());
   float sum = 0;
+  const bool may_slam = then.youngest < kHullSprayLife && std::ranges::any_of(scene.objects, [](const SceneObject& object) { return object.inertia && object.may_throw_spray(); });
+  // Counted from frame 1, so that each frame asks about the very same instant.
+  const Instant first = scene.instant(1);
+  const std::vector<double> slams = may_slam ? frame.surface_query.slams(scene.later(first, then.time - first.time)) : std::vector<double>(scene.objects.size());
   for (std::size_t i = 0; i < scene.objects.size() && then.youngest < kHullSprayLife; ++i) {
     const SceneObject& object = scene.objects[i];
     if (!object.may_throw_spray()) continue;
@@ -182,6 +186,7 @@ void SprayEmitters::plan_hulls(const FrameState& frame, LatticeTime& then) {
     const float pixels = step->beam * view.projection.scale * min(1280 / to_float(scene.output.width), 1.0f) /
                          view.projection.divisor(sqrt(dot(offset, offset)) + step->beam);
     step->count = clamp(kPerBeamSquared * square(pixels), kLeast, kBudget);
+    step->slam = static_cast<float>(slams[i]);
     step->seed = static_cast<int>(hash_key(frame.world.ocean.sea->seed, object.name));
     sum += step->count - kLeast;
     planned_hulls_.push_back(*step);
@@ -202,12 +207,13 @@ bool SprayEmitters::plan(const FrameState& frame, const SpraySources& sources) {
   plan_rollers(frame, sources);
   const double step = Lattice(sea, WaveHistory::kStep).step;
   const double now = sea.clock(frame.instant.time);
+  const double laps = std::round((frame.instant.time - now) / sea.repeat_period) * sea.repeat_period;  // s
   const long latest = std::lround(now / step);
   // In a loop shorter than a fifth of a second, the slots would not span a life, and nothing is thrown.
   const bool spans_a_life = step * WaveHistory::kSlots > kMistLife;
   for (long index = latest; spans_a_life && index > latest - WaveHistory::kSlots; --index) {
     const double age = now - static_cast<double>(index) * step;
-    LatticeTime then{index, age, age - 0.5 * step, {}, {}, 0, 0, 0};
+    LatticeTime then{index, static_cast<double>(index) * step + laps, age, age - 0.5 * step, {}, {}, 0, 0, 0};
     plan_crests(frame, sources, then);
     plan_hulls(frame, then);
     if (then.splashes.count + then.mist.count + then.hull_count > 0) lattice_.push_back(then);

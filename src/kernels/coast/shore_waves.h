@@ -158,6 +158,29 @@ struct CoastField {
     return wave < long_gerstner_waves ? 1.0f - handover(depth) : depth_limited_gain(depth, gerstner_gain_per_depth);
   }
 
+  // A soft minimum of a size, in breaking amplitudes, and 1; over that size. The clamp keeps the eighth power finite.
+  template <class F>
+  static KERNEL_FN F breaking_gain(F size) {
+    return rsqrt(sqrt(sqrt(1.0f + square(square(square(min(size, 100.0f)))))));
+  }
+
+  // Calls `visit` with each wave and its values here, which are as those of `nodes`.
+  template <class F, class Visit>
+  KERNEL_FN void for_each_wave(const Vec2<F>& rest, const Visit& visit) const {
+    const F across = dot(rest, grid.u) + grid.anchor.x;
+    const TableCell<F> x = table_cell(grid.rows > 1 ? across : sqrt(max(across, 0.0f)), grid.columns);
+    const TableCell<F> z = grid.rows > 1 ? table_cell(dot(rest, grid.v) + grid.anchor.y, grid.rows) : TableCell<F>{};
+    const IntOf<F> first = (z.index * grid.columns + x.index) * wave_count;
+    for (int w = 0; w < wave_count; ++w) {
+      const auto along = [&](const Quad<float>* row) {
+        return mix(gather(row, first), gather(row + wave_count, first), x.fraction);
+      };
+      Quad<F> node = along(nodes + w);
+      if (grid.rows > 1) node = mix(node, along(row_of(nodes, grid.columns, wave_count) + w), z.fraction);
+      visit(waves[w], node);
+    }
+  }
+
   // `spacing` is the mesh's, and `time_offset` is in seconds after the frame's time.
   template <class F>
   [[nodiscard]] KERNEL_FN ShoreSample<F> sample(const Vec2<F>& rest, F spacing, float time_offset = 0) const {
@@ -180,8 +203,7 @@ struct CoastField {
     const Sum<F> sum = sum_with_state(rest, spacing, time_offset, surf, size);
 
     // The epsilons below guard against division by zero in still water.
-    // A soft minimum of the amplitude and its limit. The clamp keeps the eighth power finite.
-    const F gain = shore_weight * rsqrt(sqrt(sqrt(1.0f + square(square(square(min(size, 100.0f)))))));
+    const F gain = shore_weight * breaking_gain(size);
     const F steepness =
         sqrt(dot(sum.cos_gradient, sum.cos_gradient) + dot(sum.sin_gradient, sum.sin_gradient)) * gain + 1e-6f;
     // Orbits flatten in shallow water, which sharpens crests. A breaking crest also overtakes the trough ahead.
@@ -301,18 +323,8 @@ struct CoastField {
   template <class F>
   [[nodiscard]] KERNEL_FN Sum<F> sum_waves(const Vec2<F>& rest, F spacing, float time_offset) const {
     constexpr float kFadeStart = 0.25f, kFadeEnd = 0.5f;  // wavelengths of mesh spacing; taste
-    const F across = dot(rest, grid.u) + grid.anchor.x;
-    const TableCell<F> x = table_cell(grid.rows > 1 ? across : sqrt(max(across, 0.0f)), grid.columns);
-    const TableCell<F> z = grid.rows > 1 ? table_cell(dot(rest, grid.v) + grid.anchor.y, grid.rows) : TableCell<F>{};
-    const IntOf<F> first = (z.index * grid.columns + x.index) * wave_count;
     Sum<F> sum{};
-    for (int w = 0; w < wave_count; ++w) {
-      const auto along = [&](const Quad<float>* row) {
-        return mix(gather(row, first), gather(row + wave_count, first), x.fraction);
-      };
-      Quad<F> node = along(nodes + w);
-      if (grid.rows > 1) node = mix(node, along(row_of(nodes, grid.columns, wave_count) + w), z.fraction);
-      const ShoreWave& wave = waves[w];
+    for_each_wave(rest, [&](const ShoreWave& wave, const Quad<F>& node) KERNEL_INLINE {
       const Vec2<F> k{node.z, node.w};
       const F waves_per_metre = sqrt(dot(k, k)) + 1e-9f;
       const F shoaled = node.y * wave.amplitude;
@@ -324,7 +336,7 @@ struct CoastField {
       sum.wave = sum.wave + Vec2<F>{phase.cos, phase.sin} * amplitude;
       sum.cos_gradient = sum.cos_gradient + k * (-2 * kPi * amplitude * phase.sin);
       sum.sin_gradient = sum.sin_gradient + k * (2 * kPi * amplitude * phase.cos);
-    }
+    });
     return sum;
   }
 };

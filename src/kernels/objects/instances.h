@@ -3,11 +3,10 @@
 
 #include <array>
 
+#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/texture/map_array.h"
-#include "kernels/texture/mip_map.h"
-#include "kernels/texture/noise.h"
+#include "kernels/objects/materials.h"
 #include "kernels/texture/texel.h"
 
 namespace spindrift {
@@ -66,16 +65,25 @@ struct MeshPoint {
   Vec2<F> barycentrics;  // the weights of the triangle's second and third corners
 };
 
-// A shadow ray starts this far off an object's surface, which avoids self-intersection.
-inline constexpr float kShadowRayOffset = 0.02f;  // of ObjectSurface::foam_width; taste
+
 
 template <class F>
 struct ObjectSurface {
   Vec3<F> normal, face_normal;  // flipped to face the ray
   Vec3<F> albedo;
-  F roughness, metallic;
+  F roughness, metallic, specular;
+  Vec3<F> emission;  // a radiance
+  F coverage;        // the share of the filter's width that is not cut out
+  F opacity;         // of that share
   F foam_width;  // m, which also stands for the object's size
 };
+
+// A ray starts a little off an object's surface, which avoids self-intersection. `width` is a sample's, in metres.
+template <class F>
+KERNEL_FN Vec3<F> ray_origin_on(const ObjectSurface<F>& surface, const Vec3<F>& position, Like<F> width = 0.0f) {
+  constexpr float kPerFoamWidth = 0.02f, kPerWidth = 0.01f;  // taste
+  return position + surface.face_normal * (kPerFoamWidth * surface.foam_width + kPerWidth * width);
+}
 
 struct Instances {
   const Quad<float>* poses;     // null for no objects
@@ -83,12 +91,11 @@ struct Instances {
   const Pair<int>* leaves;      // of that BVH: an object, and the root of its mesh's BVH
   const BvhNode* mesh_bvhs;
   const Quad<float>* triangles;
-  const Quad<int>* colours;      // of each triangle's corners, as 10-bit square roots; then its material
-  const Quad<float>* materials;  // roughness, metallic, and a layer of the textures or -1
-  MapArray textures;             // factors on red, green, blue, roughness and metallic
+  const Quad<int>* colours;  // of each triangle's corners, as 10-bit square roots; then its material
+  MeshMaterials materials;
 
-  // `width` is the filter's, in metres.
-  template <class F>
+  // `width` is the filter's, in metres. A surface that only a reflection shows can do without its relief and cut-outs.
+  template <bool HasRelief, class F>
   [[nodiscard]] KERNEL_FN ObjectSurface<F> surface(const MeshPoint<F>& point, const Vec3<F>& direction, F width) const {
     const Pose<F> pose = pose_of(poses, point.object);
     const auto record = [&](int which) { return gather(triangles + which, point.triangle * kTriangleRecords); };
@@ -103,26 +110,54 @@ struct Instances {
 
     const Quad<IntOf<F>> words = gather(colours, point.triangle);
     const Vec3<F> albedo_root = blend(unpack_colour(words.x), unpack_colour(words.y), unpack_colour(words.z));
-    const Quad<F> material = gather(materials, words.w);
+    const Quad<F> finish = materials.record(words.w, kFinishRecord);
     const Vec2<F> uv{r[0].w, r[3].w};
-    const Vec2<F> uv_b{r[1].w, r[4].w};
-    const Vec2<F> uv_c{r[2].w, r[5].w};
+    const Vec2<F> to_b = Vec2<F>{r[1].w, r[4].w} - uv;
+    const Vec2<F> to_c = Vec2<F>{r[2].w, r[5].w} - uv;
     // The epsilons guard against triangles with no area, in the world or in UV.
-    const F uv_density = abs(cross(uv_b - uv, uv_c - uv)) * rsqrt(dot(area, area) + 1e-30f);
-    const Channels<F> texel =
-        texture(material.z, blend(uv, uv_b, uv_c), 0.5f * log2(uv_density * square(width) + 1e-20f));
+    const F uv_density = abs(cross(to_b, to_c)) * rsqrt(dot(area, area) + 1e-30f);
+    const TexturePoint<F> place = materials.locate(words.w, uv + to_b * point.barycentrics.x + to_c * point.barycentrics.y,
+                                                   0.5f * log2(uv_density * square(width) + 1e-20f));
+    const Channels<F> texel = materials.sample(finish.w, place);
     const F wet = wetness(
         (xyz(r[0]) + xyz(r[1]) * point.barycentrics.x + xyz(r[2]) * point.barycentrics.y) * xyz(pose.scale), pose);
     constexpr float kWetDarkening = 0.3f, kWetSmoothing = 0.6f;  // taste
     // A shading normal that is missing, or nearly in the face's plane, gives way to the face's own.
-    return {
-        select(abs(normal_cosine) < 0.01f, face, select(normal_cosine < 0.0f, shading_normal * -1.0f, shading_normal)),
-        face,
-        mix(albedo_root * albedo_root, xyz(pose.color_override), pose.color_override.w) *
-            Vec3<F>{texel.a, texel.b, texel.c} * (1.0f - kWetDarkening * wet),
-        material.x * texel.d * (1.0f - kWetSmoothing * wet),
-        material.y * texel.e,
-        pose.origin.w};
+    const MaskOf<F> is_flat = abs(normal_cosine) < 0.01f;
+    const F side = select(select(is_flat, dot(area, face), normal_cosine) < 0.0f, F(-1.0f), F(1.0f));
+    ObjectSurface<F> result{select(is_flat, face, shading_normal * side),
+                            face,
+                            mix(albedo_root * albedo_root, xyz(pose.color_override), pose.color_override.w) *
+                                Vec3<F>{texel.a, texel.b, texel.c} * (1.0f - kWetDarkening * wet),
+                            finish.x * texel.d * (1.0f - kWetSmoothing * wet),
+                            finish.y * texel.e,
+                            finish.z,
+                            {},
+                            1.0f,
+                            1.0f,
+                            pose.origin.w};
+    if (materials.has_emission) {
+      const Quad<F> emission = materials.record(words.w, kEmissionRecord);
+      const Channels<F> glow = materials.sample(emission.w, place) * materials.emission_scale;
+      result.emission = xyz(emission) * Vec3<F>{max(glow.a, 0.0f), max(glow.b, 0.0f), max(glow.c, 0.0f)};
+    }
+    if (HasRelief && (materials.has_normal_maps || materials.has_clear_parts)) {
+      const F sign = select(cross(to_b, to_c) < 0.0f, -side, side);
+      const auto along = [&](F of_b, F of_c) {
+        return pose.rotated((xyz(r[1]) * of_b + xyz(r[2]) * of_c) * xyz(pose.scale)) * sign;
+      };
+      add_relief(result, words.w, place, along(to_c.y, -to_b.y), along(to_c.x, -to_b.x));
+    }
+    return result;
+  }
+
+  // 0 to 1. The triangle is the same in every lane.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F rough_opacity(int triangle, const Vec2<F>& barycentrics) const {
+    const Quad<float>* r = row_of(triangles, triangle, kTriangleRecords);
+    const Vec2f uv{r[0].w, r[3].w};
+    return materials.rough_opacity(colours[triangle].w, uv + (Vec2f{r[1].w, r[4].w} - uv) * barycentrics.x +
+                                                            (Vec2f{r[2].w, r[5].w} - uv) * barycentrics.y);
   }
 
  private:
@@ -145,21 +180,22 @@ struct Instances {
     return Vec3{to_float(word & 1023), to_float((word >> 10) & 1023), to_float(word >> 20)} * (1.0f / 1023);
   }
 
+  // `right` and `up` are the directions of the texture's picture in the world, of any length.
   template <class F>
-  [[nodiscard]] KERNEL_FN Channels<F> texture(F layer, const Vec2<F>& uv, F footprint_log2) const {
-    const Channels<F> white{1.0f, 1.0f, 1.0f, 1.0f, 1.0f};
-    if (!any(layer > -0.5f)) return white;
-    MipBlend<F> blend =
-        mip_blend(textures.size, textures.level_count,
-                  min(footprint_log2 + log2(to_float(textures.size)), to_float(textures.level_count - 1)));
-    const IntOf<F> first = to_int(max(layer, 0.0f)) * level_offset(textures.size, textures.level_count);
-    blend.fine.offset = blend.fine.offset + first;
-    blend.coarse.offset = blend.coarse.offset + first;
-    const F has_texture = min(layer + 1.0f, 1.0f);
-    const float half_texel = 0.5f / to_float(textures.size);
-    return sample_trilinear<MapFormat>(textures.texels, blend, wrapped(uv - Vec2f{half_texel, half_texel})) *
-               (has_texture * (1 / kChannelRange)) +
-           white * (1.0f - has_texture);
+  KERNEL_FN void add_relief(ObjectSurface<F>& surface, IntOf<F> material, const TexturePoint<F>& place,
+                            const Vec3<F>& right, const Vec3<F>& up) const {
+    const Quad<F> relief = materials.record(material, kReliefRecord);
+    const Channels<F> texel = materials.sample(relief.w, place);
+    // A mask that is magnified keeps an edge one pixel wide.
+    const F sharpness = mix(F(1.0f), exp2(clamp(-place.lod, 0.0f, 8.0f)), relief.z);
+    surface.coverage = saturate((MeshMaterials::coverage_of(texel.c) - 0.5f) * sharpness + 0.5f);
+    surface.opacity = relief.x;
+    if (!materials.has_normal_maps) return;
+    const Vec3<F> normal = surface.normal;
+    const auto tangent = [&](const Vec3<F>& v) { return normalized(v - normal * dot(v, normal)); };
+    constexpr float kLeastSquaredZ = 0.01f;
+    surface.normal = normalized((tangent(right) * texel.a + tangent(up) * texel.b) * relief.y +
+                                normal * sqrt(max(1.0f - square(texel.a) - square(texel.b), kLeastSquaredZ)));
   }
 };
 

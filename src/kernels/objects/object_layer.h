@@ -44,6 +44,31 @@ struct PlaceObjectVertices {
   }
 };
 
+// For a camera that is dry below the waterline: leaves out the sea's triangles within hulls, so that it can look out.
+struct CullWaterInHulls {
+  Instances instances;
+  Mesh sea;
+  View view;
+
+  [[nodiscard]] KERNEL_FN Extent extent() const { return {kMaxClusterVertices + 1, sea.cluster_count}; }
+
+  template <class F>
+  KERNEL_FN void operator()(Items<F> at) const {
+    const Cluster cluster = sea.clusters[at.y];
+    at.count = min(at.count, cluster.vertex_count - at.x);
+    if (at.count <= 0) return;
+    const MaskOf<F> is_within =
+        is_within_hull(instances, view.to_world(xyz(load(at, sea.positions + cluster.first_vertex))) + view.eye);
+    if (!any(is_within)) return;
+    Quad<IntOf<F>> vertex = gather(sea.screen + cluster.first_vertex, columns(at));
+    vertex.w = select(is_within, vertex.w | static_cast<int>(kCulled | kNeedsClipping), vertex.w);
+    store(at, sea.screen + cluster.first_vertex, vertex);
+  }
+};
+
+// The most surfaces that a camera's ray passes through, cut-outs included.
+inline constexpr int kMaxObjectLayers = 24;
+
 template <class F>
 struct ObjectSample {
   MaskOf<F> is_shown;
@@ -58,6 +83,13 @@ struct ObjectLayer {
   const int* ids;     // for each sample of `rect`
   PixelRect rect;     // of the image; it may be empty
   int supersampling;  // samples along a pixel's side
+  int dry_object;     // which keeps the water from the camera; or -1
+
+  // Whether a sample is seen through water.
+  template <class F>
+  [[nodiscard]] KERNEL_FN MaskOf<F> is_wet(const PixelRay<F>& ray, const ObjectSample<F>& sample) const {
+    return ray.is_submerged() && sample.point.object != dry_object;
+  }
 
   // `at` is within the view's rectangle. Samples are in row-major order.
   template <class F>
@@ -84,8 +116,22 @@ struct ObjectLayer {
   [[nodiscard]] KERNEL_FN F depth_of_sea(const VisibleSea& sea, const PixelRay<F>& ray) const {
     if (!any(ray.hits())) return kInfiniteDistance;
     const F depth = sea_hit(sea, ray).depth;
-    return select(ray.hits() && !is_within_hull(instances, position_at_depth(sea.view, ray, depth)), depth,
-                  F(kInfiniteDistance));
+    // Within one pixel, a thin wall lies both before and behind the water that touches its far side.
+    constexpr float kWallPixels = 3;  // taste
+    const F nearer = depth - sea.view.projection.divisor(depth) * (kWallPixels / sea.view.projection.scale);
+    F shown_depth = select(ray.hits(), depth, F(kInfiniteDistance));
+    KERNEL_NO_UNROLL
+    for (int test = 0; test < 2; ++test) {
+      shown_depth = select(is_within_hull(instances, position_at_depth(sea.view, ray, test == 0 ? depth : nearer)),
+                           F(kInfiniteDistance), shown_depth);
+    }
+    return shown_depth;
+  }
+
+  // In metres.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F sample_width(const View& view, F depth) const {
+    return view.projection.divisor(depth) * (1 / (view.projection.scale * to_float(supersampling)));
   }
 
   template <class F>
@@ -114,6 +160,42 @@ struct ObjectLayer {
     const F depth = max(dot(position - view.eye, view.ahead), view.projection.near);
     return {id != kSkyId && depth < sea_depth, {source.x, triangle, barycentrics}, position, depth};
   }
+
+  // The next surface along a sample's ray. An opaque one may lie in the same plane, as a wall does under a decal.
+  template <class F>
+  [[nodiscard]] KERNEL_FN ObjectSample<F> behind(const View& view, const ObjectSample<F>& front, F sea_depth) const {
+    constexpr float kCoplanar = 2e-5f;  // of the distance from the anchor, which sets the rounding
+    const Vec3<F> direction = view.projection.is_perspective() ? normalized(front.position - view.eye) : convert<F>(view.ahead);
+    const Vec3<F> step = direction * (2 * kCoplanar * (sqrt(dot(front.position, front.position)) + 1.0f));
+    const Ray<F> ray{front.position - step * 0.5f, step};
+    const RayHit<F> hit = trace<RayKind::kNextLayer>(instances, ray, select(front.is_shown, F(1e15f), F(-1.0f)));
+    const Vec3<F> position = ray.origin + step * select(hit.found > 0.0f, hit.t_max, F(0.0f));
+    const F depth = max(dot(position - view.eye, view.ahead), view.projection.near);
+    return {hit.found > 0.0f && depth < sea_depth, hit.point, position, depth};
+  }
+
+  // The first surface along a sample's ray that is mostly opaque.
+  template <class F>
+  [[nodiscard]] KERNEL_FN ObjectSample<F> solid_at(const View& view, Items<F> at, int sample, F sea_depth) const {
+    ObjectSample<F> solid = sample_at(view, at, sample, sea_depth);
+    KERNEL_NO_UNROLL
+    for (int layer = instances.materials.has_clear_parts ? kMaxObjectLayers : 0; layer > 0; --layer) {
+      const ObjectSurface<F> surface =
+          instances.surface<true>(solid.point, convert<F>(view.ahead), sample_width(view, solid.depth));
+      const MaskOf<F> is_clear = solid.is_shown && surface.coverage * surface.opacity < 0.5f;
+      if (!any(is_clear)) break;
+      const ObjectSample<F> next = behind(view, ObjectSample<F>{is_clear, solid.point, solid.position, solid.depth}, sea_depth);
+      const MeshPoint<F>& kept = solid.point;
+      solid = {(is_clear && next.is_shown) || (!is_clear && solid.is_shown),
+               {select(is_clear, next.point.object, kept.object),
+                select(is_clear, next.point.triangle, kept.triangle),
+                {select(is_clear, next.point.barycentrics.x, kept.barycentrics.x),
+                 select(is_clear, next.point.barycentrics.y, kept.barycentrics.y)}},
+               select(is_clear, next.position, solid.position),
+               select(is_clear, next.depth, solid.depth)};
+    }
+    return solid;
+  }
 };
 
 // Writes objects into the visibility buffer, for debug views and data passes.
@@ -131,10 +213,10 @@ struct MarkObjects {
   KERNEL_FN void operator()(Items<F> at) const {
     if (!layer.touches(sea.view, at)) return;
     const PixelRay<F> ray = pixel_ray(sea, at);
-    const ObjectSample<F> object_sample = layer.sample_at(sea.view, at, 0, layer.depth_of_sea(sea, ray));
-    const Vec3<F> normal = layer.instances.surface(object_sample.point, ray.direction, F(1.0f)).normal;
+    const ObjectSample<F> object_sample = layer.solid_at(sea.view, at, 0, layer.depth_of_sea(sea, ray));
+    const Vec3<F> normal = layer.instances.surface<true>(object_sample.point, ray.direction, layer.sample_width(sea.view, object_sample.depth)).normal;
     const IntOf<F> id =
-        object_sample.point.object | select(ray.is_submerged(), IntOf<F>(kSubmergedObjectId), IntOf<F>(kObjectId));
+        object_sample.point.object | select(layer.is_wet(ray, object_sample), IntOf<F>(kSubmergedObjectId), IntOf<F>(kObjectId));
     store(at, row_of(visibility, at.y, extent().width), select(object_sample.is_shown, id, ray.id));
     store(at, row_of(points, at.y, extent().width), Quad<F>{normal.x, normal.y, normal.z, object_sample.depth});
   }

@@ -57,46 +57,65 @@ struct Ray {
 template <class F>
 struct RayHit {
   F t_max;  // below 0 once there is nothing left to search
-  F found;  // 1 or 0
+  F found;  // 1 or 0; for a shadow, the share of the light that is stopped
   MeshPoint<F> point;
 };
 
+enum class RayKind {
+  kWall,       // any triangle ends it
+  kShadow,     // each takes its share of the light
+  kMirrored,   // it finds the nearest that is mostly opaque
+  kNextLayer,  // it finds the nearest, but for one that is not opaque and lies within t = 1
+};
+
 // `ray` is in object space.
-template <bool ClosestHit, class F>
+template <RayKind Kind, class F>
 KERNEL_FN void trace_mesh(const Instances& instances, const Pair<int>& leaf, const Ray<F>& ray, RayHit<F>& hit) {
-  traverse_bvh(instances.mesh_bvhs, leaf.y, ray.slab_test(hit.t_max), [&](int triangle) {
+  traverse_bvh(instances.mesh_bvhs, leaf.y, ray.slab_test(hit.t_max), [&](int triangle) KERNEL_INLINE {
     const Quad<float>* records = row_of(instances.triangles, triangle, kTriangleRecords);
     const Vec3<F> at =
         ray.intersect(convert<F>(xyz(records[0])), convert<F>(xyz(records[1])), convert<F>(xyz(records[2])));
     // Triangles overlap a little, so that no ray slips through a shared edge.
-    const MaskOf<F> is_hit = min(at.x, at.y) > -1e-5f && at.x + at.y < 1.00001f && at.z > 0.0f && at.z < hit.t_max;
+    MaskOf<F> is_hit = min(at.x, at.y) > -1e-5f && at.x + at.y < 1.00001f && at.z > 0.0f && at.z < hit.t_max;
+    if (!any(is_hit)) return;
+    if (Kind != RayKind::kWall && instances.materials.has_clear_parts &&
+        !instances.materials.is_opaque(instances.colours[triangle].w)) {
+      if constexpr (Kind == RayKind::kNextLayer) {
+        is_hit = is_hit && at.z > 1.0f;
+      } else {
+        const F opacity = select(is_hit, instances.rough_opacity(triangle, Vec2<F>{saturate(at.x), saturate(at.y)}), F(0.0f));
+        if (Kind == RayKind::kShadow) hit.found = mix(hit.found, 1.0f, opacity);
+        is_hit = opacity > (Kind == RayKind::kShadow ? 0.999f : 0.5f);
+      }
+    }
+    constexpr bool kWantsNearest = Kind == RayKind::kMirrored || Kind == RayKind::kNextLayer;
     hit.found = select(is_hit, F(1.0f), hit.found);
-    hit.t_max = select(is_hit, ClosestHit ? at.z : F(-1.0f), hit.t_max);
-    if (!ClosestHit) return;
+    hit.t_max = select(is_hit, kWantsNearest ? at.z : F(-1.0f), hit.t_max);
+    if (!kWantsNearest) return;
     hit.point = {select(is_hit, IntOf<F>(leaf.x), hit.point.object),
                  select(is_hit, IntOf<F>(triangle), hit.point.triangle),
                  {select(is_hit, at.x, hit.point.barycentrics.x), select(is_hit, at.y, hit.point.barycentrics.y)}};
   });
 }
 
-template <bool ClosestHit, class F>
+template <RayKind Kind, class F>
 KERNEL_FN RayHit<F> trace(const Instances& instances, const Ray<F>& ray, F t_max) {
   RayHit<F> hit{t_max, 0.0f, {}};
   traverse_bvh(instances.instance_bvh, 0, ray.slab_test(hit.t_max), [&](int item) {
     const Pair<int> leaf = instances.leaves[item];
-    trace_mesh<ClosestHit>(instances, leaf, ray.in_object_space(pose_of(instances.poses, leaf.x)), hit);
+    trace_mesh<Kind>(instances, leaf, ray.in_object_space(pose_of(instances.poses, leaf.x)), hit);
   });
   return hit;
 }
 
 inline constexpr float kInfiniteDistance = 1e7f;  // m
 
-// The sun's visibility: 0 in an object's shadow, and otherwise 1.
+// The sun's visibility: 0 in the shadow of an opaque object, and 1 in the open.
 template <class F>
 KERNEL_FN F object_shadow(const Instances& instances, const Vec3<F>& position, const Vec3f& sun) {
   return instances.poses == nullptr
              ? F(1.0f)
-             : 1.0f - trace<false>(instances, Ray<F>{position, convert<F>(sun)}, F(kInfiniteDistance)).found;
+             : 1.0f - trace<RayKind::kShadow>(instances, Ray<F>{position, convert<F>(sun)}, F(kInfiniteDistance)).found;
 }
 
 template <class F>
@@ -146,7 +165,22 @@ KERNEL_FN F proximity(const Instances& instances, const Vec3<F>& position) {
   return greatest;
 }
 
-// Whether one object lies beneath a point and on all four sides of it, as an open hull does.
+// Whether a mesh lies beneath a point of its own space and on all four sides of it, as an open hull does. With six
+// sides, it must lie above it too.
+template <class F>
+KERNEL_FN MaskOf<F> is_within_mesh(const Instances& instances, const Pair<int>& leaf, const Vec3<F>& point, int sides = 5) {
+  F enclosed = 1.0f;
+  for (int side = 0; side < sides && any(enclosed > 0.0f); ++side) {
+    const float sign = side % 2 == 0 ? -1.0f : 1.0f;
+    const Vec3f direction{side / 2 == 0 ? sign : 0, side / 2 == 2 ? sign : 0, side / 2 == 1 ? sign : 0};
+    RayHit<F> hit{enclosed * kInfiniteDistance - 1.0f, 0.0f, {}};
+    trace_mesh<RayKind::kWall>(instances, leaf, Ray<F>{point, convert<F>(direction)}, hit);
+    enclosed = hit.found;
+  }
+  return enclosed > 0.0f;
+}
+
+// The same for any one object.
 template <class F>
 KERNEL_FN MaskOf<F> is_within_hull(const Instances& instances, const Vec3<F>& position) {
   F within = 0.0f;
@@ -154,16 +188,9 @@ KERNEL_FN MaskOf<F> is_within_hull(const Instances& instances, const Vec3<F>& po
     return squared_distance_to_box(position, box.low, box.high) == 0.0f;
   };
   traverse_bvh(instances.instance_bvh, 0, contains, [&](int item) {
-    const Vec3<F> point = pose_of(instances.poses, instances.leaves[item].x).to_object_space(position);
-    F enclosed = 1.0f;
-    for (int side = 0; side < 5 && any(enclosed > 0.0f); ++side) {
-      const float sign = side % 2 == 0 ? -1.0f : 1.0f;
-      const Vec3f direction{side < 2 ? sign : 0, side == 4 ? sign : 0, side / 2 == 1 ? sign : 0};
-      RayHit<F> hit{enclosed * kInfiniteDistance - 1.0f, 0.0f, {}};
-      trace_mesh<false>(instances, instances.leaves[item], Ray<F>{point, convert<F>(direction)}, hit);
-      enclosed = hit.found;
-    }
-    within = max(within, enclosed);
+    const Pair<int> leaf = instances.leaves[item];
+    within = select(is_within_mesh(instances, leaf, pose_of(instances.poses, leaf.x).to_object_space(position)), F(1.0f),
+                    within);
   });
   return within > 0.0f;
 }

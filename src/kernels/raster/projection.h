@@ -47,8 +47,9 @@ enum Outcode : int {
   kOutsideTop = 4,
   kOutsideBottom = 8,
   kOutsideNear = 16,
-  kOutsideAny = 31,
-  kNeedsClipping = 32,  // before the near plane or past the guard band: it has no snapped position
+  kCulled = 32,  // set with kNeedsClipping, since only those triangles are tested one by one
+  kOutsideAny = 63,
+  kNeedsClipping = 64,  // before the near plane or past the guard band: it has no snapped position
 };
 
 // x and y in sub-pixels, the bits of the inverse depth, and the outcode.

@@ -171,6 +171,16 @@ KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2
   return sample_displacement(field, rest, spacing, field.coast.sample(rest, spacing), field.gusts.at(rest, spacing));
 }
 
+// Of the cascades and the Gerstner waves alone, as if there were no coast, mask or wake.
+template <class F>
+KERNEL_FN Vec2<F> open_water_slope(const WaveField& field, const Vec2<F>& rest, F width) {
+  Displacement<F> sum{};
+  KERNEL_NO_UNROLL
+  for (int c = 0; c < field.maps.cascade_count; ++c) add_cascade_displacement(sum, field, c, rest, width, F(1.0f), F(1.0f));
+  for (int w = 0; w < field.gerstner_count; ++w) add_displacement(sum, field.gerstner_waves[w], rest, width, F(1.0f));
+  return sum.slope;
+}
+
 // Inverts horizontal displacement: finds the water that has moved to `target`. Displacement is nearly the gradient of a
 // potential, so this damped fixed-point iteration converges even where Newton's method would jump across a fold.
 template <class F>

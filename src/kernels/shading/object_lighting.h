@@ -5,21 +5,40 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/objects/instances.h"
+#include "kernels/shading/fresnel.h"
 #include "kernels/shading/physical.h"
 #include "kernels/shading/water_optics.h"
 #include "kernels/sky/sky_map.h"
+#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 
-// Both visibilities are from 0 to 1, as is `unshadowed`, the share of sunlight that passes the clouds.
 template <class F>
-KERNEL_FN Vec3<F> object_in_air(const PhysicalShading& physical, const ObjectSurface<F>& surface,
-                                const Vec3<F>& direction, F sun_visibility, F sky_visibility, F unshadowed) {
+struct PremultipliedRgba {
+  Vec3<F> radiance;  // premultiplied by the cover
+  F cover;
+
+  [[nodiscard]] KERNEL_FN Vec3<F> over(const Vec3<F>& behind) const { return radiance + behind * (1.0f - cover); }
+};
+
+// Each is from 0 to 1.
+template <class F>
+struct ObjectExposure {
+  F sun, sky;    // their visibility
+  F unshadowed;  // the share of sunlight that passes the clouds
+};
+
+// The radiance is premultiplied. `sea_slope` is the water's, where the surface mirrors it.
+template <class F>
+KERNEL_FN PremultipliedRgba<F> object_in_air(const PhysicalShading& physical, const ObjectSurface<F>& surface,
+                                             const Vec3<F>& direction, const ObjectExposure<F>& exposure,
+                                             const Vec2<F>& sea_slope = {}) {
+  const auto& [sun_visibility, sky_visibility, unshadowed] = exposure;
   constexpr float kDielectricF0 = 0.04f;    // measured: glTF 2.0, for a refractive index of 1.5
   constexpr float kSeaReflectance = 0.05f;  // 1/sr of the sky's irradiance; taste
   constexpr float kBounce = 0.2f;           // of daylight times albedo; taste
   constexpr float kMinAlpha = 0.02f;        // keeps highlights from aliasing; taste
-  constexpr float kHorizonBlur = 0.05f, kHorizonBlurPerAlpha = 2.0f;  // rad; taste
+  constexpr float kHorizonBlur = 0.01f, kHorizonBlurPerAlpha = 2.0f;  // rad; taste
   const Sky& sky = physical.sky;
   const Vec3<F>& normal = surface.normal;
   const Vec3<F> skylight = physical.skylight(unshadowed);
@@ -38,14 +57,28 @@ KERNEL_FN Vec3<F> object_in_air(const PhysicalShading& physical, const ObjectSur
   const F lobe = square(alpha * reciprocal(max(square(n_dot_h) * (square(alpha) - 1.0f) + 1.0f, square(alpha)))) *
                  (0.5f / kPi) * reciprocal(mix(2.0f * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha));
   const F dielectric_fresnel =
-      kDielectricF0 + (schlick_fresnel(n_dot_v, kDielectricF0) - kDielectricF0) * (1.0f - surface.roughness);
+      surface.specular * mix(F(kDielectricF0), schlick_fresnel(n_dot_v, kDielectricF0), 1.0f - surface.roughness);
   const Vec3<F> specular_color = mix(grey(dielectric_fresnel), surface.albedo, surface.metallic);
+
+  // A ray that is mirrored downward is mirrored again by the sea, whose faces lean toward it (see visible_lean).
   const Vec3<F> reflected = reflect(direction * -1.0f, normal);
-  const F sky_fraction = saturate(0.5f + reflected.y * reciprocal(kHorizonBlur + kHorizonBlurPerAlpha * alpha));
-  const Vec3<F> environment =
-      mix(mix(sea, sky.radiance(reflected, alpha), sky_fraction) * sky_visibility, ambient * (1 / kPi), alpha);
-  return (sun + ambient) * surface.albedo * ((1.0f - surface.metallic) * (1.0f - dielectric_fresnel) * (1 / kPi)) +
-         (sun * lobe + environment) * specular_color;
+  const float sigma = sqrt(0.5f * (physical.sea_slopes.xx + physical.sea_slopes.zz));
+  const F descent = max(-reflected.y, 0.0f);
+  const Vec3<F> facet = normal_of(sea_slope + horizontal(reflected) * (square(sigma) * visible_lean(F(sigma), descent)));
+  Vec3<F> onward = reflect(reflected * -1.0f, facet);
+  onward.y = abs(onward.y);
+  const F skyward = saturate(0.5f + reflected.y * reciprocal(kHorizonBlur + kHorizonBlurPerAlpha * alpha));
+  const F sky_share = mix(fitted_fresnel(saturate(-dot(reflected, facet))), 1.0f, skyward);
+  const Vec3<F> mirrored = mix(daylight * physical.deep_water,
+                               sky.radiance(normalized(mix(onward, reflected, skyward)), alpha + sigma * (1.0f - skyward)), sky_share);
+  const Vec3<F> environment = mix(mirrored * sky_visibility, ambient * (1 / kPi), alpha);
+  const Vec3<F> diffuse =
+      (sun + ambient) * surface.albedo * ((1.0f - surface.metallic) * (1.0f - dielectric_fresnel) * (1 / kPi));
+  // What is clear keeps the reflection of a dielectric.
+  return {((diffuse + surface.emission) * surface.opacity +
+           (sun * lobe + environment) * mix(grey(dielectric_fresnel), specular_color, surface.opacity)) *
+              surface.coverage,
+          mix(dielectric_fresnel, 1.0f, surface.opacity) * surface.coverage};
 }
 
 template <class F>
@@ -54,7 +87,7 @@ KERNEL_FN Vec3<F> object_in_water(const WaterOptics& optics, const ObjectSurface
   const F n_dot_l = max(dot(surface.normal, optics.sun_ray) * (1 / optics.sun_ray.y), 0.0f);
   const Vec3<F> diffuse = mix(optics.upwelling * kPi * exp(optics.diffuse_attenuation * -depth),
                               optics.skylight_at(depth), 0.5f + 0.5f * surface.normal.y);
-  return (optics.sunlight_at(depth) * (sun_visibility * n_dot_l) + diffuse) * surface.albedo * (1 / kPi);
+  return (optics.sunlight_at(depth) * (sun_visibility * n_dot_l) + diffuse) * surface.albedo * (1 / kPi) + surface.emission;
 }
 
 }  // namespace spindrift

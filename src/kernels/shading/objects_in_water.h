@@ -16,14 +16,6 @@
 namespace spindrift {
 
 template <class F>
-struct PremultipliedRgba {
-  Vec3<F> radiance;  // premultiplied by the cover
-  F cover;
-
-  [[nodiscard]] KERNEL_FN Vec3<F> over(const Vec3<F>& behind) const { return radiance + behind * (1.0f - cover); }
-};
-
-template <class F>
 struct ObjectEffects {
   PremultipliedRgba<F> reflected, refracted;
   F sun_visibility = 1.0f;         // at the surface
@@ -107,21 +99,21 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
     Vec3<F> direction = reflect(to_eye, normal_of(water.slope + tilt + offset));
     direction.y = abs(direction.y);
     if (is_refracted) direction = refracted_ray;
-    const RayHit<F> hit = trace<true>(
+    const RayHit<F> hit = trace<RayKind::kMirrored>(
         instances, Ray<F>{position, direction},
         is_refracted ? thickness * reciprocal(-refracted_ray.y) : select(may_reflect, F(kInfiniteDistance), F(-1.0f)));
     if (!any(hit.found > 0.0f)) continue;
     const F path = hit.t_max * hit.found;
-    ObjectSurface<F> surface = instances.surface(hit.point, direction, point.context.footprint.width + path * sigma);
+    ObjectSurface<F> surface = instances.surface<false>(hit.point, direction, point.context.footprint.width + path * sigma);
     surface.roughness = max(surface.roughness, min(kRoughnessPerSigma * sigma, kMaxAddedRoughness));
     const Vec3<F> shadow_origin =
-        position + direction * path + surface.face_normal * (kShadowRayOffset * surface.foam_width);
+        ray_origin_on(surface, position + direction * path);
     const F unshadowed = physical.cloud_shadow(point.context.rest);
     // The mirrored rays land close together, so one shadow ray serves them all.
     if (is_refracted) lit = -1.0f;
     const MaskOf<F> is_first = hit.found > 0.0f && lit < 0.0f;
     if (any(is_first)) {
-      const F blocked = trace<false>(instances, Ray<F>{shadow_origin, convert<F>(physical.sky.sun_direction)},
+      const F blocked = trace<RayKind::kShadow>(instances, Ray<F>{shadow_origin, convert<F>(physical.sky.sun_direction)},
                                      select(is_first, F(kInfiniteDistance), F(-1.0f)))
                             .found;
       lit = select(is_first, 1.0f - blocked, lit);
@@ -134,8 +126,7 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
                            hit.found * exp(-kCoverExtinction * luminance(optics.extinction) * path)};
     } else {
       effects.reflected = {effects.reflected.radiance + object_in_air(physical, surface, direction,
-                                                                      kReflectedVisibility * sun_visibility,
-                                                                      F(kReflectedVisibility), unshadowed) *
+                                                                      {kReflectedVisibility * sun_visibility, kReflectedVisibility, unshadowed}).radiance *
                                                             (hit.found * (1.0f / kSlopes)),
                            effects.reflected.cover + hit.found * (1.0f / kSlopes)};
     }

@@ -24,6 +24,7 @@ struct ShadeObjects {
   WaterOptics optics;
   float eye_depth;  // m
   int first_sample;
+  const float* occlusion;  // the sky's visibility, at each pixel of the layer's rectangle
   Film behind;  // the background layer, of this sample alone; it may be the film itself
   Film film;
 
@@ -41,67 +42,86 @@ struct ShadeObjects {
       const PixelRay<F> ray = pixel_ray(sea, at);
       const F sea_depth = layer.depth_of_sea(sea, ray);
       const float weight = 1 / to_float(square(layer.supersampling));
+      const PixelRect& rect = sea.view.projection.rect;
+      const F sky_visibility = gather(row_of(occlusion, at.y + rect.y - layer.rect.y, layer.rect.width),
+                                      clamp(columns(at) + (rect.x - layer.rect.x), 0, layer.rect.width - 1));
       for (int sample = 0; sample < square(layer.supersampling); ++sample) {
-        const ObjectSample<F> object_sample = layer.sample_at(sea.view, at, sample, sea_depth);
-        if (!any(object_sample.is_shown)) continue;
-        sum = sum +
-              select(object_sample.is_shown, radiance(ray, object_sample, first_sample + sample) * weight, Vec3<F>{});
-        cover = cover + select(object_sample.is_shown, F(weight), F(0.0f));
-        nearest = max(nearest, select(object_sample.is_shown, inverse_depth_of(object_sample.depth), F(0.0f)));
+        ObjectSample<F> seen = layer.sample_at(sea.view, at, sample, sea_depth);
+        F transmittance = 1.0f;
+        // Front to back, through glass and cut-outs.
+        KERNEL_NO_UNROLL
+        for (int depth = 0; depth < kMaxObjectLayers; ++depth) {
+          if (!any(seen.is_shown)) break;
+          const PremultipliedRgba<F> light = shade(ray, seen, first_sample + sample, sky_visibility);
+          sum = sum + select(seen.is_shown, light.radiance * (weight * transmittance), Vec3<F>{});
+          transmittance = select(seen.is_shown, transmittance * (1.0f - light.cover), transmittance);
+          nearest = max(nearest, select(seen.is_shown && light.cover > 0.3f, inverse_depth_of(seen.depth), F(0.0f)));
+          seen.is_shown = seen.is_shown && transmittance > 0.0f;
+          if (!layer.instances.materials.has_clear_parts || !any(seen.is_shown)) break;
+          seen = layer.behind(sea.view, seen, sea_depth);
+        }
+        cover = cover + weight * (1.0f - transmittance);
       }
     }
-    film.add_sample(at, sum + behind.light(at) * (1.0f - cover), select(cover > 0.0f, -nearest, inverse_depth),
+    film.add_sample(at, sum + behind.light(at) * (1.0f - cover), select(nearest > 0.0f, -nearest, inverse_depth),
                     mix(select(inverse_depth > 0.0f, F(1.0f), F(0.0f)), 1.0f, cover));
   }
 
  private:
-  // Each sample traces one shadow ray and one ambient occlusion ray, on a spiral that is rotated per pixel.
+  // The shadow ray takes a point of the sun's rim, on a spiral that is rotated per pixel.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> radiance(const PixelRay<F>& ray, const ObjectSample<F>& object_sample,
-                                           int sample) const {
-    constexpr float kOffsetPerWidth = 0.01f;                        // of a ray's origin, in footprints; taste
+  [[nodiscard]] KERNEL_FN F sun_visibility_at(const PixelRay<F>& ray, const ObjectSurface<F>& surface, const Vec3<F>& origin,
+                                              MaskOf<F> is_wanted, int sample) const {
     constexpr float kTurnPerSample = 0.25f, kTurnPerFour = 0.155f;  // turns; taste
-    // Taste: the occlusion ray's bias up and along the normal, its length in foam widths, and its strength.
-    constexpr float kUpBias = 0.35f, kNormalBias = 1.25f, kOcclusionRange = 3.0f;
-    constexpr float kMinSkyVisibility = 0.3f, kOcclusionStrength = 0.7f;
-    const Projection& projection = sea.view.projection;
-    const F width = projection.divisor(object_sample.depth) * (1 / (projection.scale * to_float(layer.supersampling)));
-    const ObjectSurface<F> surface = layer.instances.surface(object_sample.point, ray.direction, width);
-    const Vec3<F> origin = object_sample.position +
-                           surface.face_normal * (kShadowRayOffset * surface.foam_width + kOffsetPerWidth * width);
     // The R2 sequence (Roberts 2018).
-    const F dither = fraction(dot(ray.film, Vec2f{0.7548777f, 0.5698403f}) * projection.scale);
+    const F dither = fraction(dot(ray.film, Vec2f{0.7548777f, 0.5698403f}) * sea.view.projection.scale);
     const SinCos<F> angle =
         sincos_turns(kTurnPerSample * (to_float(sample) + dither) + kTurnPerFour * to_float(sample >> 2));
-    const Vec3<F> scatter{angle.cos, kUpBias, angle.sin};
     const Vec3<F> to_sun = physical.sky.sun_direction + Vec3<F>{angle.cos, angle.sin, angle.sin} * kSunRadius;
-    F sun_visibility = 0.0f;
-    F sky_visibility = 0.0f;
-    // The first ray is the sun's, and the second the sky's.
-    for (int ray_index = 0; ray_index < 2; ++ray_index) {
-      const Vec3<F> direction = ray_index == 0 ? to_sun : normalized(surface.face_normal * kNormalBias + scatter);
-      const F t_max = ray_index == 0 ? select(dot(surface.normal, to_sun) > 0.0f, F(kInfiniteDistance), F(-1.0f))
-                                     : kOcclusionRange * surface.foam_width;
-      sun_visibility = sky_visibility;
-      sky_visibility = 1.0f - trace<false>(layer.instances, Ray<F>{origin, direction},
-                                           select(object_sample.is_shown, t_max, F(-1.0f)))
-                                  .found;
-    }
-    const F unshadowed = physical.cloud_shadow(horizontal(object_sample.position));
-    sun_visibility = sun_visibility * unshadowed;
-    const F distance = distance_along(sea.view, ray, object_sample.depth);
+    const F t_max = select(is_wanted && dot(surface.normal, to_sun) > 0.0f, F(kInfiniteDistance), F(-1.0f));
+    return 1.0f - trace<RayKind::kShadow>(layer.instances, Ray<F>{origin, to_sun}, t_max).found;
+  }
+
+  // Of the waves where a glossy surface's mirrored ray meets mean sea level, filtered to that ray's cone.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec2<F> mirrored_sea_slope(const PixelRay<F>& ray, const ObjectSample<F>& seen,
+                                                     const ObjectSurface<F>& surface, F width) const {
+    constexpr float kGlossy = 0.3f, kMatt = 0.45f;  // of roughness; taste
+    constexpr float kLeastDescent = 0.01f, kLeastHeight = 0.1f;  // the second in metres
+    const Vec3<F> reflected = reflect(ray.direction * -1.0f, surface.normal);
+    const F gloss = select(seen.is_shown && reflected.y < 0.0f, smoothstep(kMatt, kGlossy, surface.roughness), F(0.0f));
+    if (!any(gloss > 0.0f)) return {};
+    const F descent = max(-reflected.y, kLeastDescent);
+    const F path = max(seen.position.y, kLeastHeight) * reciprocal(descent);
+    const F cone = width + path * (square(surface.roughness) + 1 / sea.view.projection.scale);
+    return open_water_slope(sea.waves, horizontal(seen.position + reflected * path), cone * rsqrt(descent)) * gloss;
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN PremultipliedRgba<F> shade(const PixelRay<F>& ray, const ObjectSample<F>& seen, int sample,
+                                                     F sky_visibility) const {
+    const F width = layer.sample_width(sea.view, seen.depth);
+    const ObjectSurface<F> surface = layer.instances.surface<true>(seen.point, ray.direction, width);
+    const MaskOf<F> is_there = seen.is_shown && surface.coverage > 0.0f;
+    if (!any(is_there)) return {};
+    const F unshadowed = physical.cloud_shadow(horizontal(seen.position));
+    const F sun_visibility =
+        unshadowed * sun_visibility_at(ray, surface, ray_origin_on(surface, seen.position, width), is_there, sample);
+    // The occlusion is that of the first solid surface, and not of any glass before it.
+    constexpr float kLeastSky = 0.1f;  // taste
+    const F sky = select(surface.opacity < 0.5f, F(1.0f), mix(kLeastSky, 1.0f, sky_visibility));
+    const F distance = distance_along(sea.view, ray, seen.depth);
+    const PremultipliedRgba<F> lit = object_in_air(physical, surface, ray.direction, {sun_visibility, sky, unshadowed},
+                                                   mirrored_sea_slope(ray, seen, surface, width));
     const Vec3<F> in_air =
-        physical.aerial_perspective(object_in_air(physical, surface, ray.direction, sun_visibility,
-                                                  kMinSkyVisibility + kOcclusionStrength * sky_visibility, unshadowed),
-                                    ray.direction, distance);
-    if (!any(ray.is_submerged())) return in_air;
+        physical.aerial_perspective(lit.radiance * reciprocal(max(lit.cover, 1e-6f)), ray.direction, distance) * lit.cover;
+    const MaskOf<F> is_wet = layer.is_wet(ray, seen);
+    if (!any(is_wet)) return {in_air, lit.cover};
     const Vec3<F> inscattered = (optics.diffuse_inscatter(ray.direction) + optics.sun_inscatter(ray.direction)) *
                                 optics.inscatter_length(F(eye_depth), ray.direction.y, distance);
-    return select(ray.is_submerged(),
-                  object_in_water(optics, surface, max(-object_sample.position.y, 0.0f), sun_visibility) *
-                          exp(optics.extinction * -distance) +
-                      inscattered,
-                  in_air);
+    const Vec3<F> in_water =
+        object_in_water(optics, surface, max(-seen.position.y, 0.0f), sun_visibility) * exp(optics.extinction * -distance);
+    return {select(is_wet, (in_water + inscattered) * lit.cover, in_air), lit.cover};
   }
 };
 

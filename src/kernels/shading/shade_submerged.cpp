@@ -4,6 +4,7 @@
 
 namespace spindrift {
 
-COMPILE_KERNEL(ShadeSubmerged)
+COMPILE_KERNEL(ShadeSubmerged<false>)
+COMPILE_KERNEL(ShadeSubmerged<true>)
 
 }  // namespace spindrift

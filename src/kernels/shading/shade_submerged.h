@@ -6,9 +6,11 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/objects/instances.h"
 #include "kernels/shading/fresnel.h"
 #include "kernels/shading/ground_lighting.h"
 #include "kernels/shading/light_shafts.h"
+#include "kernels/shading/objects_from_below.h"
 #include "kernels/shading/physical.h"
 #include "kernels/shading/rough_water.h"
 #include "kernels/shading/water_optics.h"
@@ -18,10 +20,12 @@
 
 namespace spindrift {
 
+template <bool HasObjects>
 struct ShadeSubmerged {
   VisibleSea sea;
   PhysicalShading physical;
   GroundLighting lighting;
+  Instances instances;
   const Quad<float>* shafts;  // from TabulateShafts; null for none
   float eye_depth;            // m
   float max_distance;         // m: no ray is followed farther
@@ -45,10 +49,12 @@ struct ShadeSubmerged {
       if (any(shown && ray.hits_ground())) {
         const Footprint<F> footprint = footprint_of(sea, ray, hit);
         const F width = sqrt(footprint.width * footprint.length);
+        F lit = hit_sun_visibility;
+        if constexpr (HasObjects) lit = lit * shadow_under_water(instances, lighting.optics, physical.sky.sun_direction, position_at_depth(sea.view, ray, hit.depth));
         hit_radiance = select(ray.hits_ground(),
                               lighting
                                   .bed(sea.waves, hit.rest, -hit.surf.depth, max(-hit.height, 0.0f), width,
-                                       {hit_sun_visibility, sun_visibility}, F(1.0f),
+                                       {lit, sun_visibility}, F(1.0f),
                                        hit.mesh_slope - sea.waves.coast.ground.slope(hit.rest, hit.spacing))
                                   .sharp,
                               hit_radiance);
@@ -106,10 +112,14 @@ struct ShadeSubmerged {
       window = window + physical.sky.radiance(out, kBlurPerSigma * sigma) * (transmittance * square(kWaterIor));
       reflectance = reflectance + (1.0f / 3 - transmittance);
     }
-    const Vec3<F> below =
-        reflected_radiance(reflect(up * -1.0f, normal_of(point.slope)), point.context.surf.depth, sun_visibility);
-    const Vec3<F> radiance =
-        window + below * reflectance + physical.sky.sun_irradiance * (sun_visibility * refracted_glitter(up, point));
+    Vec3<F> below = reflected_radiance(reflect(up * -1.0f, normal_of(point.slope)), point.context.surf.depth, sun_visibility);
+window = window + physical.sky.sun_irradiance * (sun_visibility * refracted_glitter(up, point));
+if constexpr (HasObjects) {
+  const ObjectsFromBelow<F> objects = trace_from_below(instances, physical, lighting.optics, up, point, sun_visibility);
+  below = objects.reflected.over(below);
+  window = objects.refracted.radiance * ((1.0f - reflectance) * square(kWaterIor)) + window * (1.0f - objects.refracted.cover);
+}
+const Vec3<F> radiance = window + below * reflectance;
     // Taste: foam transmits diffusely, and less as it thickens.
     constexpr float kThinTransmittance = 0.62f, kThickTransmittance = 0.22f, kGrainContrast = 0.1f;
     const Foam<F> foam = sample_foam(sea.foam, sea.waves, point.context);

@@ -27,6 +27,7 @@ struct HullStep {
   std::array<float, kHullStations> half_beams;  // at even steps from the stem to the stern
   float count;                                  // of particles; the last of them fade out
   int seed;
+  float slam = 0;  // m/s: see DynamicHull::slam
 };
 
 struct EmitHullSpray {
@@ -110,8 +111,14 @@ struct EmitHullSpray {
     const F up =
         select(is_astern, mix(kSternUp, kSternEdgeUp, along) * (kUpWhenDisplacing + (1 - kUpWhenDisplacing) * planing),
                F(kSideUp - kFlattening * planing));
-    const Vec3<F> velocity = level_vector(hull.velocity * forward + starboard * (side * vigour * out), vigour * up) +
-                             random.scatter() * (kScatter * thrown);
+    // A wedge that enters water throws a jet several times as fast (Wagner 1932). Taste: its gain, bound and shape.
+    constexpr float kJetGain = 3.5f, kMostJet = 1.5f, kJetOut = 0.45f, kJetForward = 0.55f, kJetScatter = 0.06f;
+    const F jet = select(is_astern, F(0.0f), min(kJetGain * hull.slam, kMostJet * beam_speed) * (1.0f - 0.5f * along)) *
+                  (kWeakest + kPerFinger * finger) * random.between(0.3f, 1.0f);
+    const F carried = forward + kJetForward * jet * reciprocal(jet + thrown) * (1.0f - forward);
+    const Vec3<F> velocity =
+        level_vector(hull.velocity * carried + starboard * (side * (vigour * out + kJetOut * jet)), vigour * up + jet) +
+        random.scatter() * (kScatter * thrown + kJetScatter * jet);
     return {{level_vector(rest) + water.offset, velocity}, slam, finger, presence};
   }
 
@@ -121,10 +128,11 @@ struct EmitHullSpray {
     // Taste: speeds in m/s, at which the sheet is whole, and over which it turns to mist.
     constexpr float kWetSpeed = 5, kMistStart = 6, kMistFull = 17, kLeastMist = 0.06f, kMistFallOut = 1.3f;
     constexpr float kTearing = 0.4f, kTearingAloft = 0.2f, kAloft = 0.25f, kLargestDrop = 0.02f;  // aloft is in beams
+    constexpr float kPerSlam = 3;  // the speed ahead that throws as much water; taste
     const float speed = sqrt(dot(hull.velocity, hull.velocity));
-    const float wetness = smoothstep(kLeastSpraySpeed, kWetSpeed, speed);
-    const float mistiness = smoothstep(kMistStart, kMistFull, speed);
-    const float area = speed * births.step * hull.beam / hull.count;  // of the water that each parcel stands for
+    const float wetness = smoothstep(kLeastSpraySpeed, kWetSpeed, speed + hull.slam);
+    const float mistiness = smoothstep(kMistStart, kMistFull, speed + kPerSlam * hull.slam);
+    const float area = (speed + kPerSlam * hull.slam) * births.step * hull.beam / hull.count;  // of the water that each parcel stands for
     // Taste. Radii are in the root of that area, and the stretch is in radii at the hull's speed.
     constexpr ByPart kMostSpeed{1.0f, 1.2f, 1.45f}, kTerminalSpeed{12, 4.2f, 8}, kRadius{1.9f, 1.9f, 0.08f};
     constexpr ByPart kGrowth{2.7f, 4.0f, 0}, kStretch{4, 4, 0}, kDensity{0.85f, 2.5f, 0.07f};

@@ -15,6 +15,7 @@ struct Waterline {
   float above_eye;
   Vec2f slope;
   float tolerance;  // m by which the mesh may differ from it
+  float sight = 0;  // m through the water, if a hull keeps the camera dry; otherwise 0
 };
 
 struct ClassifyPixels {
@@ -39,9 +40,20 @@ struct ClassifyPixels {
   }
 
  private:
+  // The water within the hull is not drawn, so a ray that meets none has left by an opening above it, unless it would
+  // still be under water at the end of sight.
+  template <class F>
+  [[nodiscard]] KERNEL_FN MaskOf<F> leaves_hull_under_water(const PixelRay<F>& ray, MaskOf<F> is_ground) const {
+    const MaskOf<F> stays_under = ray.direction.y * waterline.sight < max(waterline.above_eye, 0.0f);
+    if (!any(ray.hits())) return stays_under;
+    const SeaHit<F> hit = sea_hit(sea, ray);
+    return (!ray.hits() && stays_under) || (is_ground && hit.height < 0.0f) || (ray.hits() && !is_ground && hit.from_below);
+  }
+
   // Near the waterline, the ray's hit decides, so the two sides meet exactly where the mesh is clipped.
   template <class F>
   [[nodiscard]] KERNEL_FN MaskOf<F> starts_under_water(const PixelRay<F>& ray, MaskOf<F> is_ground) const {
+    if (waterline.sight > 0) return leaves_hull_under_water(ray, is_ground);
     const Vec3<F> start = sea.view.to_world(Vec3<F>{ray.film.x, ray.film.y, 1.0f}) * sea.view.projection.near;
     const F under_plane = waterline.above_eye + dot(horizontal(start), waterline.slope) - start.y;
     const MaskOf<F> is_near_waterline = abs(under_plane) < waterline.tolerance;

@@ -29,11 +29,10 @@ struct WakeSample {
 struct WakeField {
   MapArray maps;  // slope in x and z, height, foam and bubbles; a layer for each patch
   const WakePatch* patches;
-  int excluded_source = -1;  // a source to skip, so that an object does not ride its own wake
 
   // `width` is the filter's, in metres.
   template <class F>
-  [[nodiscard]] KERNEL_FN WakeSample<F> at(const Vec2<F>& rest, F width) const {
+  [[nodiscard]] KERNEL_FN WakeSample<F> at(const Vec2<F>& rest, F width, int excluded_source = -1) const {
     // Taste: a patch fades out between these squared radii, in tiles^2. The second is the tile's inscribed circle.
     constexpr float kFadeStart = 0.12f, kFadeEnd = 0.25f;
     WakeSample<F> sum{};

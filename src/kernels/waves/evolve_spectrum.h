@@ -39,11 +39,15 @@ struct CyclePosition {
   float remainder;  // 0 to 1
 };
 
+// In 2^-32 of a turn.
+template <class F>
+KERNEL_FN IntOf<F> mode_phase(IntOf<F> cycles, const CyclePosition& time) {
+  return wrapping_sum(wrapping_product(cycles, IntOf<F>(time.fraction)), to_int(to_float(cycles) * time.remainder));
+}
+
 template <class F>
 KERNEL_FN SinCos<F> mode_phasor(IntOf<F> cycles, const CyclePosition& time) {
-  const IntOf<F> phase =
-      wrapping_sum(wrapping_product(cycles, IntOf<F>(time.fraction)), to_int(to_float(cycles) * time.remainder));
-  return sincos_turns(to_float(phase) * 0x1p-32f);
+  return sincos_turns(to_float(mode_phase<F>(cycles, time)) * 0x1p-32f);
 }
 
 // h0(k) e^(-iwt) + conj(h0(-k)) e^(iwt)

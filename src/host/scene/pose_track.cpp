@@ -1,4 +1,4 @@
-#include "host/scene/camera_track.h"
+#include "host/scene/pose_track.h"
 
 #include <ImathQuat.h>
 #include <fmt/format.h>
@@ -76,9 +76,8 @@ std::vector<Imath::Quatd> chan_rotations(const std::vector<ChanRow>& rows, const
   return rotations;
 }
 
-}  // namespace
-
-CameraTrack read_camera_track(const std::filesystem::path& path, const std::string& order) {
+// `order` names the axes of the file's angles, the first turn first.
+PoseTrack read_pose_track(const std::filesystem::path& path, const std::string& order) {
   const std::vector<ChanRow> rows = read_chan(path);
   const auto column = [&](const auto& value_in_row) {
     std::vector<Track::Key> track(rows.size());
@@ -90,11 +89,26 @@ CameraTrack read_camera_track(const std::filesystem::path& path, const std::stri
   };
   const std::vector<Imath::Quatd> rotations = chan_rotations(rows, order);
   const auto component = [&](int which) { return column([&](std::size_t i) { return rotations[i][which]; }); };
-  CameraTrack track{{{axis(&Vec3d::x), axis(&Vec3d::y), axis(&Vec3d::z)}},
-                    {component(0), component(1), component(2), component(3)},
+  PoseTrack track{{{axis(&Vec3d::x), axis(&Vec3d::y), axis(&Vec3d::z)}},
+                    {{component(0), component(1), component(2), component(3)}},
                     {},
                     std::ranges::any_of(rows, [](const ChanRow& row) { return std::abs(row.angles[2]) > 1e-3; })};
   if (rows.front().vertical_fov > 0) track.vertical_fov = column([&](std::size_t i) { return rows[i].vertical_fov; });
+  return track;
+}
+
+}  // namespace
+
+std::shared_ptr<const PoseTrack> load_pose_track(const Section& keys, std::string_view table, InputCache& files, SceneDescription& scene) {
+  const std::string order = keys.text("rotation_order");
+  const auto read = [&](const std::filesystem::path& path) { return read_pose_track(path, order); };
+  auto track = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read, order); });
+  for (const Track& axis : track->position.axes) scene.fingerprint.add(axis.fingerprint());
+  for (const Track& part : track->rotation.parts) scene.fingerprint.add(part.fingerprint());
+  // With no rotation about z, Blender's order and Nuke's agree.
+  if (!keys.is_set("rotation_order") && track->turns_about_z)
+    scene.diagnostics.push_back(fmt::format(
+        R"(warning: {0}.file is read in Blender's order, "XYZ"; for Nuke's, set {0}.rotation_order = "ZXY")", table));
   return track;
 }
 
