@@ -61,10 +61,9 @@ void Model::finalise() {
   if (dot(low, low) > square(100.0f) * dot(high - low, high - low))
     throw InputError("it lies over 100 times its size from its origin; move it there, and place it with `position`");
   waterplanes = {low.y, high.y};
-  for (const auto& [corners, material] : triangles) {
-    for (int i = 0; i < 3; ++i)
-      waterplanes.add_edge(vertices[corners[i]].position, vertices[corners[(i + 1) % 3]].position);
-  }
+  for (const auto& [corners, material] : triangles)
+    waterplanes.add_triangle(
+        {vertices[corners[0]].position, vertices[corners[1]].position, vertices[corners[2]].position});
   const auto add_to_hash = [&](const auto& values) {
     hash =
         crc64_ecma_refl(hash, reinterpret_cast<const unsigned char*>(values.data()), values.size() * sizeof(values[0]));
@@ -94,7 +93,7 @@ std::size_t Model::bytes() const {
   return total;
 }
 
-Model read_model(const std::filesystem::path& path) try {
+Model read_model(const std::filesystem::path& path, UpAxis up) try {
   const std::map<std::string, Model (*)(const std::filesystem::path&)> readers{
       {".obj", read_obj},         {".gltf", read_gltf},       {".glb", read_gltf},       {".stl", read_with_assimp},
       {".ply", read_with_assimp}, {".dae", read_with_assimp}, {".fbx", read_with_assimp}};
@@ -104,6 +103,11 @@ Model read_model(const std::filesystem::path& path) try {
         "it must end in .obj, .gltf, .glb, .stl, .ply, .dae or .fbx, or be one of sphere, box, buoy, boat, speedboat "
         "and ship");
   Model model = reader->second(path);
+  if (up == UpAxis::kZ) {
+    for (ModelVertex& vertex : model.vertices) {
+      for (Vec3f* v : {&vertex.position, &vertex.normal}) *v = {v->x, v->z, -v->y};
+    }
+  }
   model.finalise();
   if (!model.ignored.empty())
     model.warnings.push_back(

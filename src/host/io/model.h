@@ -35,7 +35,7 @@ struct Model {
   std::vector<ModelTriangle> triangles;
   std::vector<Material> materials;
   std::vector<std::string> warnings;
-  std::set<std::string> ignored;  // what the file holds that is not drawn, such as "animations"
+  std::set<std::string> ignored;                    // what the file holds that is not drawn, such as "animations"
   std::vector<std::filesystem::path> dependencies;  // other files that it references
   // Set by `finalise`.
   Vec3f low{}, high{};
@@ -51,8 +51,10 @@ struct Model {
 // Throws InputError if a mesh would be past its limits. Doubles, since a damaged file may claim any counts.
 void require_mesh_size(double triangles, double vertices);
 
-// In the format that its extension names. All throw InputError.
-Model read_model(const std::filesystem::path& path);
+enum class UpAxis { kY, kZ };
+
+// In the format that its extension names. With z up, it is turned so that +y becomes -z. All throw InputError.
+Model read_model(const std::filesystem::path& path, UpAxis up = UpAxis::kY);
 Model read_obj(const std::filesystem::path& path);
 Model read_gltf(const std::filesystem::path& path);
 // STL, PLY, Collada or FBX.

@@ -56,6 +56,10 @@ ObjGeometry split_off_materials(std::string_view text, const std::filesystem::pa
     const std::string_view line = trimmed(take_line(text));
     const std::string_view word = line.substr(0, line.find_first_of(" \t"));
     const std::string_view rest = trimmed(line.substr(word.size()));
+    if (rest.empty()) {
+      geometry.text += '\n';
+      continue;
+    }
     if (word == "v") require_vertex(line, number);
     if (word == "f") geometry.face_materials.push_back(used.size());
     if (word == "mtllib") libraries.add_libraries(folder, rest);
@@ -69,7 +73,8 @@ ObjGeometry split_off_materials(std::string_view text, const std::filesystem::pa
   return geometry;
 }
 
-ModelVertex obj_vertex(const tinyobj::attrib_t& attributes, const tinyobj::index_t& index, const ObjMaterial& material) {
+ModelVertex obj_vertex(const tinyobj::attrib_t& attributes, const tinyobj::index_t& index,
+                       const ObjMaterial& material) {
   const auto read = [](const std::vector<float>& values, int item, int width) {
     if (item < 0 || item >= std::ssize(values) / width) throw InputError("a face has an index out of range");
     const float* first = row_of(values.data(), item, width);

@@ -111,15 +111,16 @@ class AssimpScene {
     colours_.push_back(!colour_map.empty() ? grey(1.0f)
                        : has_materials_    ? Vec3f{colour[0], colour[1], colour[2]}
                                            : grey(kDefaultAlbedo));
-    for (const auto& [type, name] : {std::pair(aiTextureType_SPECULAR, "specular maps"),
-                                     std::pair(aiTextureType_HEIGHT, "bump maps of heights"),
-                                     std::pair(aiTextureType_SHININESS, "shininess maps"),
-                                     std::pair(aiTextureType_DISPLACEMENT, "displacement maps"),
-                                     std::pair(aiTextureType_LIGHTMAP, "occlusion maps")}) {
+    for (const auto& [type, name] :
+         {std::pair(aiTextureType_SPECULAR, "specular maps"), std::pair(aiTextureType_HEIGHT, "bump maps of heights"),
+          std::pair(aiTextureType_SHININESS, "shininess maps"),
+          std::pair(aiTextureType_DISPLACEMENT, "displacement maps"),
+          std::pair(aiTextureType_LIGHTMAP, "occlusion maps")}) {
       if (!texture(material, {type}).empty()) model_.ignored.insert(name);
     }
     const float shininess = has_materials_ ? number(-1, AI_MATKEY_SHININESS) : -1;
-    return {{"roughness", shininess < 0 ? Material().roughness : number(roughness_of_shininess(shininess), AI_MATKEY_ROUGHNESS_FACTOR)},
+    return {{"roughness", shininess < 0 ? Material().roughness
+                                        : number(roughness_of_shininess(shininess), AI_MATKEY_ROUGHNESS_FACTOR)},
             {"metallic", number(0, AI_MATKEY_METALLIC_FACTOR)},
             {"opacity", number(1, AI_MATKEY_OPACITY)},
             {"emission", floats<3>({}, material, AI_MATKEY_COLOR_EMISSIVE)},
@@ -178,6 +179,21 @@ class AssimpScene {
   Model model_;
 };
 
+// Assimp would read what is there of these, or loop on a header with no end.
+bool is_cut_off(std::string_view text, const std::string& format) {
+  if (format == ".stl") return text.find('\0') == std::string::npos && text.find("endsolid") == std::string::npos;
+  if (format != ".ply") return false;
+  double lines_left = 0;
+  bool is_ascii = false;
+  for (std::vector<std::string_view> words; words.empty() || words[0] != "end_header"; words = split(take_line(text))) {
+    if (text.empty()) return true;
+    if (words.size() > 2 && words[0] == "element") lines_left += number_or_nan(words[2]);
+    if (words.size() > 1 && words[0] == "format") is_ascii = words[1] == "ascii";
+  }
+  for (; is_ascii && !text.empty(); --lines_left) take_line(text);
+  return is_ascii ? lines_left > 0 : lines_left > static_cast<double>(text.size());
+}
+
 Material material_from_assimp(const Json& source, const Json& embedded, const std::filesystem::path& folder,
                               ModelTextures& textures) {
   const auto map = [&](const char* kind) {
@@ -208,14 +224,17 @@ Material material_from_assimp(const Json& source, const Json& embedded, const st
 Model read_with_assimp(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, std::numeric_limits<int>::max());
   const std::string format = format_of(path);
-  if (bytes.empty()) throw InputError("it is empty");
+  if (bytes.empty() || is_cut_off(bytes, format)) throw InputError("it is cut off, or is not what its name says");
   static const AssimpLibrary assimp = load_assimp();
   const Json flat = decode_in_child(bytes.size(), [&] {
     const aiScene* scene = assimp.import_file(
-        bytes.data(), bytes.size(),
-        aiProcess_Triangulate | aiProcess_TransformUVCoords | aiProcess_GlobalScale,
+        bytes.data(), bytes.size(), aiProcess_Triangulate | aiProcess_TransformUVCoords | aiProcess_GlobalScale,
         format.c_str() + 1);
-    if (scene == nullptr) throw InputError("it is damaged or cut off: {}", as_utf8(assimp.last_error()));
+    if (scene == nullptr) {
+      // It may go on to name the file, by a name of its own.
+      const std::string reason = as_utf8(assimp.last_error());
+      throw InputError("it is damaged or cut off: {}", reason.substr(0, reason.find(" for $$$")));
+    }
     // In place of a mesh that is missing, Assimp would draw the skeleton.
     if ((scene->mFlags & AI_SCENE_FLAGS_INCOMPLETE) != 0) throw InputError("it has no faces, or is cut off");
     return AssimpScene(assimp, *scene, format).flatten();

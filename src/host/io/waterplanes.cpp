@@ -14,15 +14,27 @@ Waterplanes::Waterplanes(float bottom, float top) : bottom_(bottom), step_(std::
   most_.fill(grey(-INFINITY));
 }
 
-void Waterplanes::add_edge(const Vec3f& from, const Vec3f& to) {
+void Waterplanes::add_triangle(std::array<Vec3f, 3> corners) {
+  std::ranges::sort(corners, {}, &Vec3f::y);
+  const auto& [low, middle, high] = corners;
   const auto slice_above = [&](float height) {
     return static_cast<int>(std::clamp<double>((height - bottom_) / step_ + 0.5, 0, kCount));
   };
-  for (int slice = slice_above(min(from.y, to.y)), end = slice_above(max(from.y, to.y)); slice < end; ++slice) {
-    const Vec3f point = mix(from, to, static_cast<float>((height_of(slice) - from.y) / (to.y - from.y)));
-    least_[slice] = component_min(least_[slice], point);
-    most_[slice] = component_max(most_[slice], point);
+  for (int slice = slice_above(low.y), end = slice_above(high.y); slice < end; ++slice) {
+    const auto height = static_cast<float>(height_of(slice));
+    const auto cut = [&](const Vec3f& from, const Vec3f& to) {
+      return mix(from, to, saturate((height - from.y) / max(to.y - from.y, 1e-30f)));
+    };
+    const Vec3f a = cut(low, high);
+    const Vec3f b = height < middle.y ? cut(low, middle) : cut(middle, high);
+    least_[slice] = component_min(least_[slice], component_min(a, b));
+    most_[slice] = component_max(most_[slice], component_max(a, b));
+    outlines_[slice] = outlines_[slice] + Vec2d{abs(b.x - a.x), abs(b.z - a.z)};
   }
+}
+
+Vec2d Waterplanes::walls_of(int slice) const {
+  return {std::min(size_of(slice).x, outlines_[slice].x / 2), std::min(size_of(slice).y, outlines_[slice].y / 2)};
 }
 
 Vec2d Waterplanes::size_of(int slice) const {

@@ -20,7 +20,6 @@ void ModelBuilder::set_material(const Vec3f& colour, const Material& material) {
 
 void ModelBuilder::grid(int columns, int rows,
                         const std::function<std::pair<Vec3f, Vec3f>(int, int)>& point_and_normal) {
-  constexpr float kTextureScale = 0.3f;  // repeats per metre; taste
   const auto material = static_cast<unsigned>(model_.materials.size() - 1);
   for (int row = 0; row <= rows; ++row) {
     for (int column = 0; column <= columns; ++column) {
@@ -28,7 +27,7 @@ void ModelBuilder::grid(int columns, int rows,
       const auto here = static_cast<unsigned>(model_.vertices.size());
       // A planar UV projection, skewed so that the texture's streaks run down walls and across decks.
       model_.vertices.push_back(
-          {p, normal, Vec2f{0.8f * p.x + p.z, 1.5f * square(normal.y) * p.x - p.y} * kTextureScale, colour_});
+          {p, normal, Vec2f{0.8f * p.x + p.z, 1.5f * square(normal.y) * p.x - p.y} * texture_scale_, colour_});
       if (row == 0 || column == 0) continue;
       model_.triangles.push_back({{here, here - 1, here - columns - 2}, material});
       model_.triangles.push_back({{here, here - columns - 2, here - columns - 1}, material});

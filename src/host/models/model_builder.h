@@ -12,6 +12,8 @@ namespace spindrift {
 
 class ModelBuilder {
  public:
+  explicit ModelBuilder(float texture_repeats_per_metre = 0.3f) : texture_scale_(texture_repeats_per_metre) {}
+
   // Applies to every shape added after it.
   void set_material(const Vec3f& colour, const Material& material);
 
@@ -27,6 +29,7 @@ class ModelBuilder {
  private:
   void grid(int columns, int rows, const std::function<std::pair<Vec3f, Vec3f>(int, int)>& point_and_normal);
 
+  float texture_scale_;
   Model model_;
   Vec3f colour_{};
 };

@@ -30,7 +30,8 @@ float deck_height(float along) {
 }
 
 float rail_height(float along) {
-  return mix(kMainDeck, deck_height(max(along, kForecastle)), smoothstep(kForecastle - 0.06f, kForecastle, along)) + kBulwark;
+  return mix(kMainDeck, deck_height(max(along, kForecastle)), smoothstep(kForecastle - 0.06f, kForecastle, along)) +
+         kBulwark;
 }
 
 // The bilge is round, the bow flares and is raked, and the stern is a transom over a counter.
@@ -52,7 +53,8 @@ void add_shell(ModelBuilder& builder, const ShipPaints& paints) {
     const auto at = [&](float along, float v, float side) {
       return shell_point(along, mix(heights(along).x, heights(along).y, v), side);
     };
-    for (const float side : kSides) builder.surface(56, rows, [&](float u, float v) { return at(station(u), v, side); });
+    for (const float side : kSides)
+      builder.surface(56, rows, [&](float u, float v) { return at(station(u), v, side); });
     builder.surface(1, rows, [&](float u, float v) { return at(0, v, 2 * u - 1); });
   };
   strake({0.17f, 0.025f, 0.018f}, 8, [](float) { return Vec2f{kShipKeel, 0.5f}; });
@@ -60,13 +62,16 @@ void add_shell(ModelBuilder& builder, const ShipPaints& paints) {
   strake(kShipWhite, 1, [](float along) { return Vec2f{rail_height(along) - kBulwark, rail_height(along)}; });
   for (const float side : kSides) {
     std::vector<Vec3f> capping;
-    for (int i = 0; i <= 56; ++i) capping.push_back(shell_point(station(to_float(i) / 56), rail_height(station(to_float(i) / 56)), side));
+    for (int i = 0; i <= 56; ++i)
+      capping.push_back(shell_point(station(to_float(i) / 56), rail_height(station(to_float(i) / 56)), side));
     builder.tube(capping, 0.07f);
     for (int stay = 1; stay < 48; ++stay) {
       const float along = to_float(stay) / 48.5f;
       const Vec3f foot = shell_point(along, deck_height(along), side);
       const Vec3f head = shell_point(along, rail_height(along), side);
-      builder.surface(1, 1, [&](float u, float v) { return mix(foot, head, v) - Vec3f{side * u * mix(0.4f, 0.08f, v), 0, 0}; });
+      builder.surface(1, 1, [&](float u, float v) {
+        return mix(foot, head, v) - Vec3f{side * u * mix(0.4f, 0.08f, v), 0, 0};
+      });
     }
   }
   builder.set_material(kDeckGreen, paints.gloss);
@@ -77,7 +82,8 @@ void add_shell(ModelBuilder& builder, const ShipPaints& paints) {
     return deck_point(along, deck_height(along), v);
   });
   builder.set_material(kShipWhite, paints.matt);
-  builder.surface(1, 2, [&](float u, float v) { return deck_point(kForecastle, mix(kMainDeck, kForecastleDeck, v), u); });
+  builder.surface(1, 2,
+                  [&](float u, float v) { return deck_point(kForecastle, mix(kMainDeck, kForecastleDeck, v), u); });
 }
 
 void add_railing(ModelBuilder& builder, const Vec3f& from, const Vec3f& to) {
@@ -95,11 +101,13 @@ void add_hatches(ModelBuilder& builder, const ShipPaints& paints) {
     builder.box({0, kMainDeck + 0.6f, z}, {4, 0.6f, 7.6f}, 0);
     for (int panel = -2; panel <= 2; ++panel) {
       const float middle = z + 3.08f * to_float(panel);
-      builder.set_material(Vec3f{0.26f, 0.06f, 0.04f} * (0.85f + 0.3f * fraction(0.382f * middle)), paints.gloss);
+      builder.set_material(Vec3f{0.17f, 0.05f, 0.035f} * (0.85f + 0.3f * fraction(0.382f * middle)), paints.gloss);
       builder.box({0, kMainDeck + 1.4f, middle}, {4.2f, 0.2f, 1.5f}, 0.05f);
-      for (const float x : {-2.7f, -0.9f, 0.9f, 2.7f}) builder.box({x, kMainDeck + 1.62f, middle}, {0.05f, 0.04f, 1.4f}, 0);
+      for (const float x : {-2.7f, -0.9f, 0.9f, 2.7f})
+        builder.box({x, kMainDeck + 1.62f, middle}, {0.05f, 0.04f, 1.4f}, 0);
       builder.set_material(kBuff, paints.matt);
-      for (const float side : kSides) builder.box({3.7f * side, kMainDeck + 1.66f, middle}, {0.12f, 0.07f, 0.2f}, 0.03f);
+      for (const float side : kSides)
+        builder.box({3.7f * side, kMainDeck + 1.66f, middle}, {0.12f, 0.07f, 0.2f}, 0.03f);
     }
   }
   for (const float side : kSides) {
@@ -113,7 +121,8 @@ void add_hatches(ModelBuilder& builder, const ShipPaints& paints) {
 
 void add_forecastle_gear(ModelBuilder& builder, const ShipPaints& paints) {
   builder.set_material(kBuff, paints.matt);
-  builder.lathe({0, kForecastleDeck, -21}, {{0.3f, 0}, {0.2f, 5}, {0.6f, 5}, {0.6f, 5.08f}, {0.13f, 5.08f}, {0.07f, 8.4f}, {0, 8.5f}}, 14);
+  builder.lathe({0, kForecastleDeck, -21},
+                {{0.3f, 0}, {0.2f, 5}, {0.6f, 5}, {0.6f, 5.08f}, {0.13f, 5.08f}, {0.07f, 8.4f}, {0, 8.5f}}, 14);
   builder.tube({{-1.5f, kForecastleDeck + 6.6f, -21}, {1.5f, kForecastleDeck + 6.6f, -21}}, 0.045f);
   builder.set_material(kShipWhite, paints.matt);
   add_railing(builder, {-5.2f, kForecastleDeck, -19.3f}, {5.2f, kForecastleDeck, -19.3f});
@@ -123,7 +132,8 @@ void add_forecastle_gear(ModelBuilder& builder, const ShipPaints& paints) {
     builder.set_material(grey(0.02f), paints.matt);
     builder.box({3.2f * side, kMainDeck + 1.1f, -19.1f}, {0.4f, 0.95f, 0.03f}, 0);
     for (const float z : {-22.5f, -23.4f, -28.5f, -29.3f})  // bollards
-      builder.lathe({(z < -25 ? 2.7f : 4.1f) * side, kForecastleDeck, z}, {{0.16f, 0}, {0.16f, 0.85f}, {0.22f, 0.88f}, {0, 0.95f}}, 10);
+      builder.lathe({(z < -25 ? 2.7f : 4.1f) * side, kForecastleDeck, z},
+                    {{0.16f, 0}, {0.16f, 0.85f}, {0.22f, 0.88f}, {0, 0.95f}}, 10);
     builder.tube({{1.4f * side, kForecastleDeck + 1, -26}, {1.2f * side, kForecastleDeck + 0.5f, -31}}, 0.07f);
     builder.set_material({0.1f, 0.16f, 0.14f}, paints.gloss);  // the windlass
     builder.box({0.6f * side, kForecastleDeck + 0.65f, -25.5f}, {0.4f, 0.65f, 0.7f}, 0.15f);
@@ -142,7 +152,9 @@ void add_ship_wheelhouse(ModelBuilder& builder, const ShipPaints& paints) {
       const Vec2f place = mix(kCorners[wall], kCorners[(wall + 1) % 4], share);
       return Vec3f{place.x, y, place.y};
     };
-    const auto band = [&](float bottom, float top) { builder.surface(1, 1, [&](float u, float v) { return at(u, mix(bottom, top, v)); }); };
+    const auto band = [&](float bottom, float top) {
+      builder.surface(1, 1, [&](float u, float v) { return at(u, mix(bottom, top, v)); });
+    };
     builder.set_material({0.01f, 0.02f, 0.02f}, glass);
     band(kSill, kLintel);
     builder.set_material(kShipWhite, paints.matt);
@@ -153,7 +165,8 @@ void add_ship_wheelhouse(ModelBuilder& builder, const ShipPaints& paints) {
       builder.box(at(to_float(i) / to_float(panes), 0.5f * (kSill + kLintel)), {0.06f, 0.62f, 0.06f}, 0.02f);
   }
   builder.box({0, kRoof, 23.4f}, {4.5f, 0.07f, 3}, 0.04f);
-  builder.lathe({0, kRoof, 24.5f}, {{0.2f, 0}, {0.13f, 2.2f}, {0.5f, 2.2f}, {0.5f, 2.3f}, {0.08f, 2.3f}, {0.04f, 5}}, 10);
+  builder.lathe({0, kRoof, 24.5f}, {{0.2f, 0}, {0.13f, 2.2f}, {0.5f, 2.2f}, {0.5f, 2.3f}, {0.08f, 2.3f}, {0.04f, 5}},
+                10);
   builder.box({0, kRoof + 2.55f, 24.1f}, {1.1f, 0.07f, 0.09f}, 0.03f);
   builder.set_material({0.09f, 0.11f, 0.11f}, paints.matt);
   builder.box({0, kBridgeDeck + 0.5f, 21.5f}, {3.4f, 0.5f, 0.42f}, 0.05f);
@@ -174,7 +187,8 @@ void add_deckhouse(ModelBuilder& builder, const ShipPaints& paints) {
   for (const float y : {kMainDeck + 1.6f, kMainDeck + 4.2f, kMainDeck + 6.5f}) {
     for (int i = -2; i <= 2; ++i) {
       builder.box({1.5f * to_float(i), y, 20.8f}, {0.25f, 0.32f, 0.02f}, 0);
-      for (const float side : kSides) builder.box({4.2f * side, y, 25.8f + 1.8f * to_float(i)}, {0.02f, 0.32f, 0.25f}, 0);
+      for (const float side : kSides)
+        builder.box({4.2f * side, y, 25.8f + 1.8f * to_float(i)}, {0.02f, 0.32f, 0.25f}, 0);
     }
   }
   builder.set_material(kBuff, paints.hull);
@@ -189,10 +203,10 @@ void add_deckhouse(ModelBuilder& builder, const ShipPaints& paints) {
 }  // namespace
 
 Model make_ship() {
-  constexpr float kWear = 0.45f;  // taste
+  constexpr float kWear = 0.3f, kTextureScale = 0.11f;  // taste
   const auto worn = weathered_paint(grey(1.0f), kWear);
   const ShipPaints paints{{0.35f, 0, worn}, {0.6f, 0, worn}, {0.22f, 0, worn}};
-  ModelBuilder builder;
+  ModelBuilder builder(kTextureScale);
   add_shell(builder, paints);
   add_hatches(builder, paints);
   add_forecastle_gear(builder, paints);

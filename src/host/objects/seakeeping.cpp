@@ -24,7 +24,9 @@ double ramp(double from, double to, double x) {
 }
 
 // Within 2% of `value` up to half the limit.
-double softly_limited(double value, double limit) { return value / std::sqrt(std::sqrt(1 + square(square(value / limit)))); }
+double softly_limited(double value, double limit) {
+  return value / std::sqrt(std::sqrt(1 + square(square(value / limit))));
+}
 
 // The length and the beam of a level section, in metres. `height` is above the mesh's origin.
 Vec2d section_of(const SceneObject& object, const RestPose& pose, double height) {
@@ -40,9 +42,10 @@ Vec2d section_of(const SceneObject& object, const RestPose& pose, double height)
 DynamicHull::DynamicHull(const SceneObject& object, const Instant& instant, double gravity)
     : rest_pose_(object.rest_pose(instant)), gravity_(gravity), velocity_(object.smooth_velocity(instant)) {
   constexpr double kTurnSpan = 2;  // s over which it leans into a turn; taste
-  sideways_acceleration_ = dot(object.smooth_velocity(instant) -
-                                   object.smooth_velocity(object.later(instant, -kTurnSpan)),
-                               toward_bearing(rest_pose_.heading + 90)) / kTurnSpan;
+  sideways_acceleration_ =
+      dot(object.smooth_velocity(instant) - object.smooth_velocity(object.later(instant, -kTurnSpan)),
+          toward_bearing(rest_pose_.heading + 90)) /
+      kTurnSpan;
 
   // A raft with no height has no sections, and takes its outline.
   const Vec2d waterplane = section_of(object, rest_pose_, rest_pose_.waterline);
@@ -59,25 +62,27 @@ DynamicHull::DynamicHull(const SceneObject& object, const Instant& instant, doub
   }
   draft_ = std::min(volume_over_area, depth);
 
-  // The water that heaves with a hull, as a further draft (Newman 1977, section 6.17). A hull that moves much of it also
-  // radiates waves, which damp it; a spar does neither.
-  constexpr double kAddedPerBeam = 0.3;                       // fitted: to a strip's pi / 8, less its ends
-  constexpr double kLeastDamping = 0.05, kRadiation = 0.35;   // taste
-  constexpr double kRollDamping = 0.1;                        // taste
+  // The water that heaves with a hull, as a further draft (Newman 1977, section 6.17). A hull that moves much of it
+  // also radiates waves, which damp it; a spar does neither.
+  constexpr double kAddedPerBeam = 0.3;                                // fitted: to a strip's pi / 8, less its ends
+  constexpr double kLeastDamping = 0.05, kRadiation = 0.48;            // taste
+  constexpr double kRollDamping = 0.1;                                 // taste
   constexpr double kGyrationPerBeam = 0.4, kMetacentrePerBeam = 0.07;  // measured: typical of ships
   const double added = kAddedPerBeam * std::min(length_, beam_);
   const double heave = kTurn * std::sqrt((volume_over_area + added) / gravity);
   const double heave_damping = kLeastDamping + kRadiation * added / (volume_over_area + added);
   // A long hull pitches as it heaves, and a round one as it rolls.
   const auto tilting = [&](double along, double across) {
-    const double rolling = std::max(kTurn * kGyrationPerBeam * std::sqrt(along / (kMetacentrePerBeam * gravity)), heave);
+    const double rolling =
+        std::max(kTurn * kGyrationPerBeam * std::sqrt(along / (kMetacentrePerBeam * gravity)), heave);
     return mix(Vec2d{rolling, kRollDamping}, Vec2d{heave, heave_damping}, ramp(1, 2.5, along / across));
   };
   const Vec2d pitch = tilting(length_, beam_);
   const Vec2d roll = tilting(beam_, length_);
   const Inertia given = object.inertia.value_or(Inertia{});
   constexpr double kLongest = 300;  // s, which only a body with no waterplane would pass
-  periods_ = given.periods.value_or(Vec3d{std::min(heave, kLongest), std::min(pitch.x, kLongest), std::min(roll.x, kLongest)});
+  periods_ =
+      given.periods.value_or(Vec3d{std::min(heave, kLongest), std::min(pitch.x, kLongest), std::min(roll.x, kLongest)});
   damping_ = given.damping.value_or(Vec3d{heave_damping, pitch.y, roll.y});
 }
 
@@ -102,14 +107,16 @@ HullMotion DynamicHull::motion(const HullResponse<double>& waves) const {
   // The bow rises to a hump near a Froude number of 0.5, and settles as the hull planes from about 1 (Savitsky 1964).
   // The angles are taste, and are less for a slender hull.
   constexpr double kHumpTrim = 5, kPlaningTrim = 2.5, kRisePerDraft = 0.6, kFullTrimSlenderness = 3;
-  const double froude = std::max(dot(velocity_, toward_bearing(rest_pose_.heading)), 0.0) / std::sqrt(gravity_ * length_);
+  const double froude =
+      std::max(dot(velocity_, toward_bearing(rest_pose_.heading)), 0.0) / std::sqrt(gravity_ * length_);
   const double planing = ramp(0.55, 1.1, froude);
   const double trim = mix(kHumpTrim * ramp(0.3, 0.55, froude), kPlaningTrim, planing) *
                       std::min(kFullTrimSlenderness * beam_ / length_, 1.0);
   // A displacement hull heels out of a turn, by its lever over its metacentric height. A planing one banks into it.
   constexpr double kOutward = -2, kInward = 0.8, kMostHeel = 25;  // taste
   const double heel = softly_limited(
-      mix(kOutward, kInward, ramp(0.4, 0.9, froude)) * degrees(std::atan(sideways_acceleration_ / gravity_)), kMostHeel);
+      mix(kOutward, kInward, ramp(0.4, 0.9, froude)) * degrees(std::atan(sideways_acceleration_ / gravity_)),
+      kMostHeel);
   constexpr double kMostTilt = 45;  // degrees; taste
   return {waves.shift + Vec3d{0, kRisePerDraft * draft_ * planing, 0},
           pitch_and_roll(rest_pose_.heading, softly_limited(trim + degrees(waves.slope.x), kMostTilt),

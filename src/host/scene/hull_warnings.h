@@ -1,14 +1,14 @@
-// Notices a mesh that was modelled in other units than metres, or with its origin away from its waterline.
+// Notices a mesh that was modelled in other units than metres, with its origin off its waterline, or facing aside.
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "host/scene/scene_objects.h"
 
 namespace spindrift {
 
-// A warning with values to try. Its draft is judged once its size is likely.
-std::optional<std::string> doubt_about_size_or_draft(const SceneObject& object);
+// Each warning has values to try. Its draft is judged once its size is likely.
+void warn_about_hull(const SceneObject& object, bool has_bow, std::vector<std::string>& diagnostics);
 
 }  // namespace spindrift

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/models/built_in_models.h"
 #include "host/scene/frame_list.h"
 #include "host/scene/scene.h"
 #include "host/scene/seabed_keys.h"
@@ -33,9 +34,9 @@ void warn_of_unused_track(const std::string& table, std::string_view result, con
   const double first = track.keys().front().at;
   const double last = track.keys().back().at;
   if (track.is_constant() || (job.last >= first && job.first <= last)) return;
-  diagnostics.push_back(fmt::format(
-      "warning: {}.file runs from frame {} to {}, so {} in all the frames asked for; give --frames {}-{}", table, first,
-      last, result, std::ceil(first), std::floor(last)));
+  diagnostics.push_back(
+      fmt::format("warning: {}.file runs from frame {} to {}, so {} in all the frames asked for; give --frames {}-{}",
+                  table, first, last, result, std::ceil(first), std::floor(last)));
 }
 
 }  // namespace
@@ -63,18 +64,23 @@ void warn_of_idle_keys(const Settings& settings, const FrameBounds& job, SceneDe
     for (const char* name : {"center", "size"})
       warn_if(!has_map && !scene.seabed->texture, seabed, name, "without seabed.file or seabed.texture; give one");
   }
-  if (camera.is_set("file")) warn_of_unused_track("camera", "the camera holds still", scene.camera.position.axes[0], job, scene.diagnostics);
+  if (camera.is_set("file"))
+    warn_of_unused_track("camera", "the camera holds still", scene.camera.position.axes[0], job, scene.diagnostics);
   for (const char* table : {"camera", "sun", "render"})
     warn_of_late_keyframes(settings[table], job.last, scene.diagnostics);
   for (const SceneObject& built : scene.objects) {
     const Section& object = settings.named("objects").at(built.name);
     warn_if(!built.floats, object, "draft", "on an object that does not float; lower its position");
-    warn_if(!built.floats && object.text("motion") == "dynamic", object, "motion", "on an object that does not float; set floats = true");
+    warn_if(!built.floats && object.text("motion") == "dynamic", object, "motion",
+            "on an object that does not float; set floats = true");
     for (const char* name : {"periods", "damping"})
       warn_if(object.text("motion") != "dynamic", object, name, "without motion = \"dynamic\"; set it");
+    warn_if(built_in_model(object.text("mesh")) && object.text("up") == "z", object, "up",
+            "on a built-in mesh; remove it");
     warn_if(!built.rotation, object, "rotation_order", "without its file; remove it, or give the file");
     if (built.rotation)
-      warn_of_unused_track("objects." + built.name, "the object only coasts", built.position.axes[0], job, scene.diagnostics);
+      warn_of_unused_track("objects." + built.name, "the object only coasts", built.position.axes[0], job,
+                           scene.diagnostics);
     warn_of_late_keyframes(object, job.last, scene.diagnostics);
   }
 }

@@ -174,6 +174,8 @@ constexpr auto kKeys = std::to_array<KeySpec>({
   {.table = "objects.*", .name = "mesh", .kind = kFile, .default_toml = "\"buoy\"", .choices = "sphere box buoy boat speedboat ship",
    .formats = "OBJ, glTF, GLB, STL, PLY, Collada or FBX",
    .help = "In metres, with y up. The sphere and the box are 1 m across."},
+  {.table = "objects.*", .name = "up", .kind = kChoice, .default_toml = "\"y\"", .choices = "y z",
+   .help = "The axis that points up in the mesh's file. With `z`, as CAD programs write, the file's +y counts as -z."},
   {.table = "objects.*", .name = "position", .kind = kTriple, .default_toml = "[0.0, 0.0, -25.0]", .range = kAnyPosition,
    .unit = "m", .is_animatable = true,
    .help = "Of the mesh's origin. If it floats, y is a height above where it would."},

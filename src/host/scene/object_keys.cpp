@@ -31,7 +31,9 @@ constexpr std::size_t kMaxInstancedTriangles = 60'000'000;
 SceneObject object_from(const std::string& name, const Section& keys, std::shared_ptr<const Model> model,
                         InputCache& files, SceneDescription& scene) {
   const auto track = [&](const char* key) { return keys.is_set(key) ? std::optional(keys.track(key)) : std::nullopt; };
-  const auto triple = [&](const char* key) { return keys.is_set(key) ? std::optional(keys.triple(key)) : std::nullopt; };
+  const auto triple = [&](const char* key) {
+    return keys.is_set(key) ? std::optional(keys.triple(key)) : std::nullopt;
+  };
   SceneObject object{.name = name,
                      .category = category_of(keys),
                      .has_default_category = !keys.is_set("category"),
@@ -43,7 +45,7 @@ SceneObject object_from(const std::string& name, const Section& keys, std::share
                      .colour = keys.is_set("color") ? std::optional(keys.vector_track("color")) : std::nullopt,
                      .bow = keys.number("bow"),
                      // A tracked pose is already whole.
-.floats = keys.get<bool>("floats") && (keys.is_set("floats") || !keys.is_set("file")),
+                     .floats = keys.get<bool>("floats") && (keys.is_set("floats") || !keys.is_set("file")),
                      .has_wake = keys.get<bool>("wake"),
                      .frames_per_second = scene.frames_per_second(),
                      .pitch = keys.track("pitch"),
@@ -64,15 +66,19 @@ std::string category_of(const Section& object) {
 }
 
 void add_objects_and_ripples(const Settings& settings, InputCache& files, SceneDescription& scene) {
-  std::map<std::string, std::shared_ptr<const Model>> models;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const Model>> models;
   std::size_t unique_triangles = 0;
   std::size_t instanced_triangles = 0;
   for (const auto& [name, keys] : settings.named("objects")) {
     const std::string mesh = keys.text("mesh");
-    std::shared_ptr<const Model>& model = models[mesh];
+    const std::string up = keys.text("up");
+    const auto read = [&](const std::filesystem::path& path) {
+      return read_model(path, up == "z" ? UpAxis::kZ : UpAxis::kY);
+    };
+    std::shared_ptr<const Model>& model = models[{mesh, up}];
     if (!model) {
       model = built_in_model(mesh);
-      if (!model) model = keys.read_file_of("mesh", [&](const auto& path) { return files.get(path, read_model); });
+      if (!model) model = keys.read_file_of("mesh", [&](const auto& path) { return files.get(path, read, up); });
       for (const std::string& warning : model->warnings)
         scene.diagnostics.push_back(fmt::format("warning: \"{}\" {}", mesh, warning));
       unique_triangles += model->triangles.size();
@@ -82,8 +88,7 @@ void add_objects_and_ripples(const Settings& settings, InputCache& files, SceneD
       throw InputError("{}: past the limit of {} triangles in all meshes, or of {} in all objects", keys.locate("mesh"),
                        kMaxMeshTriangles, kMaxInstancedTriangles);
     scene.objects.push_back(object_from(name, keys, model, files, scene));
-    if (const std::optional<std::string> warning = doubt_about_size_or_draft(scene.objects.back()))
-      scene.diagnostics.push_back(*warning);
+    warn_about_hull(scene.objects.back(), keys.is_set("bow"), scene.diagnostics);
     keys.add_to(scene.fingerprint);
     scene.fingerprint.add(std::vector{model->hash}).add(scene.objects.back().category);
   }

@@ -95,8 +95,9 @@ MemoryNeed ShadeStage::memory_needed(const MemoryQuery& job) {
   const std::size_t film = job.drawn_pixels() * film_planes(job.scene.render.is_transparent) * sizeof(float);
   const bool has_background = !job.scene.objects.empty() && job.pass.samples > 1;
   const std::size_t clouds = job.scene.sky.has_clouds() ? cloud_samples_in(job.drawn) * sizeof(Quad<float>) : 0;
-  const std::size_t occlusion = job.scene.objects.empty() ? 0 : job.drawn_pixels() * (sizeof(Quad<float>) + 2 * sizeof(float));
-  return {film * (has_background ? 2 : 1) + occlusion + clouds + GroundMaps::bytes_needed(job.scene) +
+  const std::size_t scratch =
+      job.scene.objects.empty() ? 0 : job.drawn_pixels() * (2 * sizeof(Quad<float>) + sizeof(float));
+  return {film * (has_background ? 2 : 1) + scratch + clouds + GroundMaps::bytes_needed(job.scene) +
               byte_map_pairs(1 << kWhiteNoiseSizeLog2) * sizeof(TexelPair),
           kLowerPictureSize};
 }
@@ -112,6 +113,12 @@ Film ShadeStage::background_layer(const Film& film) {
   if (film.weight == 1) return film;
   background_.resize(planes_.size());
   return {background_.data(), film.rect, 1, true, film.has_alpha};
+}
+
+ReflectionPlanes ShadeStage::reflection_planes(const FrameState& frame) {
+  const std::size_t pixels = object_scratch_.size() / 2;
+  return {reflection_sharpness_.fill_with_zeros(pixels), object_scratch_.data(), object_scratch_.data() + pixels,
+          frame.sample};
 }
 
 void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
@@ -130,8 +137,13 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
     device_.run(
         ShadePixels<ClassicShading>{frame.sea, {frame.lighting.sky, 1 / frame.lighting.metered_exposure}, film});
   } else if (has_objects || shows_bed) {
+    const ReflectionPlanes reflections = has_objects ? reflection_planes(frame) : ReflectionPlanes{};
+    constexpr int kWholePattern = 4;  // samples, which need no filter
     device_.run(ShadePixels<SeabedAndObjectShading>{
-        frame.sea, {physical, lit, frame.instances, static_cast<float>(sight)}, film});
+        frame.sea,
+        {physical, lit, frame.instances, static_cast<float>(sight), reflections, frame.region.samples < kWholePattern},
+        film});
+    if (has_objects) device_.run(AddObjectReflections{reflections, film});
   } else {
     device_.run(ShadePixels<PhysicalShading>{frame.sea, physical, film});
   }
@@ -139,7 +151,8 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
   if (!camera.waterline.is_wet) return;
   const auto shade_submerged = [&]<bool HasObjects>() {
     device_.run(ShadeSubmerged<HasObjects>{frame.sea, physical, lit, frame.instances, ground_->shafts(frame, lit),
-                                           max(camera.waterline.above_eye, 0.0f), static_cast<float>(camera.sight), film});
+                                           max(camera.waterline.above_eye, 0.0f), static_cast<float>(camera.sight),
+                                           film});
   };
   has_objects ? shade_submerged.operator()<true>() : shade_submerged.operator()<false>();
 }
@@ -163,16 +176,16 @@ void ShadeStage::shade_sky(const FrameState& frame, const Film& film) {
 void ShadeStage::shade_objects(const FrameState& frame, const Film& background) {
   const PhysicalShading physical = physical_shading(frame, white_noise_.data());
   const ObjectLayer& layer = frame.objects_for_light;
-  const std::size_t pixels = static_cast<std::size_t>(frame.film.rect.width) * frame.film.rect.height;
-  occlusion_guides_.resize(pixels);
-  occlusion_.resize(2 * pixels);
-  const OcclusionPlanes occlusion{occlusion_guides_.data(), occlusion_.data(), occlusion_.data() + pixels};
+  const std::size_t pixels = object_scratch_.size() / 2;
+  auto* shares = reinterpret_cast<float*>(object_scratch_.data() + pixels);
+  const OcclusionPlanes occlusion{object_scratch_.data(), shares, shares + pixels};
   device_.run(TraceOcclusion{frame.sea, layer, frame.sample, occlusion});
   device_.run(FilterOcclusion{occlusion, {layer.rect.width, layer.rect.height}, frame.camera.view.projection});
   device_.run(ShadeObjects{frame.sea, layer, physical,
                            water_optics(frame.world.scene.water, physical.sky.sun_direction,
                                         physical.sky.sun_irradiance, physical.sky_irradiance),
-                           max(frame.camera.waterline.above_eye, 0.0f), frame.sample * square(layer.supersampling), occlusion.filtered, background, frame.film});
+                           max(frame.camera.waterline.above_eye, 0.0f), frame.sample * square(layer.supersampling),
+                           occlusion.filtered, background, frame.film});
 }
 
 void ShadeStage::run(FrameState& frame) {
@@ -184,6 +197,7 @@ void ShadeStage::run(FrameState& frame) {
   planes_.resize(film_planes(has_alpha) * pixels);
   frame.film = {planes_.data(), rect, 1 / to_float(frame.region.samples), frame.sample == 0, has_alpha};
 
+  object_scratch_.resize(scene.objects.empty() ? 0 : 2 * pixels);
   const Film background = scene.objects.empty() ? frame.film : background_layer(frame.film);
   shade_surface(frame, background);
   if (!has_alpha) shade_sky(frame, background);

@@ -12,6 +12,7 @@
 #include "kernels/device/device.h"
 #include "kernels/film/film.h"
 #include "kernels/math/lanes.h"
+#include "kernels/shading/object_reflections.h"
 #include "kernels/texture/byte_map.h"
 
 namespace spindrift {
@@ -41,6 +42,7 @@ class ShadeStage : public Stage {
  private:
   // Where one sample of all but the objects can be laid down, to be covered before it is added to `film`.
   Film background_layer(const Film& film);
+  ReflectionPlanes reflection_planes(const FrameState& frame);
   void shade_surface(const FrameState& frame, const Film& film);
   void shade_sky(const FrameState& frame, const Film& film);
   void shade_objects(const FrameState& frame, const Film& background);
@@ -51,8 +53,8 @@ class ShadeStage : public Stage {
   Buffer<float> planes_{device_};
   Buffer<float> background_{device_};
   Buffer<Quad<float>> cloud_backdrop_{device_};
-  Buffer<Quad<float>> occlusion_guides_{device_};
-  Buffer<float> occlusion_{device_};
+  Buffer<Quad<float>> object_scratch_{device_};  // two for each pixel: for reflections, and then for occlusion
+  Buffer<float> reflection_sharpness_{device_};
 };
 
 }  // namespace spindrift

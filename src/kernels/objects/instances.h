@@ -65,8 +65,6 @@ struct MeshPoint {
   Vec2<F> barycentrics;  // the weights of the triangle's second and third corners
 };
 
-
-
 template <class F>
 struct ObjectSurface {
   Vec3<F> normal, face_normal;  // flipped to face the ray
@@ -75,7 +73,14 @@ struct ObjectSurface {
   Vec3<F> emission;  // a radiance
   F coverage;        // the share of the filter's width that is not cut out
   F opacity;         // of that share
-  F foam_width;  // m, which also stands for the object's size
+  F foam_width;      // m, which also stands for the object's size
+  F wetness;         // 0 to 1, within the band that waves wash; the rest is as if it were dry
+
+  KERNEL_FN void wet_by(F share) {
+    constexpr float kDarkening = 0.3f, kSmoothing = 0.6f;  // taste
+    albedo = albedo * (1.0f - kDarkening * share);
+    roughness = roughness * (1.0f - kSmoothing * share);
+  }
 };
 
 // A ray starts a little off an object's surface, which avoids self-intersection. `width` is a sample's, in metres.
@@ -116,26 +121,27 @@ struct Instances {
     const Vec2<F> to_c = Vec2<F>{r[2].w, r[5].w} - uv;
     // The epsilons guard against triangles with no area, in the world or in UV.
     const F uv_density = abs(cross(to_b, to_c)) * rsqrt(dot(area, area) + 1e-30f);
-    const TexturePoint<F> place = materials.locate(words.w, uv + to_b * point.barycentrics.x + to_c * point.barycentrics.y,
-                                                   0.5f * log2(uv_density * square(width) + 1e-20f));
+    const TexturePoint<F> place =
+        materials.locate(words.w, uv + to_b * point.barycentrics.x + to_c * point.barycentrics.y,
+                         0.5f * log2(uv_density * square(width) + 1e-20f));
     const Channels<F> texel = materials.sample(finish.w, place);
     const F wet = wetness(
         (xyz(r[0]) + xyz(r[1]) * point.barycentrics.x + xyz(r[2]) * point.barycentrics.y) * xyz(pose.scale), pose);
-    constexpr float kWetDarkening = 0.3f, kWetSmoothing = 0.6f;  // taste
     // A shading normal that is missing, or nearly in the face's plane, gives way to the face's own.
     const MaskOf<F> is_flat = abs(normal_cosine) < 0.01f;
     const F side = select(select(is_flat, dot(area, face), normal_cosine) < 0.0f, F(-1.0f), F(1.0f));
     ObjectSurface<F> result{select(is_flat, face, shading_normal * side),
                             face,
                             mix(albedo_root * albedo_root, xyz(pose.color_override), pose.color_override.w) *
-                                Vec3<F>{texel.a, texel.b, texel.c} * (1.0f - kWetDarkening * wet),
-                            finish.x * texel.d * (1.0f - kWetSmoothing * wet),
+                                Vec3<F>{texel.a, texel.b, texel.c},
+                            finish.x * texel.d,
                             finish.y * texel.e,
                             finish.z,
                             {},
                             1.0f,
                             1.0f,
-                            pose.origin.w};
+                            pose.origin.w,
+                            wet};
     if (materials.has_emission) {
       const Quad<F> emission = materials.record(words.w, kEmissionRecord);
       const Channels<F> glow = materials.sample(emission.w, place) * materials.emission_scale;

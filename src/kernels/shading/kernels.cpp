@@ -4,6 +4,7 @@
 #include "kernels/shading/data_passes.h"
 #include "kernels/shading/diagnostic_views.h"
 #include "kernels/shading/light_shafts.h"
+#include "kernels/shading/object_reflections.h"
 #include "kernels/shading/shade_pixels.h"
 
 namespace spindrift {
@@ -14,5 +15,6 @@ COMPILE_KERNEL(TabulateShafts)
 COMPILE_KERNEL(ShadePixels<ClassicShading>)
 COMPILE_KERNEL(ShadeDiagnosticView)
 COMPILE_KERNEL(RecordDataPasses)
+COMPILE_KERNEL(AddObjectReflections)
 
 }  // namespace spindrift

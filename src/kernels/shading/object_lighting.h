@@ -64,14 +64,17 @@ KERNEL_FN PremultipliedRgba<F> object_in_air(const PhysicalShading& physical, co
   const Vec3<F> reflected = reflect(direction * -1.0f, normal);
   const float sigma = sqrt(0.5f * (physical.sea_slopes.xx + physical.sea_slopes.zz));
   const F descent = max(-reflected.y, 0.0f);
-  const Vec3<F> facet = normal_of(sea_slope + horizontal(reflected) * (square(sigma) * visible_lean(F(sigma), descent)));
+  const Vec3<F> facet =
+      normal_of(sea_slope + horizontal(reflected) * (square(sigma) * visible_lean(F(sigma), descent)));
   Vec3<F> onward = reflect(reflected * -1.0f, facet);
   onward.y = abs(onward.y);
   const F skyward = saturate(0.5f + reflected.y * reciprocal(kHorizonBlur + kHorizonBlurPerAlpha * alpha));
   const F sky_share = mix(fitted_fresnel(saturate(-dot(reflected, facet))), 1.0f, skyward);
-  const Vec3<F> mirrored = mix(daylight * physical.deep_water,
-                               sky.radiance(normalized(mix(onward, reflected, skyward)), alpha + sigma * (1.0f - skyward)), sky_share);
-  const Vec3<F> environment = mix(mirrored * sky_visibility, ambient * (1 / kPi), alpha);
+  const Vec3<F> mirrored =
+      mix(daylight * physical.deep_water,
+          sky.radiance(normalized(mix(onward, reflected, skyward)), alpha + sigma * (1.0f - skyward)), sky_share);
+  // Where the sky is hidden, it mirrors its surroundings.
+  const Vec3<F> environment = mix(ambient * (1 / kPi), mirrored, square(sky_visibility) * (1.0f - alpha));
   const Vec3<F> diffuse =
       (sun + ambient) * surface.albedo * ((1.0f - surface.metallic) * (1.0f - dielectric_fresnel) * (1 / kPi));
   // What is clear keeps the reflection of a dielectric.
@@ -87,7 +90,8 @@ KERNEL_FN Vec3<F> object_in_water(const WaterOptics& optics, const ObjectSurface
   const F n_dot_l = max(dot(surface.normal, optics.sun_ray) * (1 / optics.sun_ray.y), 0.0f);
   const Vec3<F> diffuse = mix(optics.upwelling * kPi * exp(optics.diffuse_attenuation * -depth),
                               optics.skylight_at(depth), 0.5f + 0.5f * surface.normal.y);
-  return (optics.sunlight_at(depth) * (sun_visibility * n_dot_l) + diffuse) * surface.albedo * (1 / kPi) + surface.emission;
+  return (optics.sunlight_at(depth) * (sun_visibility * n_dot_l) + diffuse) * surface.albedo * (1 / kPi) +
+         surface.emission;
 }
 
 }  // namespace spindrift

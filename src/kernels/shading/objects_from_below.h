@@ -50,16 +50,20 @@ KERNEL_FN ObjectsFromBelow<F> trace_from_below(const Instances& instances, const
         is_refracted ? select(cos_air > 0.0f, F(kInfiniteDistance), F(-1.0f)) : F(kInfiniteDistance));
     if (!any(hit.found > 0.0f)) continue;
     const F path = hit.t_max * hit.found;
-    const ObjectSurface<F> surface = instances.surface<false>(hit.point, direction, point.context.footprint.width);
+    ObjectSurface<F> surface = instances.surface<false>(hit.point, direction, point.context.footprint.width);
+    surface.wet_by(surface.wetness);
     const F sun = kVisibility * sun_visibility;
     if (is_refracted) {
-      objects.refracted = {object_in_air(physical, surface, direction, {sun, kVisibility, sun_visibility}).radiance * hit.found,
-                           hit.found};
+      objects.refracted = {
+          object_in_air(physical, surface, direction, {sun, kVisibility, sun_visibility}).radiance * hit.found,
+          hit.found};
     } else {
-      const Vec3<F> inscattered = (optics.diffuse_inscatter(direction) + optics.sun_inscatter(direction) * sun_visibility) *
-                                  optics.inscatter_length(F(0.0f), direction.y, path);
+      const Vec3<F> inscattered =
+          (optics.diffuse_inscatter(direction) + optics.sun_inscatter(direction) * sun_visibility) *
+          optics.inscatter_length(F(0.0f), direction.y, path);
       objects.reflected = {
-          (object_in_water(optics, surface, path * -direction.y, sun) * exp(optics.extinction * -path) + inscattered) * hit.found,
+          (object_in_water(optics, surface, path * -direction.y, sun) * exp(optics.extinction * -path) + inscattered) *
+              hit.found,
           hit.found};
     }
   }

@@ -18,6 +18,8 @@ namespace spindrift {
 template <class F>
 struct ObjectEffects {
   PremultipliedRgba<F> reflected, refracted;
+  MaskOf<F> may_reflect = F(0.0f) > 0.0f;
+  F slope_deviation = 0.0f;        // of the slopes that blur the reflection
   F sun_visibility = 1.0f;         // at the surface
   F volume_sun_visibility = 1.0f;  // in the water's volume, where light spreads sideways
 };
@@ -59,28 +61,30 @@ KERNEL_FN void add_shadows(ObjectEffects<F>& effects, const Instances& instances
   }
 }
 
-// `thickness` is the water's, above any ground.
+// `thickness` is the water's, above any ground. Each `pattern`, from 0 to 3, traces its own quarter of the rays.
 template <class F>
 KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, const PhysicalShading& physical,
                                                 const WaterOptics& optics, const PixelRay<F>& ray,
-                                                const SeaPoint<F>& point, F thickness) {
+                                                const SeaPoint<F>& point, F thickness, IntOf<F> pattern) {
   if (instances.poses == nullptr) return {};
   const Vec3<F> position{point.position.x, point.altitude, point.position.y};
   const Vec3<F> to_eye = ray.direction * -1.0f;
   const RoughWater<F> water = rough_water(to_eye, point.slope, point.gradients.roughness);
-  const F sigma = sqrt(max(square(water.sigma) - kMinSlopeVariance, 0.0f));
-  // A few slopes sample those that the pixel can't resolve. The glints' random tilt jitters them, which hides ghosting.
-  constexpr int kSlopes = 6;                              // taste
-  constexpr float kSlopeSpacing = 0.6f, kJitter = 0.15f;  // standard deviations; taste
-  constexpr float kWidestTurn = 4.6f;  // rad per standard deviation: twice the greatest of those slopes
+  // The slope also varies within the pixel, by the shortest of the waves that it resolves. A flat calm has no such
+  // waves.
+  constexpr float kWithinPixel = 0.015f;  // of the variance of all waves; taste
+  const F of_waves =
+      max(variance_along(physical.sea_slopes, water.eye_bearing.direction) * square(point.gradients.gain) -
+              kMinSlopeVariance,
+          0.0f);
+  const F sigma = sqrt(min(square(water.sigma) + kWithinPixel * of_waves, of_waves));
+  // Slopes on a golden spiral sample the normal distribution of those that the pixel can't resolve.
+  constexpr int kSlopes = 4;  // taste
+  constexpr float kGoldenTurn = 0.381966f;
+  constexpr float kWidestTurn = 5.3f;  // rad per standard deviation: twice the greatest of those slopes
   Vec3<F> mirrored = reflect(to_eye, normal_of(water.slope));
   mirrored.y = abs(mirrored.y);
   const MaskOf<F> may_reflect = may_meet_objects(instances, position, mirrored, kWidestTurn * sigma);
-  Vec2<F> tilt{};
-  if (any(may_reflect)) {
-    tilt = (physical.glints.facet(water, point.context.rest, point.context.footprint.width).slope - water.slope) *
-           (kJitter * sigma * reciprocal(water.sigma + 1e-6f));
-  }
   const Vec2<F> along = water.eye_bearing.direction * sigma;
   Vec3<F> refracted_ray = refract_down(to_eye, normal_of(point.slope));
   refracted_ray.y = min(refracted_ray.y, -kMinRefractedDescent);
@@ -89,14 +93,16 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
   constexpr float kReflectedVisibility = 0.8f;  // of sun and sky, in place of tracing occlusion; taste
   constexpr float kCoverExtinction = 0.5f;      // the rate at which depth hides a submerged object; taste
 
-  ObjectEffects<F> effects{};
+  ObjectEffects<F> effects{{}, {}, may_reflect, sigma};
   F lit = -1.0f;  // until a shadow ray is traced
   const int last_node = any(may_meet_objects(instances, position, refracted_ray, 0.0f)) ? kSlopes : kSlopes - 1;
   for (int node = any(may_reflect) ? 0 : kSlopes; node <= last_node; ++node) {
     const bool is_refracted = node == kSlopes;
-    const Vec2<F> offset = along * (kSlopeSpacing * (to_float(node) - 0.5f * (kSlopes - 1))) +
-                           Vec2<F>{-along.y, along.x} * to_float(node % 3 - 1);
-    Vec3<F> direction = reflect(to_eye, normal_of(water.slope + tilt + offset));
+    const F number = to_float(pattern) + to_float(4 * min(node, kSlopes - 1));
+    const SinCos<F> angle = sincos_turns(kGoldenTurn * number);
+    const F radius = rough_sqrt((-2 / kLog2E) * log2(1.0f - (number + 0.5f) * (0.25f / kSlopes)));
+    const Vec2<F> offset = (along * angle.cos + Vec2<F>{-along.y, along.x} * angle.sin) * radius;
+    Vec3<F> direction = reflect(to_eye, normal_of(water.slope + offset));
     direction.y = abs(direction.y);
     if (is_refracted) direction = refracted_ray;
     const RayHit<F> hit = trace<RayKind::kMirrored>(
@@ -104,18 +110,20 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
         is_refracted ? thickness * reciprocal(-refracted_ray.y) : select(may_reflect, F(kInfiniteDistance), F(-1.0f)));
     if (!any(hit.found > 0.0f)) continue;
     const F path = hit.t_max * hit.found;
-    ObjectSurface<F> surface = instances.surface<false>(hit.point, direction, point.context.footprint.width + path * sigma);
+    ObjectSurface<F> surface =
+        instances.surface<false>(hit.point, direction, point.context.footprint.width + path * sigma);
+    surface.wet_by(surface.wetness);
     surface.roughness = max(surface.roughness, min(kRoughnessPerSigma * sigma, kMaxAddedRoughness));
-    const Vec3<F> shadow_origin =
-        ray_origin_on(surface, position + direction * path);
+    const Vec3<F> shadow_origin = ray_origin_on(surface, position + direction * path);
     const F unshadowed = physical.cloud_shadow(point.context.rest);
     // The mirrored rays land close together, so one shadow ray serves them all.
     if (is_refracted) lit = -1.0f;
     const MaskOf<F> is_first = hit.found > 0.0f && lit < 0.0f;
     if (any(is_first)) {
-      const F blocked = trace<RayKind::kShadow>(instances, Ray<F>{shadow_origin, convert<F>(physical.sky.sun_direction)},
-                                     select(is_first, F(kInfiniteDistance), F(-1.0f)))
-                            .found;
+      const F blocked =
+          trace<RayKind::kShadow>(instances, Ray<F>{shadow_origin, convert<F>(physical.sky.sun_direction)},
+                                  select(is_first, F(kInfiniteDistance), F(-1.0f)))
+              .found;
       lit = select(is_first, 1.0f - blocked, lit);
     }
     const F sun_visibility = unshadowed * max(lit, 0.0f);
@@ -125,9 +133,11 @@ KERNEL_FN ObjectEffects<F> trace_object_effects(const Instances& instances, cons
                                (hit.found * (1 / square(kWaterIor))),
                            hit.found * exp(-kCoverExtinction * luminance(optics.extinction) * path)};
     } else {
-      effects.reflected = {effects.reflected.radiance + object_in_air(physical, surface, direction,
-                                                                      {kReflectedVisibility * sun_visibility, kReflectedVisibility, unshadowed}).radiance *
-                                                            (hit.found * (1.0f / kSlopes)),
+      effects.reflected = {effects.reflected.radiance +
+                               object_in_air(physical, surface, direction,
+                                             {kReflectedVisibility * sun_visibility, kReflectedVisibility, unshadowed})
+                                       .radiance *
+                                   (hit.found * (1.0f / kSlopes)),
                            effects.reflected.cover + hit.found * (1.0f / kSlopes)};
     }
   }

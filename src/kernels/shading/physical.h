@@ -75,6 +75,7 @@ struct PhysicalShading {
     const Vec3<F> irradiance = ambient + sun * sun_sine;
     const Vec3<F> upwelling = irradiance * deep_water;
     const SkyReflection<F> reflection = reflect_sky(surface, masking, environment, upwelling);
+    if constexpr (requires { environment.keep(reflection); }) environment.keep(reflection);
     // Taste: light enters a crest from its sides too, and a trough is shaded. Heights are in standard deviations, of a
     // sea no calmer than 1 / kMaxInverseSigma metres.
     constexpr float kGainPerHeight = 0.13f, kMaxHeight = 2.5f, kMaxInverseSigma = 3.0f;

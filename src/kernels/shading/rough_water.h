@@ -41,6 +41,8 @@ template <class F>
 struct SkyReflection {
   Vec3<F> radiance;
   F reflectance;
+  Vec3<F> sky;  // its part of that radiance
+  F sky_share;  // of the sky's own radiance
 };
 
 // Smith's Lambda times x, for a ray whose slope is x standard deviations of the sea's. Fitted: within 0.003.
@@ -108,9 +110,9 @@ KERNEL_FN SkyReflection<F> reflect_sky(const RoughWater<F>& surface, const Maski
   const F per_escaped = reciprocal(escaped);
   const Vec2<F> level = (surface.eye_bearing.direction * turn_by_offset - surface.slope * turn) * per_escaped -
                         horizontal(surface.to_eye);
-  return {sky.radiance(Vec3<F>{level.x, height * per_escaped, level.y}, kBlurPerSigma * surface.sigma) * escaped +
-              water * (reflectance - escaped),
-          reflectance};
+  const Vec3<F> from_sky =
+      sky.radiance(Vec3<F>{level.x, height * per_escaped, level.y}, kBlurPerSigma * surface.sigma) * escaped;
+  return {from_sky + water * (reflectance - escaped), reflectance, from_sky, escaped};
 }
 
 // The slope that reflects the sun into the eye, and the radiance per unit of irradiance and of that slope's density.

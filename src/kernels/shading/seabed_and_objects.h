@@ -13,6 +13,7 @@
 #include "kernels/shading/edge_foam.h"
 #include "kernels/shading/fresnel.h"
 #include "kernels/shading/ground_lighting.h"
+#include "kernels/shading/object_reflections.h"
 #include "kernels/shading/objects_in_water.h"
 #include "kernels/shading/physical.h"
 #include "kernels/shading/water_optics.h"
@@ -28,18 +29,20 @@ struct ReflectedEnvironment {
   const Sky& sky;
   F horizon;  // the tangent of the land's elevation angle
   Vec3<F> land;
-  PremultipliedRgba<F> objects;
+  SkyReflection<F>& kept;
+
+  KERNEL_FN void keep(const SkyReflection<F>& reflection) const { kept = reflection; }
 
   [[nodiscard]] KERNEL_FN Vec3<F> radiance(const Vec3<F>& direction, F blur_angle) const {
     constexpr float kMinBlur = 0.002f;  // rad; taste
     const Vec3<F> from_sky = sky.radiance(direction, blur_angle);
-    if (!any(horizon > 0.0f)) return objects.over(from_sky);
+    if (!any(horizon > 0.0f)) return from_sky;
     const F tangent = direction.y * rough_rsqrt(max(1.0f - square(direction.y), 1e-4f));
     // The fraction of the reflection cone that lies between the water and the ridge.
     const F inverse_blur = rough_reciprocal(blur_angle + kMinBlur);
     const F occluded = saturate(0.5f + 0.5f * (horizon - tangent) * inverse_blur) -
                        saturate(0.5f - 0.5f * (horizon + tangent) * inverse_blur);
-    return objects.over(mix(from_sky, land, occluded));
+    return mix(from_sky, land, occluded);
   }
 };
 
@@ -48,6 +51,8 @@ struct SeabedAndObjectShading {
   GroundLighting lighting;
   Instances instances;
   float sight;  // m of depth past which no bottom shows
+  ReflectionPlanes reflections;
+  bool filters_reflections;
 
   template <class F>
   KERNEL_FN void add_contact_foam(SeaPoint<F>& point) const {
@@ -56,18 +61,21 @@ struct SeabedAndObjectShading {
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> sea(const VisibleSea& sea, const PixelRay<F>& ray, const SeaPoint<F>& point,
-                                      Foam<F> foam) const {
+                                      Foam<F> foam, Items<F> at) const {
     const WaveField& waves = sea.waves;
     const F unshadowed = physical.cloud_shadow(point.context.rest);
     const F unoccluded_sun = unshadowed * (1.0f - point.horizon.shadow);
     const F thickness =
         waves.coast.is_on ? max(point.height - waves.coast.ground.height(point.position), 0.0f) : F(sight);
     if (waves.coast.is_on) add_swash_lip(foam, sea.foam, point, thickness);
+    const PixelRect& rect = sea.view.projection.rect;
+    const IntOf<F> pattern = (((columns(at) + rect.x) & 1) + (2 * (at.y + rect.y) + reflections.sample)) & 3;
     const ObjectEffects<F> objects =
-        trace_object_effects(instances, physical, lighting.optics, ray, point, min(thickness, sight));
-    const ReflectedEnvironment<F> environment = surroundings(waves.coast.ground, ray, point, objects.reflected);
+        trace_object_effects(instances, physical, lighting.optics, ray, point, min(thickness, sight), pattern);
+    SkyReflection<F> mirrored{};
+    const ReflectedEnvironment<F> environment = surroundings(waves.coast.ground, ray, point, mirrored);
     const F sun_visibility = unoccluded_sun * objects.volume_sun_visibility;
-    return physical.water(
+    const Vec3<F> radiance = physical.water(
         ray, point, foam, environment, physical.skylight(unshadowed), sun_visibility,
         unoccluded_sun * objects.sun_visibility, [&](const Vec3<F>& deep) {
           const F seabed_weight = smoothstep(sight, kUnderwaterFadeStart * sight, thickness);
@@ -79,6 +87,21 @@ struct SeabedAndObjectShading {
                   : deep;
           return objects.refracted.over(waves.coast.is_on ? on_breaker(body, point, sun_visibility) : body);
         });
+    if (const MaskOf<F> is_set = objects.may_reflect && ray.hits_sea_from_above(); any(is_set)) {
+      const Vec3<F> clear = exp(physical.sky.air_extinction * -point.distance);
+      const Vec3<F> image = objects.reflected.radiance * clear;
+      const Vec3<F> sky = mirrored.sky * clear * (1.0f - foam.cover);
+      // Glassy water keeps a sharp image.
+      constexpr float kRippled = 0.006f, kLeast = 1e-4f;  // the first is a deviation of slope; taste
+      const F sharpness =
+          filters_reflections ? max(smoothstep(kRippled, 0.0f, objects.slope_deviation), kLeast) : F(1.0f);
+      store(at, row_of(reflections.sharpness, at.y, rect.width), select(is_set, sharpness, F(0.0f)));
+      store(at, row_of(reflections.objects, at.y, rect.width),
+            Quad<F>{image.x, image.y, image.z, objects.reflected.cover});
+      store(at, row_of(reflections.mirrored, at.y, rect.width),
+            Quad<F>{sky.x, sky.y, sky.z, mirrored.sky_share * (1.0f - foam.cover)});
+    }
+    return radiance;
   }
 
   template <class F>
@@ -149,16 +172,15 @@ struct SeabedAndObjectShading {
 
   template <class F>
   [[nodiscard]] KERNEL_FN ReflectedEnvironment<F> surroundings(const Ground& ground, const PixelRay<F>& ray,
-                                                               const SeaPoint<F>& point,
-                                                               const PremultipliedRgba<F>& objects) const {
+                                                               const SeaPoint<F>& point, SkyReflection<F>& kept) const {
     // In deviations of slope: reflect_sky's lowest ray and its blur reach no further below the mean one than this.
     constexpr float kCone = 4.5f;
-    if (!any(point.horizon.tangent > 0.0f)) return {physical.sky, 0.0f, {}, objects};
+    if (!any(point.horizon.tangent > 0.0f)) return {physical.sky, 0.0f, {}, kept};
     const Covariance<F>& roughness = point.gradients.roughness;
     const F sine = reflect(ray.direction * -1.0f, normal_of(point.slope)).y;
     const F lowest = sine - kCone * rough_sqrt(max(roughness.xx + roughness.zz, 0.0f));
     const F horizon = select(lowest < point.horizon.tangent, point.horizon.tangent, F(0.0f));
-    return {physical.sky, horizon, any(horizon > 0.0f) ? reflected_land(ground, ray, point, sine) : Vec3<F>{}, objects};
+    return {physical.sky, horizon, any(horizon > 0.0f) ? reflected_land(ground, ray, point, sine) : Vec3<F>{}, kept};
   }
 
   // The radiance of the land where the mean reflected ray meets it, found by bisection.

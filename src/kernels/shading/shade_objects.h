@@ -25,7 +25,7 @@ struct ShadeObjects {
   float eye_depth;  // m
   int first_sample;
   const float* occlusion;  // the sky's visibility, at each pixel of the layer's rectangle
-  Film behind;  // the background layer, of this sample alone; it may be the film itself
+  Film behind;             // the background layer, of this sample alone; it may be the film itself
   Film film;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
@@ -70,8 +70,8 @@ struct ShadeObjects {
  private:
   // The shadow ray takes a point of the sun's rim, on a spiral that is rotated per pixel.
   template <class F>
-  [[nodiscard]] KERNEL_FN F sun_visibility_at(const PixelRay<F>& ray, const ObjectSurface<F>& surface, const Vec3<F>& origin,
-                                              MaskOf<F> is_wanted, int sample) const {
+  [[nodiscard]] KERNEL_FN F sun_visibility_at(const PixelRay<F>& ray, const ObjectSurface<F>& surface,
+                                              const Vec3<F>& origin, MaskOf<F> is_wanted, int sample) const {
     constexpr float kTurnPerSample = 0.25f, kTurnPerFour = 0.155f;  // turns; taste
     // The R2 sequence (Roberts 2018).
     const F dither = fraction(dot(ray.film, Vec2f{0.7548777f, 0.5698403f}) * sea.view.projection.scale);
@@ -86,7 +86,7 @@ struct ShadeObjects {
   template <class F>
   [[nodiscard]] KERNEL_FN Vec2<F> mirrored_sea_slope(const PixelRay<F>& ray, const ObjectSample<F>& seen,
                                                      const ObjectSurface<F>& surface, F width) const {
-    constexpr float kGlossy = 0.3f, kMatt = 0.45f;  // of roughness; taste
+    constexpr float kGlossy = 0.3f, kMatt = 0.45f;               // of roughness; taste
     constexpr float kLeastDescent = 0.01f, kLeastHeight = 0.1f;  // the second in metres
     const Vec3<F> reflected = reflect(ray.direction * -1.0f, surface.normal);
     const F gloss = select(seen.is_shown && reflected.y < 0.0f, smoothstep(kMatt, kGlossy, surface.roughness), F(0.0f));
@@ -101,12 +101,14 @@ struct ShadeObjects {
   [[nodiscard]] KERNEL_FN PremultipliedRgba<F> shade(const PixelRay<F>& ray, const ObjectSample<F>& seen, int sample,
                                                      F sky_visibility) const {
     const F width = layer.sample_width(sea.view, seen.depth);
-    const ObjectSurface<F> surface = layer.instances.surface<true>(seen.point, ray.direction, width);
+    ObjectSurface<F> surface = layer.instances.surface<true>(seen.point, ray.direction, width);
     const MaskOf<F> is_there = seen.is_shown && surface.coverage > 0.0f;
     if (!any(is_there)) return {};
+    const Vec3<F> origin = ray_origin_on(surface, seen.position, width);
+    if (any(surface.wetness > 0.0f))
+      surface.wet_by(select(is_within_hull(layer.instances, origin), F(0.0f), surface.wetness));
     const F unshadowed = physical.cloud_shadow(horizontal(seen.position));
-    const F sun_visibility =
-        unshadowed * sun_visibility_at(ray, surface, ray_origin_on(surface, seen.position, width), is_there, sample);
+    const F sun_visibility = unshadowed * sun_visibility_at(ray, surface, origin, is_there, sample);
     // The occlusion is that of the first solid surface, and not of any glass before it.
     constexpr float kLeastSky = 0.1f;  // taste
     const F sky = select(surface.opacity < 0.5f, F(1.0f), mix(kLeastSky, 1.0f, sky_visibility));
@@ -114,13 +116,14 @@ struct ShadeObjects {
     const PremultipliedRgba<F> lit = object_in_air(physical, surface, ray.direction, {sun_visibility, sky, unshadowed},
                                                    mirrored_sea_slope(ray, seen, surface, width));
     const Vec3<F> in_air =
-        physical.aerial_perspective(lit.radiance * reciprocal(max(lit.cover, 1e-6f)), ray.direction, distance) * lit.cover;
+        physical.aerial_perspective(lit.radiance * reciprocal(max(lit.cover, 1e-6f)), ray.direction, distance) *
+        lit.cover;
     const MaskOf<F> is_wet = layer.is_wet(ray, seen);
     if (!any(is_wet)) return {in_air, lit.cover};
     const Vec3<F> inscattered = (optics.diffuse_inscatter(ray.direction) + optics.sun_inscatter(ray.direction)) *
                                 optics.inscatter_length(F(eye_depth), ray.direction.y, distance);
-    const Vec3<F> in_water =
-        object_in_water(optics, surface, max(-seen.position.y, 0.0f), sun_visibility) * exp(optics.extinction * -distance);
+    const Vec3<F> in_water = object_in_water(optics, surface, max(-seen.position.y, 0.0f), sun_visibility) *
+                             exp(optics.extinction * -distance);
     return {select(is_wet, (in_water + inscattered) * lit.cover, in_air), lit.cover};
   }
 };

@@ -62,7 +62,11 @@ struct ShadePixels {
     Vec3<F> radiance{};
     F inverse_depth = 0.0f;
     if (const MaskOf<F> shows_sea = ray.hits_sea_from_above(); any(shows_sea)) {
-      radiance = select(shows_sea, model.sea(sea, ray, point, foam), radiance);
+      if constexpr (requires { model.reflections; }) {
+        radiance = select(shows_sea, model.sea(sea, ray, point, foam, at), radiance);
+      } else {
+        radiance = select(shows_sea, model.sea(sea, ray, point, foam), radiance);
+      }
       inverse_depth = select(shows_sea, inverse_depth_of(point.depth), inverse_depth);
     }
     if (!film.has_alpha && any(ray.id == kSkyId))

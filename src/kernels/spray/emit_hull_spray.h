@@ -112,7 +112,7 @@ struct EmitHullSpray {
         select(is_astern, mix(kSternUp, kSternEdgeUp, along) * (kUpWhenDisplacing + (1 - kUpWhenDisplacing) * planing),
                F(kSideUp - kFlattening * planing));
     // A wedge that enters water throws a jet several times as fast (Wagner 1932). Taste: its gain, bound and shape.
-    constexpr float kJetGain = 3.5f, kMostJet = 1.5f, kJetOut = 0.45f, kJetForward = 0.55f, kJetScatter = 0.06f;
+    constexpr float kJetGain = 4.5f, kMostJet = 2.2f, kJetOut = 0.7f, kJetForward = 1.3f, kJetScatter = 0.06f;
     const F jet = select(is_astern, F(0.0f), min(kJetGain * hull.slam, kMostJet * beam_speed) * (1.0f - 0.5f * along)) *
                   (kWeakest + kPerFinger * finger) * random.between(0.3f, 1.0f);
     const F carried = forward + kJetForward * jet * reciprocal(jet + thrown) * (1.0f - forward);
@@ -132,7 +132,8 @@ struct EmitHullSpray {
     const float speed = sqrt(dot(hull.velocity, hull.velocity));
     const float wetness = smoothstep(kLeastSpraySpeed, kWetSpeed, speed + hull.slam);
     const float mistiness = smoothstep(kMistStart, kMistFull, speed + kPerSlam * hull.slam);
-    const float area = (speed + kPerSlam * hull.slam) * births.step * hull.beam / hull.count;  // of the water that each parcel stands for
+    const float area = (speed + kPerSlam * hull.slam) * births.step * hull.beam /
+                       hull.count;  // of the water that each parcel stands for
     // Taste. Radii are in the root of that area, and the stretch is in radii at the hull's speed.
     constexpr ByPart kMostSpeed{1.0f, 1.2f, 1.45f}, kTerminalSpeed{12, 4.2f, 8}, kRadius{1.9f, 1.9f, 0.08f};
     constexpr ByPart kGrowth{2.7f, 4.0f, 0}, kStretch{4, 4, 0}, kDensity{0.85f, 2.5f, 0.07f};
