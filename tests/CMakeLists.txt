@@ -19,9 +19,9 @@ function(add_test_program name)
   gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
-add_library(test_support STATIC support/meshes.cpp support/scenes.cpp)
+add_library(test_support STATIC support/gltf.cpp support/meshes.cpp support/scenes.cpp)
 compile_by_folder(test_support)
-target_link_libraries(test_support PUBLIC spindrift_program)
+target_link_libraries(test_support PUBLIC spindrift_program PRIVATE spindrift_core_settings)
 target_compile_options(test_support INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 target_compile_definitions(test_support INTERFACE SPINDRIFT_SOURCE="${PROJECT_SOURCE_DIR}"
                            SPINDRIFT_PROGRAM="$<TARGET_FILE:spindrift>" SPINDRIFT_HAS_STANDIN=$<BOOL:${SPINDRIFT_HAS_CUDA}>)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/frame/camera.h"
+#include "host/frame/kinematics.h"
 #include "host/frame/pass_report.h"
 #include "host/io/exr.h"
 #include "host/io/json.h"
@@ -65,11 +66,12 @@ Json objects_json(const SceneDescription& scene, const PassReport& report) {
   for (const ObjectPose& pose : report.poses) {
     const SceneObject& object = scene.objects[objects.size()];
     objects.push_back(with_kinematics({{"name", object.name},
-                       {"id", kFirstObjectNumber + objects.size()},
-                       {"category", object.category},
-                       {"position", {pose.origin.x, pose.origin.y, pose.origin.z}},
-                       {"heading", pose.heading},
-                       {"object_to_world", matrix_json(pose.to_world())}}, report.kinematics.objects.at(objects.size())));
+                                       {"id", kFirstObjectNumber + objects.size()},
+                                       {"category", object.category},
+                                       {"position", {pose.origin.x, pose.origin.y, pose.origin.z}},
+                                       {"heading", pose.heading},
+                                       {"object_to_world", matrix_json(pose.to_world())}},
+                                      report.kinematics.objects.at(objects.size())));
   }
   return objects;
 }

@@ -17,6 +17,7 @@
 #include "host/io/image.h"
 #include "host/render/pass_renderer.h"
 #include "host/world/world.h"
+#include "kernels/device/cpu/cpu_device.h"
 #include "kernels/device/device.h"
 
 namespace spindrift {

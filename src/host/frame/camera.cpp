@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "host/base/angles.h"
+#include "host/base/rotations.h"
 #include "host/coast/coast.h"
 #include "host/frame/pass.h"
 #include "host/scene/scene.h"
@@ -18,7 +19,6 @@
 #include "host/simulation/surface_query.h"
 #include "host/world/ocean.h"
 #include "host/world/water.h"
-#include "host/world/world.h"
 #include "kernels/film/circle_of_confusion.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
@@ -44,7 +44,9 @@ CameraPose pose_at(const CameraSettings& settings, const Instant& instant, const
   double heading = settings.heading.at(instant);
   double pitch = settings.pitch.at(instant);
   if (settings.look_at || mount.target) {
-    const Vec3d aim = (mount.target ? rotated(mount.rotation.inverse(), *mount.target - mount.offset) : settings.look_at->at(instant)) - eye;
+    const Vec3d aim = (mount.target ? rotated(mount.rotation.inverse(), *mount.target - mount.offset)
+                                    : settings.look_at->at(instant)) -
+                      eye;
     const double flat = std::hypot(aim.x, aim.z);
     heading = flat > 0 ? bearing_along(horizontal(aim)) : 0;
     pitch = degrees(std::atan2(aim.y, flat));
@@ -157,8 +159,8 @@ ThinLens thin_lens(const SceneDescription& scene, const Pass& pass, const Viewpo
   const auto depth_of = [&](const Vec3d& point) { return dot(point - pose.eye, pose.ahead); };
   const double focus = camera.focus                    ? camera.focus->at(pass.instant)
                        : mount.subject                 ? depth_of(*mount.subject)
-                       : mount.target ? depth_of(*mount.target)
-: camera.look_at ? depth_of(mount.to_world(camera.look_at->at(pass.instant)))
+                       : mount.target                  ? depth_of(*mount.target)
+                       : camera.look_at                ? depth_of(mount.to_world(camera.look_at->at(pass.instant)))
                        : pose.eye.y * pose.ahead.y < 0 ? -pose.eye.y / pose.ahead.y
                                                        : INFINITY;
   const double focal_length = focal_length_of(scene, pass);
@@ -180,10 +182,14 @@ Viewpoint viewpoint_of(const SceneDescription& scene, const Pass& pass, const Ca
   const CameraPose pose = pose_at(camera, pass.instant, mount);
   const Vec2d shift{camera.shift[0].at(pass.instant), camera.shift[1].at(pass.instant)};
   return {
-      mount.to_world(pose.eye), rotated(mount.rotation, pose.right), rotated(mount.rotation, pose.down), rotated(mount.rotation, pose.ahead),
+      mount.to_world(pose.eye),
+      rotated(mount.rotation, pose.right),
+      rotated(mount.rotation, pose.down),
+      rotated(mount.rotation, pose.ahead),
       camera.lens == CameraSettings::Lens::kOrthographic ? ProjectionType::kOrthographic : ProjectionType::kPerspective,
       pixel_scale(camera, scene.output, pass.instant),
-      Vec2d{0.5 * scene.output.width, 0.5 * scene.output.height} + shift * scene.output.width, mount.rotation};
+      Vec2d{0.5 * scene.output.width, 0.5 * scene.output.height} + shift * scene.output.width,
+      mount.rotation};
 }
 
 Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pass& pass, const CameraMount& mount) {
@@ -224,7 +230,8 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
           sight,
           bounds,
           {static_cast<float>(lens.aperture_radius * pass.lens_radius * pose.scale),
-           static_cast<float>(lens.inverse_focus), max_blur_radius(scene.output.width)}, dry_object};
+           static_cast<float>(lens.inverse_focus), max_blur_radius(scene.output.width)},
+          dry_object};
 }
 
 }  // namespace spindrift

@@ -9,7 +9,6 @@
 #include "host/scene/scene.h"
 #include "host/simulation/surface_query.h"
 #include "host/world/ocean.h"
-#include "host/world/world.h"
 #include "kernels/film/circle_of_confusion.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
@@ -20,11 +19,11 @@
 namespace spindrift {
 
 struct CameraMount {
-  Vec3d offset = {};                     // of the object or the surface that it follows
-  Imath::Quatd rotation = {};  // of the hull that it is mounted on
-  std::optional<WaterLevel> level = {};  // if the water is near
-  std::optional<Vec3d> subject = {};     // the origin of the object that it focuses on
-  std::optional<Vec3d> target = {};      // the origin of the object that it looks at
+  Vec3d offset = {};                         // of the object or the surface that it follows
+  Imath::Quatd rotation = {};                // of the hull that it is mounted on
+  std::optional<WaterLevel> level = {};      // if the water is near
+  std::optional<Vec3d> subject = {};         // the origin of the object that it focuses on
+  std::optional<Vec3d> target = {};          // the origin of the object that it looks at
   std::optional<int> enclosing_object = {};  // which keeps that water from it
 
   // From the frame in which the camera's keys are given.
@@ -55,7 +54,7 @@ struct Camera {
   Waterline waterline;
   double sight;  // m, through the water
   DisplacementBounds water_bounds;
-  CircleOfConfusion blur;  // of this sample's part of the aperture
+  CircleOfConfusion blur;         // of this sample's part of the aperture
   std::optional<int> dry_object;  // the hull that keeps it dry, if it is near the water or under it
 };
 

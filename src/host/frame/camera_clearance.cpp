@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/base/rotations.h"
 #include "host/coast/coast.h"
 #include "host/coast/terrain.h"
 #include "host/frame/camera.h"

@@ -4,9 +4,11 @@
 #include <optional>
 #include <vector>
 
+#include "host/base/rotations.h"
 #include "host/coast/coast.h"
 #include "host/frame/camera.h"
 #include "host/frame/pass.h"
+#include "host/io/model.h"
 #include "host/objects/floating.h"
 #include "host/scene/scene.h"
 #include "host/simulation/surface_query.h"
@@ -22,7 +24,8 @@ std::optional<WaterLevel> level_near(const World& world, const Pass& pass, const
   const CameraSettings& camera = pass.camera_in(world.scene);
   constexpr double kNearby = 30;  // m round the camera, in which the deepest water counts
   // In metres: one for the camera's housing, and the most that its aperture's radius can be.
-  const double clearance = 1 + (camera.f_stop ? focal_length_of(world.scene, pass) / camera.f_stop->at(pass.instant) : 0);
+  const double clearance =
+      1 + (camera.f_stop ? focal_length_of(world.scene, pass) / camera.f_stop->at(pass.instant) : 0);
   DisplacementBounds bounds = world.ocean.displacement_bounds();
   if (const auto& coast = world.ocean.coast)
     bounds = coast->displacement_bounds_at(-coast->terrain.height_bounds(horizontal(eye), kNearby).lowest, bounds);
@@ -32,7 +35,8 @@ std::optional<WaterLevel> level_near(const World& world, const Pass& pass, const
 }
 
 // An open hull keeps the water out only while its top is above it.
-std::optional<int> enclosing_object(const World& world, const std::vector<ObjectPose>& poses, const Vec3d& eye, double level) {
+std::optional<int> enclosing_object(const World& world, const std::vector<ObjectPose>& poses, const Vec3d& eye,
+                                    double level) {
   for (int i = 0; i < std::ssize(poses); ++i) {
     const ObjectPose& pose = poses[i];
     const Model& model = *world.scene.objects[i].model;
@@ -70,7 +74,8 @@ CameraMount mount_camera(const World& world, const Pass& pass, SurfaceQuery& sur
   CameraMount mount = carry_camera(world, pass, surface);
   const Vec3d eye = mount.to_world(pass.camera_in(world.scene).position.at(pass.instant));
   if (!mount.level) mount.level = level_near(world, pass, eye, surface);
-  if (mount.level) mount.enclosing_object = enclosing_object(world, surface.poses(pass.instant), eye, mount.level->height);
+  if (mount.level)
+    mount.enclosing_object = enclosing_object(world, surface.poses(pass.instant), eye, mount.level->height);
   return mount;
 }
 

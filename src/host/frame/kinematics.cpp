@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <tuple>
 #include <vector>
 
 #include "host/frame/camera.h"
@@ -44,7 +45,8 @@ Kinematics differences(const PoseStencil& poses) {
   for (std::size_t i = 0; i < poses.size(); ++i) {
     const Vec3d moved = poses[i].position - poses[2].position;
     const double rate = kFirst[i] / (12 * kDifferenceStep);
-    sum = {sum.velocity + moved * rate, sum.angular_velocity + turn_between(poses[2].rotation, poses[i].rotation) * rate,
+    sum = {sum.velocity + moved * rate,
+           sum.angular_velocity + turn_between(poses[2].rotation, poses[i].rotation) * rate,
            sum.acceleration + moved * (kSecond[i] / (12 * square(kDifferenceStep)))};
   }
   return sum;

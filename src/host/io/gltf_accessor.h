@@ -4,8 +4,6 @@
 #include <tiny_gltf.h>
 
 #include <cstddef>
-#include <cstdint>
-#include <span>
 
 #include "kernels/math/vector.h"
 
@@ -19,7 +17,9 @@ class GltfAccessor {
   [[nodiscard]] std::size_t count() const { return accessor_.count; }
   [[nodiscard]] int component_count() const { return component_count_; }
 
-  [[nodiscard]] double value(std::size_t item, int component = 0) const { return read(item, component, accessor_.normalized); }
+  [[nodiscard]] double value(std::size_t item, int component = 0) const {
+    return read(item, component, accessor_.normalized);
+  }
   // For colours and weights, whose integers are always normalised.
   [[nodiscard]] double share(std::size_t item, int component) const { return read(item, component, true); }
   [[nodiscard]] Vec3d triple(std::size_t item) const { return {value(item, 0), value(item, 1), value(item, 2)}; }

@@ -10,14 +10,16 @@
 #include <filesystem>
 #include <limits>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "host/base/errors.h"
-#include "host/io/model_textures.h"
 #include "host/io/files.h"
+#include "host/io/model_textures.h"
 
 namespace spindrift {
 namespace {
@@ -48,7 +50,8 @@ std::string json_for_tinygltf(std::string_view text) try {
   }
   for (Document& mesh : document["meshes"]) {
     for (Document& primitive : mesh["primitives"]) {
-      if (primitive.contains(Document::json_pointer("/extensions/KHR_draco_mesh_compression"))) primitive.erase("indices");
+      if (primitive.contains(Document::json_pointer("/extensions/KHR_draco_mesh_compression")))
+        primitive.erase("indices");
     }
   }
   return document.dump();
@@ -69,7 +72,8 @@ std::string glb_for_tinygltf(std::string_view bytes) {
   if (word_at(kFileLength) > bytes.size()) throw InputError("it is cut off");
   bytes = bytes.substr(0, word_at(kFileLength));
   const std::size_t json_end = kJsonStart + word_at(kJsonLength);
-  if (json_end > bytes.size() || (json_end < bytes.size() && json_end + kChunkHeader + word_at(json_end) > bytes.size()))
+  if (json_end > bytes.size() ||
+      (json_end < bytes.size() && json_end + kChunkHeader + word_at(json_end) > bytes.size()))
     throw InputError("a chunk of it is cut off");
   std::string json = json_for_tinygltf(bytes.substr(kJsonStart, json_end - kJsonStart));
   json.resize((json.size() + 3) / 4 * 4, ' ');
@@ -113,8 +117,8 @@ Callbacks callbacks_for(GltfSurroundings& surroundings) {
 }
 
 // The library has not checked the range of an image in a buffer view, so that is left for bytes_of_view.
-bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/, int /*width*/,
-                  int /*height*/, const unsigned char* bytes, int size, void* /*data*/) {
+bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
+                  int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* /*data*/) {
   if (image->bufferView < 0 && size > 0) image->image.assign(bytes, bytes + size);
   return true;
 }
@@ -134,9 +138,10 @@ tinygltf::Model load_gltf(const std::filesystem::path& path, std::vector<std::fi
   std::string warning;
   bool is_read = false;
   try {
-    is_read = is_binary ? parser.LoadBinaryFromMemory(&file, &error, &warning,
-                                                      reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size())
-                        : parser.LoadASCIIFromString(&file, &error, &warning, bytes.data(), bytes.size(), "");
+    is_read = is_binary
+                  ? parser.LoadBinaryFromMemory(&file, &error, &warning,
+                                                reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size())
+                  : parser.LoadASCIIFromString(&file, &error, &warning, bytes.data(), bytes.size(), "");
   } catch (const std::out_of_range&) {
     error = "a buffer is empty";
   }

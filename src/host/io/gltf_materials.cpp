@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
@@ -38,8 +36,9 @@ struct TextureUse {
 TextureUse texture_use(int index, int set, const GltfExtension& transform) {
   const Vec3d offset = transform["offset"].triple(0);
   const Vec3d scale = transform["scale"].triple(1);
-  return {index,
-          {transform["texCoord"].integer(set), {offset.x, offset.y}, {scale.x, scale.y}, transform["rotation"].number(0)}};
+  return {
+      index,
+      {transform["texCoord"].integer(set), {offset.x, offset.y}, {scale.x, scale.y}, transform["rotation"].number(0)}};
 }
 
 template <class Info>
@@ -61,7 +60,8 @@ struct MetallicColour {
 };
 
 // A metallic m and a base colour c give a diffuse colour of (1 - F0) (1 - m) c, and a specular one of F0 (1 - m) + m c.
-// In luminance, that is a quadratic in m. The diffuse colour of the extension is scaled by 1 less the specular's maximum.
+// In luminance, that is a quadratic in m. The diffuse colour of the extension is scaled by 1 less the specular's
+// maximum.
 MetallicColour from_diffuse_and_specular(Vec3f diffuse, const Vec3f& specular) {
   constexpr float kF0 = 0.04f;
   const float shine = luminance(specular);
@@ -84,7 +84,8 @@ class MaterialReader {
     Vec3d colour = glossy ? glossy["diffuseFactor"].triple(1) : first_three(pbr.baseColorFactor);
     material_.colour_map =
         map(glossy ? texture_use(glossy["diffuseTexture"]) : texture_use(pbr.baseColorTexture), "colour");
-    set_alpha(source, static_cast<float>(glossy ? glossy["diffuseFactor"].at(3).number(1) : pbr.baseColorFactor.back()));
+    set_alpha(source,
+              static_cast<float>(glossy ? glossy["diffuseFactor"].at(3).number(1) : pbr.baseColorFactor.back()));
     if (glossy) {
       colour = convert<double>(set_from_specular_glossiness(glossy, convert<float>(colour)));
     } else {
@@ -180,8 +181,8 @@ class MaterialReader {
       return converted.colour;
     }
     auto& maps = converted_[{material_.colour_map, shine,
-                             fmt::format("{} {} {} {} {} {} {}", diffuse.x, diffuse.y, diffuse.z, specular.x, specular.y,
-                                         specular.z, glossiness)}];
+                             fmt::format("{} {} {} {} {} {} {}", diffuse.x, diffuse.y, diffuse.z, specular.x,
+                                         specular.y, specular.z, glossiness)}];
     if (!maps.first) maps = convert_texels(shine, diffuse, specular, glossiness);
     std::tie(material_.colour_map, material_.metallic_roughness_map) = maps;
     material_.metallic = material_.roughness = 1;
@@ -202,10 +203,12 @@ class MaterialReader {
     Image packed(model.width, model.height);
     const auto byte = [](float level) { return round_to_int(255 * saturate(level)); };
     for (int i = 0; i < model.width * model.height; ++i) {
-      const auto [colour, metallic] = from_diffuse_and_specular(colours.linear(i) * diffuse, shines.linear(i) * specular);
+      const auto [colour, metallic] =
+          from_diffuse_and_specular(colours.linear(i) * diffuse, shines.linear(i) * specular);
       const float gloss = shines.channels == 4 ? to_float(row_of(shines.pixels.data(), i, 4)[3]) / 255 : 1;
-      store_rgb({i, 0, 1}, base.pixels.data(),
-                byte(linear_to_srgb(colour.x)) | byte(linear_to_srgb(colour.y)) << 8 | byte(linear_to_srgb(colour.z)) << 16);
+      store_rgb(
+          {i, 0, 1}, base.pixels.data(),
+          byte(linear_to_srgb(colour.x)) | byte(linear_to_srgb(colour.y)) << 8 | byte(linear_to_srgb(colour.z)) << 16);
       store_rgb({i, 0, 1}, packed.pixels.data(), byte(1 - gloss * glossiness) << 8 | byte(metallic) << 16);
     }
     return {textures_.keep(std::move(base)), textures_.keep(std::move(packed))};

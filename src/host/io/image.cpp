@@ -6,6 +6,7 @@
 #include <webp/decode.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -21,6 +22,7 @@
 #include "host/base/out_of_memory.h"
 #include "host/io/files.h"
 #include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {
@@ -28,7 +30,8 @@ namespace {
 // An image file whose header has been checked.
 class ImageFile {
  public:
-  explicit ImageFile(const std::filesystem::path& path) : ImageFile(read_file(path, std::numeric_limits<int>::max()), path) {}
+  explicit ImageFile(const std::filesystem::path& path)
+      : ImageFile(read_file(path, std::numeric_limits<int>::max()), path) {}
 
   ImageFile(std::string contents, std::filesystem::path name) : path_(std::move(name)), file_(std::move(contents)) {
     noticing_failed_allocations([&] {

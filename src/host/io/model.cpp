@@ -1,6 +1,7 @@
 #include "host/io/model.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <isa-l/crc64.h>
 
 #include <array>

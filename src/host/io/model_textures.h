@@ -11,7 +11,6 @@
 #include <string_view>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include "host/io/image.h"
 #include "host/io/model.h"
@@ -36,8 +35,8 @@ class ModelTextures {
   // `contents` is called only for a name that is new.
   Picture named(const std::string& name, const std::function<std::string()>& contents);
 
-  // A map for Material::coverage_map: a picture's alpha, or its green if `or_grey` and it has none. Levels from `cutoff`
-  // up become 1, and the rest 0. It is null if it would cut nothing out.
+  // A map for Material::coverage_map: a picture's alpha, or its green if `or_grey` and it has none. Levels from
+  // `cutoff` up become 1, and the rest 0. It is null if it would cut nothing out.
   Picture coverage(const Picture& picture, bool or_grey, std::optional<float> cutoff = {});
 
   // Packs grey maps, either of which may be null, as Material::metallic_roughness_map.

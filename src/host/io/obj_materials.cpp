@@ -1,6 +1,7 @@
 #include "host/io/obj_materials.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
@@ -84,7 +85,8 @@ std::string plain_mtl(std::string_view text, Model& model) {
 // A bump map holds heights, but Blender writes normal maps under that name. Those are blue.
 bool looks_like_normals(const Image& picture) {
   double excess = 0;
-  for (std::size_t i = 0; i < picture.pixels.size(); i += picture.channels) excess += picture.pixels[i + 2] - picture.pixels[i];
+  for (std::size_t i = 0; i < picture.pixels.size(); i += picture.channels)
+    excess += picture.pixels[i + 2] - picture.pixels[i];
   constexpr double kLeastExcess = 50;  // of 127 for a flat normal; taste
   return excess > kLeastExcess * picture.width * picture.height;
 }
@@ -188,7 +190,8 @@ void ObjMaterials::add_library(const std::filesystem::path& path, const std::fil
   tinyobj::LoadMtl(&numbers, &sources, &text, &warning, &error);
   // A texture is named from the library's folder, but some exporters name it from the mesh's.
   const auto load = [&](const std::string& name) {
-    const bool is_by_library = !name.empty() && is_on_disk(find_referenced_file(path.parent_path(), without_quotes(name)));
+    const bool is_by_library =
+        !name.empty() && is_on_disk(find_referenced_file(path.parent_path(), without_quotes(name)));
     return textures_.file(is_by_library ? path.parent_path() : mesh_folder, without_quotes(name));
   };
   for (const tinyobj::material_t& source : sources) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,8 +32,8 @@ void check_extensions(const tinygltf::Model& file, Model& model) {
   for (const auto* names : {&file.extensionsUsed, &file.extensionsRequired}) {
     for (const std::string& name : *names) {
       if (std::ranges::count(kRead, name) > 0) continue;
-      const bool spares_geometry =
-          name.starts_with("KHR_materials") || name == "KHR_lights_punctual" || name.find("_texture_") != std::string::npos;
+      const bool spares_geometry = name.starts_with("KHR_materials") || name == "KHR_lights_punctual" ||
+                                   name.find("_texture_") != std::string::npos;
       if (names == &file.extensionsRequired && !spares_geometry)
         throw InputError("it needs the extension {:.60}; export it without", name);
       model.ignored.insert(fmt::format("extension {:.60}", name));
@@ -41,7 +42,8 @@ void check_extensions(const tinygltf::Model& file, Model& model) {
 }
 
 // For row vectors. An empty part changes nothing.
-Imath::M44d scale_turn_and_move(const std::vector<double>& s, const std::vector<double>& q, const std::vector<double>& t) {
+Imath::M44d scale_turn_and_move(const std::vector<double>& s, const std::vector<double>& q,
+                                const std::vector<double>& t) {
   Imath::M44d matrix;
   if (s.size() == 3) matrix.setScale(Imath::V3d(s[0], s[1], s[2]));
   if (q.size() == 4) matrix *= Imath::Quatd(q[3], q[0], q[1], q[2]).normalized().toMatrix44();

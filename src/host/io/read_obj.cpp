@@ -7,23 +7,19 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <numeric>
 #include <sstream>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "host/base/errors.h"
 #include "host/io/ear_clipping.h"
-#include "host/io/files.h"
 #include "host/io/image.h"
 #include "host/io/model.h"
 #include "host/io/obj_materials.h"
 #include "host/io/text.h"
-#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 

@@ -1,6 +1,7 @@
 #include "host/io/waterplanes.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "kernels/math/functions.h"

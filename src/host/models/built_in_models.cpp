@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "host/io/image.h"
+#include "host/io/material.h"
 #include "host/io/model.h"
 #include "host/models/model_builder.h"
 #include "kernels/math/functions.h"

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/io/material.h"
 #include "host/io/model.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"

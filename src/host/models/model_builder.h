@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/io/material.h"
 #include "host/io/model.h"
 #include "kernels/math/vector.h"
 

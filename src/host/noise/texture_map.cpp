@@ -1,10 +1,8 @@
 #include "host/noise/texture_map.h"
 
-#include <array>
-#include <cstdint>
+#include <functional>
 #include <vector>
 
-#include "host/io/image.h"
 #include "kernels/math/lanes.h"
 #include "kernels/texture/map_array.h"
 #include "kernels/texture/mip_map.h"

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "host/base/angles.h"
 #include "host/base/rotations.h"
 #include "host/scene/scene_objects.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/sea/wave_field.h"
+#include "kernels/surface/query_water.h"
 
 namespace spindrift {
 namespace {

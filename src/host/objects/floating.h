@@ -6,6 +6,7 @@
 #include <span>
 
 #include "host/scene/scene_objects.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/surface/query_water.h"
 

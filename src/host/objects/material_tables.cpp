@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <compare>
 #include <cstddef>
-#include <cstdint>
+#include <iterator>
 #include <map>
 #include <span>
 #include <vector>
@@ -86,10 +85,12 @@ std::vector<Texel> layer_texels(const LayerSource& source, int size, int level_c
   const Image first = resized(source.images[0], !source.is_relief);
   const Image second = resized(source.images[1], false);
   const auto level = [](const Image& image, int texel, int channel, float otherwise) {
-    return image.pixels.empty() ? otherwise : to_float(row_of(image.pixels.data(), texel, image.channels)[channel]) / 255;
+    return image.pixels.empty() ? otherwise
+                                : to_float(row_of(image.pixels.data(), texel, image.channels)[channel]) / 255;
   };
   return texture_map(size, level_count, [&](int i) -> Channels<float> {
-    if (source.is_relief) return {2 * level(first, i, 0, 0.5f) - 1, 2 * level(first, i, 1, 0.5f) - 1, level(second, i, 0, 1), 0, 0};
+    if (source.is_relief)
+      return {2 * level(first, i, 0, 0.5f) - 1, 2 * level(first, i, 1, 0.5f) - 1, level(second, i, 0, 1), 0, 0};
     const Vec3f colour = first.pixels.empty() ? grey(1.0f) : first.linear(i);
     return {colour.x, colour.y, colour.z, level(second, i, 1, 1), level(second, i, 2, 1)};
   });
@@ -101,11 +102,12 @@ std::array<Quad<float>, kMaterialRecords> records_of(const Material& material, c
     return found == layers.end() ? -1 : to_float(found->second);
   };
   const auto flag = [](bool is_set) { return is_set ? 1.0f : 0.0f; };
-  return {{{material.roughness, material.metallic, material.specular, layer(kFinishRecord)},
-           {material.emission.x, material.emission.y, material.emission.z, layer(kEmissionRecord)},
-           {material.opacity, material.normal_map ? material.normal_scale : 0, flag(material.has_hard_edges),
-            layer(kReliefRecord)},
-           {static_cast<float>(material.wrap[0]), static_cast<float>(material.wrap[1]), flag(material.is_opaque()), -1}}};
+  return {
+      {{material.roughness, material.metallic, material.specular, layer(kFinishRecord)},
+       {material.emission.x, material.emission.y, material.emission.z, layer(kEmissionRecord)},
+       {material.opacity, material.normal_map ? material.normal_scale : 0, flag(material.has_hard_edges),
+        layer(kReliefRecord)},
+       {static_cast<float>(material.wrap[0]), static_cast<float>(material.wrap[1]), flag(material.is_opaque()), -1}}};
 }
 
 }  // namespace
@@ -117,7 +119,8 @@ MaterialTables::MaterialTables(std::span<const Model* const> models) {
   layout.textures = {nullptr, size, level_count, static_cast<int>(layers.size())};
   texels.resize(layers.size() * level_offset(size, level_count));
   for (const auto& [source, layer] : layers)
-    std::ranges::copy(layer_texels(source, size, level_count), row_of(texels.data(), layer, level_offset(size, level_count)));
+    std::ranges::copy(layer_texels(source, size, level_count),
+                      row_of(texels.data(), layer, level_offset(size, level_count)));
   for (const Model* model : models) {
     for (const Material& material : model->materials) {
       std::ranges::copy(records_of(material, layers), std::back_inserter(records));

@@ -4,26 +4,21 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <map>
 #include <set>
 #include <span>
-#include <utility>
 #include <vector>
 
-#include "host/io/image.h"
 #include "host/io/model.h"
-#include "host/noise/texture_map.h"
 #include "host/objects/bvh.h"
+#include "host/objects/material_tables.h"
 #include "host/scene/scene_objects.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/objects/object_layer.h"
 #include "kernels/raster/mesh.h"
-#include "kernels/texture/mip_map.h"
-#include "kernels/texture/texel.h"
 
 namespace spindrift {
 namespace {

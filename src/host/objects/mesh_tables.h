@@ -11,8 +11,6 @@
 #include "kernels/objects/instances.h"
 #include "kernels/objects/object_layer.h"
 #include "kernels/raster/mesh.h"
-#include "kernels/texture/map_array.h"
-#include "kernels/texture/texel.h"
 
 namespace spindrift {
 
@@ -34,7 +32,9 @@ struct MeshTables {
   explicit MeshTables(const std::vector<SceneObject>& objects);
 
   // Enough of them to trace the walls of one mesh on the host.
-  [[nodiscard]] Instances walls() const { return {nullptr, nullptr, nullptr, bvh_nodes.data(), triangles.data(), nullptr, {}}; }
+  [[nodiscard]] Instances walls() const {
+    return {nullptr, nullptr, nullptr, bvh_nodes.data(), triangles.data(), nullptr, {}};
+  }
 
   // An estimate, for one renderer.
   static std::size_t bytes_needed(const std::vector<SceneObject>& objects);

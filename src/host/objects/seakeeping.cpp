@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "host/base/angles.h"
-#include "host/io/model.h"
 #include "host/objects/floating.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"

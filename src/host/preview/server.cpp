@@ -21,6 +21,7 @@
 
 #include "host/base/angles.h"
 #include "host/base/errors.h"
+#include "host/base/rotations.h"
 #include "host/io/json.h"
 #include "host/io/png.h"
 #include "host/preview/panel.h"

@@ -23,6 +23,7 @@
 #include "host/render/pass_renderer.h"
 #include "host/render/stage_list.h"
 #include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
 #include "host/sea/sea.h"
 #include "host/simulation/foam_simulation.h"
 #include "host/simulation/ocean_simulation.h"
@@ -119,7 +120,8 @@ Needs needs_to_render(const SceneDescription& scene, std::size_t cascade_count, 
   if (is_gpu) add_cufft(scene, cascade_count, needs);
   // A camera that is this low may be reached by the waves of most seas.
   constexpr double kLowCamera = 3;  // m
-  const bool asks_about_water = std::ranges::any_of(scene.objects, &SceneObject::follows_surface) || scene.camera.follows_surface ||
+  const bool asks_about_water = std::ranges::any_of(scene.objects, &SceneObject::follows_surface) ||
+                                scene.camera.follows_surface ||
                                 scene.camera.position.at(scene.instant(scene.output.frames.front())).y < kLowCamera;
   const MemoryNeed waves{SurfaceQuery::bytes_needed(scene, cascade_count), kLowerResolution};
   if (asks_about_water) needs.add(&Needs::on_device, waves);
@@ -174,7 +176,8 @@ PatchCounts count_patches(const SceneDescription& scene, const Ocean& ocean, con
     for (const Pass& band :
          bands_of(scene, frames[(frames.size() - 1) * look / std::max<std::size_t>(looks - 1, 1)], options)) {
       for (const Pass& region : band.regions()) {
-        select_patches(PatchQuery(place_camera(scene, ocean, region, {.level = WaterLevel{}})), ocean.coast.get(), patches);
+        select_patches(PatchQuery(place_camera(scene, ocean, region, {.level = WaterLevel{}})), ocean.coast.get(),
+                       patches);
         most.in_a_region = std::max(most.in_a_region, patches.size());
         total += patches.size();
       }

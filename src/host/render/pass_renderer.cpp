@@ -16,6 +16,7 @@
 #include "host/frame/camera_mount.h"
 #include "host/frame/checkpoint.h"
 #include "host/frame/frame_state.h"
+#include "host/frame/kinematics.h"
 #include "host/frame/pass.h"
 #include "host/frame/pass_report.h"
 #include "host/render/stage_list.h"
@@ -24,6 +25,7 @@
 #include "host/stages/png_encoder.h"
 #include "host/world/world.h"
 #include "kernels/device/device.h"
+#include "kernels/film/output_image.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/vector.h"
 #include "spindrift/errors.h"
@@ -179,7 +181,9 @@ std::size_t most_result_bytes(const Pass& pass) {
 }
 
 PassRenderer::PassRenderer(const World& world, std::shared_ptr<Device> device, std::shared_ptr<Device> for_queries)
-: device_(std::move(device)), surface_query_(world, for_queries ? std::move(for_queries) : device_), stages_(stage_types().size()) {
+    : device_(std::move(device)),
+      surface_query_(world, for_queries ? std::move(for_queries) : device_),
+      stages_(stage_types().size()) {
   load(world);
 }
 

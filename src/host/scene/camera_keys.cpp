@@ -7,7 +7,6 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -16,8 +15,8 @@
 #include "host/base/angles.h"
 #include "host/base/errors.h"
 #include "host/io/input_cache.h"
-#include "host/scene/pose_track.h"
 #include "host/scene/keys.h"
+#include "host/scene/pose_track.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/settings.h"
@@ -51,8 +50,8 @@ int named_object(const Section& keys, std::string_view key, std::string_view oth
   const auto found = std::ranges::find(scene.objects, target, &SceneObject::name);
   if (found != scene.objects.end()) return static_cast<int>(found - scene.objects.begin());
   for (const SceneObject& object : scene.objects) names.push_back(object.name);
-  throw InputError("{} must be {}{}the name of an object, not \"{:.60}\"{}", keys.locate(key), other, other.empty() ? "" : " or ", target,
-                   suggestion(nearest_name(target, names), "\"", "\""));
+  throw InputError("{} must be {}{}the name of an object, not \"{:.60}\"{}", keys.locate(key), other,
+                   other.empty() ? "" : " or ", target, suggestion(nearest_name(target, names), "\"", "\""));
 }
 
 void set_follow_target(const Section& keys, SceneDescription& scene) {
@@ -106,7 +105,8 @@ void add_camera(const Section& keys, InputCache& files, SceneDescription& scene)
   camera.shift = {axes("shift")[0], axes("shift")[1]};
   if (keys.is_set("look_at") && std::holds_alternative<std::string>(keys.value("look_at").value())) {
     camera.watched_object = named_object(keys, "look_at", "a point", {}, scene);
-    if (camera.watched_object == camera.followed_object && camera.position.axes[0].is_constant() && camera.position.at({}) == Vec3d{})
+    if (camera.watched_object == camera.followed_object && camera.position.axes[0].is_constant() &&
+        camera.position.at({}) == Vec3d{})
       throw InputError("{} is the camera's own position", keys.locate("look_at"));
   } else if (keys.is_set("look_at")) {
     camera.look_at = keys.vector_track("look_at");

@@ -1,6 +1,7 @@
 #include "host/scene/hull_warnings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -10,6 +10,7 @@
 #include "host/models/built_in_models.h"
 #include "host/scene/frame_list.h"
 #include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
 #include "host/scene/seabed_keys.h"
 #include "host/scene/settings.h"
 #include "host/scene/track.h"

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <filesystem>
@@ -10,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "host/base/errors.h"
@@ -21,7 +21,6 @@
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/settings.h"
-#include "kernels/math/vector.h"
 
 namespace spindrift {
 namespace {

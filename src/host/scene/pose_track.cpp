@@ -8,14 +8,19 @@
 #include <cstddef>
 #include <cstdlib>
 #include <filesystem>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "host/base/angles.h"
 #include "host/base/errors.h"
+#include "host/io/input_cache.h"
 #include "host/io/text.h"
 #include "host/io/text_table.h"
+#include "host/scene/scene.h"
+#include "host/scene/settings.h"
 #include "host/scene/track.h"
 #include "kernels/math/vector.h"
 
@@ -90,16 +95,17 @@ PoseTrack read_pose_track(const std::filesystem::path& path, const std::string& 
   const std::vector<Imath::Quatd> rotations = chan_rotations(rows, order);
   const auto component = [&](int which) { return column([&](std::size_t i) { return rotations[i][which]; }); };
   PoseTrack track{{{axis(&Vec3d::x), axis(&Vec3d::y), axis(&Vec3d::z)}},
-                    {{component(0), component(1), component(2), component(3)}},
-                    {},
-                    std::ranges::any_of(rows, [](const ChanRow& row) { return std::abs(row.angles[2]) > 1e-3; })};
+                  {{component(0), component(1), component(2), component(3)}},
+                  {},
+                  std::ranges::any_of(rows, [](const ChanRow& row) { return std::abs(row.angles[2]) > 1e-3; })};
   if (rows.front().vertical_fov > 0) track.vertical_fov = column([&](std::size_t i) { return rows[i].vertical_fov; });
   return track;
 }
 
 }  // namespace
 
-std::shared_ptr<const PoseTrack> load_pose_track(const Section& keys, std::string_view table, InputCache& files, SceneDescription& scene) {
+std::shared_ptr<const PoseTrack> load_pose_track(const Section& keys, std::string_view table, InputCache& files,
+                                                 SceneDescription& scene) {
   const std::string order = keys.text("rotation_order");
   const auto read = [&](const std::filesystem::path& path) { return read_pose_track(path, order); };
   auto track = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read, order); });

@@ -3,9 +3,9 @@
 
 #include <array>
 #include <cstddef>
-#include <filesystem>
+#include <memory>
 #include <optional>
-#include <string>
+#include <string_view>
 
 #include "host/io/input_cache.h"
 #include "host/scene/scene.h"
@@ -26,6 +26,7 @@ struct PoseTrack {
 
 // Reads the file that a table's `file` names, in its `rotation_order`, and adds it to the scene's fingerprint and
 // warnings. Throws InputError.
-std::shared_ptr<const PoseTrack> load_pose_track(const Section& keys, std::string_view table, InputCache& files, SceneDescription& scene);
+std::shared_ptr<const PoseTrack> load_pose_track(const Section& keys, std::string_view table, InputCache& files,
+                                                 SceneDescription& scene);
 
 }  // namespace spindrift

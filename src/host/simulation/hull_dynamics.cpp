@@ -12,7 +12,6 @@
 #include "host/objects/seakeeping.h"
 #include "host/sea/cascade.h"
 #include "host/sea/dispersion.h"
-#include "host/sea/sea.h"
 #include "host/world/ocean.h"
 #include "kernels/coast/shore_waves.h"
 #include "kernels/math/functions.h"
@@ -83,7 +82,8 @@ HullResponse<double> in_doubles(const HullResponse<float>& response) {
 }
 
 // As linear waves, whose sum is limited by the depth.
-HullResponse<double> response_to_shore_waves(const HullOscillators& hull, const CoastField& coast, float depth, float gain) {
+HullResponse<double> response_to_shore_waves(const HullOscillators& hull, const CoastField& coast, float depth,
+                                             float gain) {
   const float handover = coast.handover(depth);
   if (handover == 0) return {};
   std::vector<PassingWave<float>> waves;
@@ -140,15 +140,17 @@ std::vector<HullResponse<double>> HullDynamics::responses(std::span<const Dynami
     if (field.coast.is_on) sum = response_to_shore_waves(hull, field.coast, surf.depth, mask);
     for (int w = 0; w < field.gerstner_count; ++w) {
       const GerstnerWave& wave = field.gerstner_waves[w];
-      sum = sum + in_doubles(hull.response_to(PassingWave<float>{
-                      sine_phasor(wave.amplitude * mask * field.gerstner_gain(w, surf), wave.phase),
-                      wave.direction * (2 * kPi * wave.waves_per_metre), static_cast<float>(kTurn / sea_->trochoids[w].period),
-                      wave.horizontal_amplitude / max(wave.amplitude, 1e-9f)}));
+      sum = sum + in_doubles(hull.response_to(
+                      PassingWave<float>{sine_phasor(wave.amplitude * mask * field.gerstner_gain(w, surf), wave.phase),
+                                         wave.direction * (2 * kPi * wave.waves_per_metre),
+                                         static_cast<float>(kTurn / sea_->trochoids[w].period),
+                                         wave.horizontal_amplitude / max(wave.amplitude, 1e-9f)}));
     }
     for (int c = 0; c < field.maps.cascade_count; ++c) {
       const Cascade& cascade = sea_->cascades[c];
       const std::vector<double>& runs = cascades_[c].wave_numbers;
-      const auto run_count = static_cast<int>(std::ranges::upper_bound(runs, hulls[i].highest_wave_number()) - runs.begin());
+      const auto run_count =
+          static_cast<int>(std::ranges::upper_bound(runs, hulls[i].highest_wave_number()) - runs.begin());
       const TileCopies<float> copies = field.placements[c].copies(Vec2f{});
       const float gain = mask * field.cascade_gain(c, surf);
       sum.shift.y += square(gain) * cascade.mean_rise;

@@ -6,13 +6,15 @@
 #include <vector>
 
 #include "host/objects/seakeeping.h"
+#include "host/sea/cascade.h"
+#include "host/sea/sea.h"
 #include "host/simulation/wave_simulation.h"
 #include "host/world/ocean.h"
-#include "kernels/device/buffer.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
 #include "kernels/objects/hull_response.h"
+#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 

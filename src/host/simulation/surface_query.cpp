@@ -12,6 +12,7 @@
 
 #include "host/coast/coast.h"
 #include "host/objects/floating.h"
+#include "host/objects/seakeeping.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
@@ -21,10 +22,13 @@
 #include "host/world/ocean.h"
 #include "host/world/world.h"
 #include "kernels/math/fft_layout.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/objects/hull_response.h"
 #include "kernels/sea/wave_field.h"
+#include "kernels/surface/query_water.h"
+#include "kernels/wakes/wake_field.h"
 #include "kernels/waves/evolve_spectrum.h"
-#include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
 
@@ -44,7 +48,8 @@ void SurfaceQuery::load(const World& world) {
 
 const Ocean& SurfaceQuery::coarse_ocean() {
   if (ocean_.sea->resolution <= kResolution) return ocean_;
-  if (!coarse_) coarse_ = tbb::this_task_arena::isolate([&] { return make_coarse_ocean(world_->scene, kResolution, nullptr); });
+  if (!coarse_)
+    coarse_ = tbb::this_task_arena::isolate([&] { return make_coarse_ocean(world_->scene, kResolution, nullptr); });
   return *coarse_;
 }
 
@@ -97,8 +102,9 @@ void SurfaceQuery::pose_surface_floats(const Instant& instant, std::vector<Objec
     const std::vector<Quad<float>> offsets = results_.read();
     for (std::size_t k = 0; k < outlines.size(); ++k) {
       const int i = outlines[k].object;
-      poses[i] = pose_in_water(scene.objects[i], rest_poses[i],
-                               surface_motion(rest_poses[i], std::span(offsets).subspan(k * kPlaneSamples), scene.sea.gravity));
+      poses[i] = pose_in_water(
+          scene.objects[i], rest_poses[i],
+          surface_motion(rest_poses[i], std::span(offsets).subspan(k * kPlaneSamples), scene.sea.gravity));
     }
   }
 }

@@ -1,6 +1,7 @@
 // The water at the camera, and the poses that it gives to objects.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -9,8 +10,8 @@
 #include <vector>
 
 #include "host/objects/floating.h"
+#include "host/objects/seakeeping.h"
 #include "host/scene/scene.h"
-#include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
 #include "host/simulation/hull_dynamics.h"
 #include "host/simulation/wake_simulation.h"
@@ -22,6 +23,7 @@
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/objects/hull_response.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/surface/query_water.h"
 

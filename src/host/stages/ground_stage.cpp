@@ -6,6 +6,7 @@
 #include "host/coast/coast.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
+#include "host/io/image.h"
 #include "host/noise/noise_tables.h"
 #include "host/noise/patterns.h"
 #include "host/noise/random.h"

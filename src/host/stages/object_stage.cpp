@@ -185,7 +185,7 @@ void ObjectStage::run(FrameState& frame) {
   if (meshes_->roots.empty()) return;
   frame.instances = place(frame);
   if (frame.camera.dry_object)
-    device_.run(CullWaterInHulls{frame.instances, frame.mesh, frame.camera.view});
+    device_.run(CullWaterInHulls{frame.instances, frame.mesh, frame.camera.view, frame.sea.vertices.screen});
   if (frame.goals.radiance) {
     frame.objects_for_light =
         draw(*for_light_, frame, supersampling_of(frame.world.scene.output, frame.region.samples));

@@ -27,6 +27,7 @@
 #include "kernels/raster/projection.h"
 #include "kernels/shading/classic.h"
 #include "kernels/shading/ground_lighting.h"
+#include "kernels/shading/object_reflections.h"
 #include "kernels/shading/physical.h"
 #include "kernels/shading/seabed_and_objects.h"
 #include "kernels/shading/shade_land.h"

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "host/frame/cell_blocks.h"
 #include "host/frame/frame_state.h"
@@ -171,10 +172,14 @@ void SprayEmitters::plan_hulls(const FrameState& frame, LatticeTime& then) {
   const View& view = frame.camera.view;
   then.first_hull = static_cast<int>(planned_hulls_.size());
   float sum = 0;
-  const bool may_slam = then.youngest < kHullSprayLife && std::ranges::any_of(scene.objects, [](const SceneObject& object) { return object.inertia && object.may_throw_spray(); });
+  const bool may_slam =
+      then.youngest < kHullSprayLife && std::ranges::any_of(scene.objects, [](const SceneObject& object) {
+        return object.inertia && object.may_throw_spray();
+      });
   // Counted from frame 1, so that each frame asks about the very same instant.
   const Instant first = scene.instant(1);
-  const std::vector<double> slams = may_slam ? frame.surface_query.slams(scene.later(first, then.time - first.time)) : std::vector<double>(scene.objects.size());
+  const std::vector<double> slams = may_slam ? frame.surface_query.slams(scene.later(first, then.time - first.time))
+                                             : std::vector<double>(scene.objects.size());
   for (std::size_t i = 0; i < scene.objects.size() && then.youngest < kHullSprayLife; ++i) {
     const SceneObject& object = scene.objects[i];
     if (!object.may_throw_spray()) continue;

@@ -49,6 +49,7 @@ struct CullWaterInHulls {
   Instances instances;
   Mesh sea;
   View view;
+  ScreenVertex* screen;  // that mesh's own
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {kMaxClusterVertices + 1, sea.cluster_count}; }
 
@@ -62,7 +63,7 @@ struct CullWaterInHulls {
     if (!any(is_within)) return;
     Quad<IntOf<F>> vertex = gather(sea.screen + cluster.first_vertex, columns(at));
     vertex.w = select(is_within, vertex.w | static_cast<int>(kCulled | kNeedsClipping), vertex.w);
-    store(at, sea.screen + cluster.first_vertex, vertex);
+    store(at, screen + cluster.first_vertex, vertex);
   }
 };
 
@@ -165,7 +166,8 @@ struct ObjectLayer {
   template <class F>
   [[nodiscard]] KERNEL_FN ObjectSample<F> behind(const View& view, const ObjectSample<F>& front, F sea_depth) const {
     constexpr float kCoplanar = 2e-5f;  // of the distance from the anchor, which sets the rounding
-    const Vec3<F> direction = view.projection.is_perspective() ? normalized(front.position - view.eye) : convert<F>(view.ahead);
+    const Vec3<F> direction =
+        view.projection.is_perspective() ? normalized(front.position - view.eye) : convert<F>(view.ahead);
     const Vec3<F> step = direction * (2 * kCoplanar * (sqrt(dot(front.position, front.position)) + 1.0f));
     const Ray<F> ray{front.position - step * 0.5f, step};
     const RayHit<F> hit = trace<RayKind::kNextLayer>(instances, ray, select(front.is_shown, F(1e15f), F(-1.0f)));
@@ -184,7 +186,8 @@ struct ObjectLayer {
           instances.surface<true>(solid.point, convert<F>(view.ahead), sample_width(view, solid.depth));
       const MaskOf<F> is_clear = solid.is_shown && surface.coverage * surface.opacity < 0.5f;
       if (!any(is_clear)) break;
-      const ObjectSample<F> next = behind(view, ObjectSample<F>{is_clear, solid.point, solid.position, solid.depth}, sea_depth);
+      const ObjectSample<F> next =
+          behind(view, ObjectSample<F>{is_clear, solid.point, solid.position, solid.depth}, sea_depth);
       const MeshPoint<F>& kept = solid.point;
       solid = {(is_clear && next.is_shown) || (!is_clear && solid.is_shown),
                {select(is_clear, next.point.object, kept.object),
@@ -214,9 +217,12 @@ struct MarkObjects {
     if (!layer.touches(sea.view, at)) return;
     const PixelRay<F> ray = pixel_ray(sea, at);
     const ObjectSample<F> object_sample = layer.solid_at(sea.view, at, 0, layer.depth_of_sea(sea, ray));
-    const Vec3<F> normal = layer.instances.surface<true>(object_sample.point, ray.direction, layer.sample_width(sea.view, object_sample.depth)).normal;
-    const IntOf<F> id =
-        object_sample.point.object | select(layer.is_wet(ray, object_sample), IntOf<F>(kSubmergedObjectId), IntOf<F>(kObjectId));
+    const Vec3<F> normal =
+        layer.instances
+            .surface<true>(object_sample.point, ray.direction, layer.sample_width(sea.view, object_sample.depth))
+            .normal;
+    const IntOf<F> id = object_sample.point.object |
+                        select(layer.is_wet(ray, object_sample), IntOf<F>(kSubmergedObjectId), IntOf<F>(kObjectId));
     store(at, row_of(visibility, at.y, extent().width), select(object_sample.is_shown, id, ray.id));
     store(at, row_of(points, at.y, extent().width), Quad<F>{normal.x, normal.y, normal.z, object_sample.depth});
   }

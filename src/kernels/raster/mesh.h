@@ -38,7 +38,7 @@ KERNEL_FN I corner_of(I triangle, int corner) {
 
 struct Mesh {
   const Quad<float>* positions;  // view space in x, y, z
-  ScreenVertex* screen;
+  const ScreenVertex* screen;
   const int* triangles;
   const Cluster* clusters;
   int cluster_count;

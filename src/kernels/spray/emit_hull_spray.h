@@ -128,6 +128,7 @@ struct EmitHullSpray {
     // Taste: speeds in m/s, at which the sheet is whole, and over which it turns to mist.
     constexpr float kWetSpeed = 5, kMistStart = 6, kMistFull = 17, kLeastMist = 0.06f, kMistFallOut = 1.3f;
     constexpr float kTearing = 0.4f, kTearingAloft = 0.2f, kAloft = 0.25f, kLargestDrop = 0.02f;  // aloft is in beams
+    constexpr float kHeavier = 2;  // terminal speed per speed of a slam, which throws solid water; taste
     constexpr float kPerSlam = 3;  // the speed ahead that throws as much water; taste
     const float speed = sqrt(dot(hull.velocity, hull.velocity));
     const float wetness = smoothstep(kLeastSpraySpeed, kWetSpeed, speed + hull.slam);
@@ -143,7 +144,7 @@ struct EmitHullSpray {
       const ParticleKind kind = part_of_splash(part);
       const bool is_sheet = kind == ParticleKind::kSheet;
       const Vec3<F> velocity = start.motion.velocity * random.between(0.9f, kMostSpeed[part]);
-      const F terminal_speed = kTerminalSpeed[part] * random.between(0.7f, 1.3f);
+      const F terminal_speed = (kTerminalSpeed[part] + kHeavier * hull.slam) * random.between(0.7f, 1.3f);
       const Motion<F> now =
           after_flight<F>({start.motion.position, velocity}, convert<F>(births.wind), terminal_speed, gravity, age);
       F radius = sqrt(area) * kRadius[part] * random.between(0.65f, 1.35f) * (1.0f + kGrowth[part] * age);

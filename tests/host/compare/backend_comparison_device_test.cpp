@@ -11,6 +11,7 @@
 #include "host/compare/backend_comparison.h"
 #include "host/compare/picture_difference.h"
 #include "host/frame/pass.h"
+#include "host/io/files.h"
 #include "host/io/hdr_image.h"
 #include "host/io/image.h"
 #include "host/render/pass_renderer.h"
@@ -22,6 +23,7 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "support/devices.h"
+#include "support/gltf.h"
 #include "support/linear_rows.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
@@ -52,6 +54,21 @@ TEST_P(Parity, HoldsForSeededRandomScenes) {
     const Keys keys = random_scene(seed);
     SCOPED_TRACE(fmt::format("--set '{}'", fmt::join(keys, "' --set '")));
     expect_parity(GetParam(), small_scene("open-sea", keys), static_cast<int>(seed * seed));
+  }
+}
+
+TEST_P(Parity, HoldsForMaterialsAndForHullsFromBelowAndWithin) {
+  const TemporaryFolder folder;
+  const std::string mesh = folder.path() / "a.glb";
+  elaborate_board().save(mesh);
+  for (const char* camera : {"camera={position=[1,2,0],look_at='a'}", "camera={position=[1,-2,-2],look_at='a'}",
+                             "camera={mount='b',position=[0,0.4,2.5],pitch=20}"}) {
+    SCOPED_TRACE(camera);
+    expect_parity(GetParam(),
+                  small_scene("open-sea", {"waves.local.height=0.3", camera,
+                                           fmt::format("objects.a={{mesh='{}',position=[0,0,-6]}}", mesh),
+                                           "objects.b={mesh='boat',draft=1.05,position=[5,0,-9]}"}),
+                  3);
   }
 }
 

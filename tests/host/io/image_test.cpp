@@ -15,7 +15,7 @@ TEST(Textures, ColourIsAveragedAsLightAndFinishAsItIsStored) {
   Image checks(2, 2);
   checks.pixels = {255, 255, 255, 0, 0, 0, 0, 0, 0, 255, 255, 255};
   EXPECT_NEAR(checks.resized(1, 1).pixels[1], 188, 1);
-  EXPECT_NEAR(checks.resized(1, 1, false).pixels[1], 128, 1);
+  EXPECT_NEAR(checks.resized(1, 1, {.is_srgb = false}).pixels[1], 128, 1);
 }
 
 TEST_F(Mask, ABadOneIsNamed) {

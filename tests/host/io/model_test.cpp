@@ -40,7 +40,7 @@ TEST_F(Objects, AMeshLooksTheSameInEachFormatAndAsPeopleWriteIt) {
     EXPECT_GT(measure_difference(picture(name), expected).psnr, 60) << name;
   EXPECT_THAT(scene_with("open-sea", {"objects.a.mesh=B.OBJ"}).diagnostics, ElementsAre(HasSubstr("material file")));
   EXPECT_THAT(scene_with("open-sea", {"objects.a={mesh='a.obj',scale=1000}"}).diagnostics,
-              ElementsAre(HasSubstr("millimetres")));
+              ElementsAre(HasSubstr("1 for metres")));
   EXPECT_THAT(scene_with("open-sea", {"objects.a={mesh='a.obj',scale=0.001}"}).diagnostics,
               ElementsAre(HasSubstr("check its scale")));
 

@@ -77,6 +77,13 @@ TEST_P(Purity, APartOfADefocusedPictureHasThePixelsOfTheWhole) {
   expect_part_matches_whole(renderer, whole_frame(world.scene, 1), {63, 37, 30, 20});
 }
 
+TEST_P(Purity, APartOfAPictureOfObjectsHasThePixelsOfTheWhole) {
+  const World world(small_scene(
+      "boat", {"camera={position=[5,3,6],look_at='launch'}", "spray.amount=0", "objects.launch.motion=dynamic"}));
+  PassRenderer renderer(world, open());
+  expect_part_matches_whole(renderer, whole_frame(world.scene, 1), {63, 37, 41, 40});
+}
+
 TEST_P(Purity, APartOfThePictureHasThePixelsOfTheWhole) {
   const World world(small_scene("open-sea"));
   PassRenderer renderer(world, open());
