@@ -36,7 +36,8 @@ std::vector<Pass> Pass::regions() const { return cut(*this, region_size); }
 PixelRect Pass::rect_to_draw(const SceneDescription& scene) const {
   if (mode != ViewMode::kBeauty) return rect;
   const int blur = max(camera_in(scene).f_stop ? defocus_margin(scene.output.width) : 0,
-                       scene.has_white_water() ? froth_shadow_reach(scene.output.width) : 0) + (scene.objects.empty() ? 0 : kOcclusionRadius);
+                       scene.has_white_water() ? froth_shadow_reach(scene.output.width) : 0) +
+                   (scene.objects.empty() ? 0 : kOcclusionRadius);
   const int left = max(rect.x - kEdgeSearchRadius - blur, 0);
   const int top = max(rect.y - kEdgeSearchRows - blur, 0);
   return {left, top, min(rect.x + rect.width + kEdgeSearchRadius + blur, scene.output.width) - left,

@@ -33,7 +33,7 @@ struct ChildLimits {
   unsigned seconds;   // of a processor
 };
 
-// Taste: several times what sound files were measured to need. Draco can pack a triangle into a tenth of a byte.
+// Taste. They are wide, since Draco can pack a triangle into less than a byte.
 ChildLimits limits_for(std::size_t input_bytes) {
   return {std::min((std::size_t{1} << 30) + 1000 * input_bytes, std::size_t{32} << 30),
           static_cast<unsigned>(10 + (input_bytes >> 19))};
@@ -59,18 +59,23 @@ void confine(const ChildLimits& limits) {
   alarm(20 * limits.seconds);
 }
 
-[[noreturn]] void run_child(const ChildLimits& limits, const std::function<Json()>& decode, std::FILE* out) noexcept {
-  std::string reply;
+Json reply_of(const ChildLimits& limits, const std::function<Json()>& decode) try {
+  confine(limits);
+  return {{"result", decode()}};
+} catch (const std::bad_alloc&) {
+  return {{"error", fmt::format("it is damaged, or needs over {} MiB to read", limits.bytes >> 20)}};
+} catch (const std::exception& error) {
+  return {{"error", error.what()}};
+}
+
+// It must never return into the parent's code.
+[[noreturn]] void run_child(const ChildLimits& limits, const std::function<Json()>& decode, std::FILE* out) {
   try {
-    confine(limits);
-    Json::to_cbor({{"result", decode()}}, reply);
-  } catch (const std::bad_alloc&) {
-    reply.clear();
-    Json::to_cbor({{"error", fmt::format("it is damaged, or needs over {} MiB to read", limits.bytes >> 20)}}, reply);
-  } catch (const std::exception& error) {
-    Json::to_cbor({{"error", error.what()}}, reply);
+    const auto reply = Json::to_cbor(reply_of(limits, decode));
+    std::fwrite(reply.data(), 1, reply.size(), out);
+  } catch (...) {
+    _exit(1);
   }
-  std::fwrite(reply.data(), 1, reply.size(), out);
   _exit(std::fflush(out));
 }
 
@@ -78,7 +83,8 @@ void confine(const ChildLimits& limits) {
 
 Json decode_in_child(std::size_t input_bytes, const std::function<Json()>& decode) {
   const ChildLimits limits = limits_for(input_bytes);
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> out(fdopen(memfd_create("mesh", MFD_CLOEXEC), "w"), std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> out(fdopen(memfd_create("mesh", MFD_CLOEXEC), "w"),
+                                                            std::fclose);
   const pid_t child = out ? fork() : -1;
   if (child < 0) throw std::system_error(errno, std::generic_category(), "can't start a process to read a mesh");
   if (child == 0) run_child(limits, decode, out.get());
@@ -88,7 +94,8 @@ Json decode_in_child(std::size_t input_bytes, const std::function<Json()>& decod
   if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM))
     throw InputError("it is damaged, or takes over {} s to read", limits.seconds);
   Json reply = Json::from_cbor(
-      read_file(fmt::format("/proc/self/fd/{}", fileno(out.get())), std::numeric_limits<std::size_t>::max()), true, false);
+      read_file(fmt::format("/proc/self/fd/{}", fileno(out.get())), std::numeric_limits<std::size_t>::max()), true,
+      false);
   if (!reply.is_object()) throw InputError("it is damaged or cut off, and its decoder failed");
   if (reply.contains("error")) throw InputError("{:.300}", reply["error"].get<std::string>());
   return std::move(reply["result"]);

@@ -59,8 +59,8 @@ GltfAccessor::GltfAccessor(const tinygltf::Model& file, int index)
   const int item_size = component_count_ * component_size_;
   if (accessor_.bufferView >= 0) {
     const int stride = accessor_.ByteStride(gltf_item(file.bufferViews, accessor_.bufferView, "buffer view"));
-    dense_ = locate(accessor_.bufferView, static_cast<double>(accessor_.byteOffset), static_cast<double>(count()), stride,
-                    item_size);
+    dense_ = locate(accessor_.bufferView, static_cast<double>(accessor_.byteOffset), static_cast<double>(count()),
+                    stride, item_size);
     stride_ = stride;
   }
   const auto& sparse = accessor_.sparse;
@@ -70,10 +70,10 @@ GltfAccessor::GltfAccessor(const tinygltf::Model& file, int index)
     throw InputError("accessor {} claims {} items, but has no data for them", index, count());
   if (sparse_count == 0) return;
   const int index_size = component_size(sparse.indices.componentType);
-  sparse_indices_ =
-      locate(sparse.indices.bufferView, static_cast<double>(sparse.indices.byteOffset), sparse_count, index_size, index_size);
-  sparse_values_ =
-      locate(sparse.values.bufferView, static_cast<double>(sparse.values.byteOffset), sparse_count, item_size, item_size);
+  sparse_indices_ = locate(sparse.indices.bufferView, static_cast<double>(sparse.indices.byteOffset), sparse_count,
+                           index_size, index_size);
+  sparse_values_ = locate(sparse.values.bufferView, static_cast<double>(sparse.values.byteOffset), sparse_count,
+                          item_size, item_size);
 }
 
 // Sparse indices ascend, so they are searched by bisection.
@@ -82,7 +82,8 @@ const unsigned char* GltfAccessor::address_of(std::size_t item) const {
   for (std::size_t first = 0, end = sparse_indices_ != nullptr ? sparse.count : 0; first < end;) {
     const std::size_t middle = (first + end) / 2;
     const int type = sparse.indices.componentType;
-    const double beyond = component_at(sparse_indices_ + middle * component_size(type), type, false) - static_cast<double>(item);
+    const double beyond =
+        component_at(sparse_indices_ + middle * component_size(type), type, false) - static_cast<double>(item);
     if (beyond == 0) return sparse_values_ + middle * component_count_ * component_size_;
     if (beyond < 0) {
       first = middle + 1;
@@ -97,7 +98,8 @@ double GltfAccessor::read(std::size_t item, int component, bool normalises) cons
   if (item >= count() || component >= component_count_) throw InputError("an attribute has too few values");
   const unsigned char* address = address_of(item);
   if (address == nullptr) return 0;
-  return component_at(address + static_cast<std::size_t>(component) * component_size_, accessor_.componentType, normalises);
+  return component_at(address + static_cast<std::size_t>(component) * component_size_, accessor_.componentType,
+                      normalises);
 }
 
 }  // namespace spindrift

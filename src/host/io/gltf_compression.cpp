@@ -27,9 +27,10 @@ std::vector<unsigned char> decode_meshopt(const tinygltf::Model& file, const Glt
   const std::size_t stride = packing["byteStride"].integer(0);
   const std::string mode = packing["mode"].text();
   const std::string filter = packing["filter"].text();
-  const bool has_valid_stride = mode == "ATTRIBUTES" ? stride % 4 == 0 && stride > 0 && stride <= 256
-                                                     : (stride == 2 || stride == 4) &&
-                                                           (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
+  const bool has_valid_stride =
+      mode == "ATTRIBUTES"
+          ? stride % 4 == 0 && stride > 0 && stride <= 256
+          : (stride == 2 || stride == 4) && (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
   constexpr std::size_t kBestRatio = 64;  // 16 bytes take at least two bits
   if (!has_valid_stride || count > (source.size() + 1) * kBestRatio / stride)
     throw InputError("a meshopt buffer view has an impossible mode, count or stride");
@@ -103,7 +104,8 @@ void add_accessors(tinygltf::Primitive& primitive, Json& arrays, tinygltf::Model
     accessor.componentType = array[0];
     const int components = array[1];
     accessor.type = components == 1 ? TINYGLTF_TYPE_SCALAR : components;  // TINYGLTF_TYPE_VEC2 is 2, and so on
-    accessor.count = array[2].get_binary().size() / components / tinygltf::GetComponentSizeInBytes(accessor.componentType);
+    accessor.count =
+        array[2].get_binary().size() / components / tinygltf::GetComponentSizeInBytes(accessor.componentType);
     accessor.bufferView = static_cast<int>(file.bufferViews.size());
     point_at_new_buffer(file.bufferViews.emplace_back(), std::move(array[2].get_binary()), file);
     (name.empty() ? primitive.indices : primitive.attributes[name]) = static_cast<int>(file.accessors.size());

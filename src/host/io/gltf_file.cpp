@@ -24,8 +24,8 @@
 namespace spindrift {
 namespace {
 
-// tinygltf recurses through nested values, and refuses three things that extensions need: a buffer that only stands
-// for decompressed data, a data URI of WebP, and indices that have no buffer view.
+// tinygltf recurses through nested values, and takes a plus in a URI for a space. It also refuses what extensions need:
+// a buffer that only stands for decompressed data, a data URI of WebP, and Draco's indices, which have no buffer view.
 std::string json_for_tinygltf(std::string_view text) try {
   using Document = nlohmann::json;
   constexpr int kMaxDepth = 200;
@@ -40,14 +40,25 @@ std::string json_for_tinygltf(std::string_view text) try {
     }
   }
   const std::string plain_data = "data:application/octet-stream;base64,";
+  const auto mend_uri = [&](Document& owner) {
+    std::string uri = owner.value("uri", "");
+    if (uri.starts_with("data:")) {
+      uri = plain_data + uri.substr(uri.find(',') + 1);
+    } else {
+      std::string escaped;
+      for (const char letter : uri) escaped += letter == '+' ? "%2B" : std::string(1, letter);
+      uri = escaped;
+    }
+    if (!uri.empty()) owner["uri"] = std::move(uri);
+  };
   for (Document& buffer : document["buffers"]) {
-    if (buffer.contains(Document::json_pointer("/extensions/EXT_meshopt_compression/fallback")))
+    // Only the first can be a GLB file's own chunk.
+    const bool lacks_data = !buffer.contains("uri") && &buffer != &document["buffers"].front();
+    if (lacks_data || buffer.contains(Document::json_pointer("/extensions/EXT_meshopt_compression/fallback")))
       buffer = {{"byteLength", 1}, {"uri", plain_data + "AA=="}};
+    mend_uri(buffer);
   }
-  for (Document& image : document["images"]) {
-    const std::string uri = image.value("uri", "");
-    if (uri.starts_with("data:")) image["uri"] = plain_data + uri.substr(uri.find(',') + 1);
-  }
+  for (Document& image : document["images"]) mend_uri(image);
   for (Document& mesh : document["meshes"]) {
     for (Document& primitive : mesh["primitives"]) {
       if (primitive.contains(Document::json_pointer("/extensions/KHR_draco_mesh_compression")))
@@ -145,6 +156,8 @@ tinygltf::Model load_gltf(const std::filesystem::path& path, std::vector<std::fi
   } catch (const std::out_of_range&) {
     error = "a buffer is empty";
   }
+  if (!is_read && error.starts_with("File not found"))
+    throw InputError("a part is missing. {:.300}", error.substr(0, error.find('\n')));
   if (!is_read) throw InputError("it is damaged or cut off: {:.200}", error.substr(0, error.find('\n')));
   return file;
 }

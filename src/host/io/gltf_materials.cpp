@@ -102,9 +102,10 @@ class MaterialReader {
           first_three(source.emissiveFactor) *
           GltfExtension(source.extensions, "KHR_materials_emissive_strength")["emissiveStrength"].number(1));
     if (source.occlusionTexture.index >= 0) model_.ignored.insert("occlusion maps");
+    material_.emission = material_.emission * material_.opacity;  // which transmission leaves whole
     set_specular_and_transmission(source);
     model_.materials.push_back(material_);
-    return {colour, layout_.value_or(UvLayout{}), source.alphaMode != "OPAQUE"};
+    return {colour, layout_.value_or(UvLayout{}), source.alphaMode != "OPAQUE", layout_.has_value()};
   }
 
  private:
@@ -163,10 +164,12 @@ class MaterialReader {
     const GltfExtension transmission(source.extensions, "KHR_materials_transmission");
     material_.specular *= static_cast<float>(specular["specularFactor"].number(1)) *
                           luminance(convert<float>(specular["specularColorFactor"].triple(1)));
-    material_.opacity *= 1 - static_cast<float>(transmission["transmissionFactor"].number(0)) *
-                                 (material_.metallic_roughness_map ? 1 : 1 - material_.metallic);
+    // With its map lost, a window's factor would clear the whole hull. Metal never transmits.
+    if (!transmission["transmissionTexture"])
+      material_.opacity *=
+          1 - static_cast<float>(transmission["transmissionFactor"].number(0)) * (1 - saturate(material_.metallic));
     if (specular["specularTexture"] || specular["specularColorTexture"]) model_.ignored.insert("specular maps");
-    if (transmission["transmissionTexture"]) model_.ignored.insert("transmission maps");
+    if (transmission["transmissionTexture"]) model_.ignored.insert("transmission where a map sets it");
   }
 
   // Returns the factor on the base colour.
@@ -237,7 +240,7 @@ std::vector<VertexMaterial> add_gltf_materials(const tinygltf::Model& file, Mode
   materials.reserve(file.materials.size() + 1);
   for (const tinygltf::Material& material : file.materials) materials.push_back(reader.add(material));
   model.materials.emplace_back();
-  materials.push_back({grey<double>(kDefaultAlbedo), {}, false});
+  materials.push_back({grey<double>(kDefaultAlbedo), {}, false, false});
   return materials;
 }
 

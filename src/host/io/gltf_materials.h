@@ -24,7 +24,7 @@ struct UvLayout {
 struct VertexMaterial {
   Vec3d colour;
   UvLayout layout;
-  bool uses_alpha;
+  bool uses_alpha, has_maps;
 };
 
 // Fills the model's materials: the file's, then a default one. Throws InputError.

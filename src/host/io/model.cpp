@@ -40,6 +40,7 @@ void require_mesh_size(double triangles, double vertices) {
 
 void Model::finalise() {
   constexpr float kMaxMagnitude = 1e7;
+  if (triangles.empty() && ignored.contains("points and lines")) throw InputError("it has only points or lines");
   if (triangles.empty()) throw InputError("it has no faces, or is cut off");
   require_mesh_size(static_cast<double>(triangles.size()), 0);
   low = grey(kMaxMagnitude);

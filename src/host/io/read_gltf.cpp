@@ -205,6 +205,7 @@ class GltfReader {
     const auto normal = morphed(placement, "NORMAL");
     const std::optional<GltfAccessor> uvs = attribute(attributes, fmt::format("TEXCOORD_{}", material.layout.set));
     const std::optional<GltfAccessor> colours = attribute(attributes, "COLOR_0");
+    if (material.has_maps && !uvs) model_.ignored.insert("maps where it has no texture coordinates");
     std::vector<std::pair<GltfAccessor, GltfAccessor>> influences;
     for (int set = 0; placement.node.skin >= 0 && set < 4; ++set) {
       const auto joints = attribute(attributes, fmt::format("JOINTS_{}", set));
@@ -265,6 +266,9 @@ class GltfReader {
 Model read_gltf(const std::filesystem::path& path) {
   Model model;
   tinygltf::Model file = load_gltf(path, model.dependencies);
+  if (file.asset.version.substr(0, 1) > "2")
+    throw InputError("it is glTF {:.20}, and only version 2 is read", file.asset.version);
+  if (file.scenes.empty()) throw InputError("it has no scene");
   check_extensions(file, model);
   if (!file.animations.empty()) model.ignored.insert("animations");
   if (file.scenes.size() > 1) model.ignored.insert("other scenes");

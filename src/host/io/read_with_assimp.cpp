@@ -14,6 +14,7 @@
 #include <filesystem>
 #include <initializer_list>
 #include <limits>
+#include <new>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -235,6 +236,7 @@ Model read_with_assimp(const std::filesystem::path& path) {
     if (scene == nullptr) {
       // It may go on to name the file, by a name of its own.
       const std::string reason = as_utf8(assimp.last_error());
+      if (reason.ends_with("bad_alloc")) throw std::bad_alloc();
       throw InputError("it is damaged or cut off: {}", reason.substr(0, reason.find(" for $$$")));
     }
     // In place of a mesh that is missing, Assimp would draw the skeleton.

@@ -39,7 +39,10 @@ Vec2d section_of(const SceneObject& object, const RestPose& pose, double height)
 }  // namespace
 
 DynamicHull::DynamicHull(const SceneObject& object, const Instant& instant, double gravity)
-    : rest_pose_(object.rest_pose(instant)), gravity_(gravity), velocity_(object.smooth_velocity(instant)) {
+    : rest_pose_(object.rest_pose(instant)),
+      gravity_(gravity),
+      keel_(object.model->low.y * rest_pose_.scale.y),
+      velocity_(object.smooth_velocity(instant)) {
   constexpr double kTurnSpan = 2;  // s over which it leans into a turn; taste
   sideways_acceleration_ =
       dot(object.smooth_velocity(instant) - object.smooth_velocity(object.later(instant, -kTurnSpan)),
@@ -52,7 +55,7 @@ DynamicHull::DynamicHull(const SceneObject& object, const Instant& instant, doub
   length_ = has_section ? std::max(waterplane.x, 1e-3) : rest_pose_.length;
   beam_ = has_section ? std::max(waterplane.y, 1e-3) : rest_pose_.beam;
   const double top = std::min(rest_pose_.waterline, object.model->high.y * rest_pose_.scale.y);
-  const double depth = std::max(top - object.model->low.y * rest_pose_.scale.y, 0.0);
+  const double depth = std::max(top - keel_, 0.0);
   constexpr int kSections = 12;
   double volume_over_area = 0;
   for (int i = 0; i < kSections; ++i) {
@@ -61,9 +64,9 @@ DynamicHull::DynamicHull(const SceneObject& object, const Instant& instant, doub
   }
   draft_ = std::min(volume_over_area, depth);
 
-  // The water that heaves with a hull, as a further draft (Newman 1977, section 6.17). A hull that moves much of it
+  // The water that heaves with a hull, as a further draft (Newman 1977). A hull that moves much of it
   // also radiates waves, which damp it; a spar does neither.
-  constexpr double kAddedPerBeam = 0.3;                                // fitted: to a strip's pi / 8, less its ends
+  constexpr double kAddedPerBeam = 0.3;                                // taste: a little under a strip's pi / 8
   constexpr double kLeastDamping = 0.05, kRadiation = 0.48;            // taste
   constexpr double kRollDamping = 0.1;                                 // taste
   constexpr double kGyrationPerBeam = 0.4, kMetacentrePerBeam = 0.07;  // measured: typical of ships
@@ -105,11 +108,13 @@ double DynamicHull::highest_wave_number() const {
 HullMotion DynamicHull::motion(const HullResponse<double>& waves) const {
   // The bow rises to a hump near a Froude number of 0.5, and settles as the hull planes from about 1 (Savitsky 1964).
   // The angles are taste, and are less for a slender hull.
-  constexpr double kHumpTrim = 5, kPlaningTrim = 2.5, kRisePerDraft = 0.6, kFullTrimSlenderness = 3;
+  constexpr double kHumpTrim = 5, kPlaningTrim = 2.5, kRisePerDraft = 0.6, kMostLifted = 0.15, kFullTrimSlenderness = 3;
   const double froude =
       std::max(dot(velocity_, toward_bearing(rest_pose_.heading)), 0.0) / std::sqrt(gravity_ * length_);
+  // A hull that is swamped or sinking does neither.
+  const double lightness = 1 - ramp(0.35, 0.7, (rest_pose_.waterline - keel_) / rest_pose_.beam);
   const double planing = ramp(0.55, 1.1, froude);
-  const double trim = mix(kHumpTrim * ramp(0.3, 0.55, froude), kPlaningTrim, planing) *
+  const double trim = lightness * mix(kHumpTrim * ramp(0.3, 0.55, froude), kPlaningTrim, planing) *
                       std::min(kFullTrimSlenderness * beam_ / length_, 1.0);
   // A displacement hull heels out of a turn, by its lever over its metacentric height. A planing one banks into it.
   constexpr double kOutward = -2, kInward = 0.8, kMostHeel = 25;  // taste
@@ -117,9 +122,10 @@ HullMotion DynamicHull::motion(const HullResponse<double>& waves) const {
       mix(kOutward, kInward, ramp(0.4, 0.9, froude)) * degrees(std::atan(sideways_acceleration_ / gravity_)),
       kMostHeel);
   constexpr double kMostTilt = 45;  // degrees; taste
-  return {waves.shift + Vec3d{0, kRisePerDraft * draft_ * planing, 0},
-          pitch_and_roll(rest_pose_.heading, softly_limited(trim + degrees(waves.slope.x), kMostTilt),
-                         softly_limited(heel - degrees(waves.slope.y), kMostTilt))};
+  return {
+      waves.shift + Vec3d{0, kRisePerDraft * std::min(draft_, kMostLifted * rest_pose_.beam) * planing * lightness, 0},
+      pitch_and_roll(rest_pose_.heading, softly_limited(trim + degrees(waves.slope.x), kMostTilt),
+                     softly_limited(heel - degrees(waves.slope.y), kMostTilt))};
 }
 
 double DynamicHull::slam(const HullResponse<double>& waves) const {

@@ -32,6 +32,7 @@ class DynamicHull {
  private:
   RestPose rest_pose_;
   double gravity_;
+  double keel_;           // m above the mesh's origin
   double length_, beam_;  // m, at the waterline
   double draft_;          // m, the mean under the waterplane
   Vec3d periods_{}, damping_{};

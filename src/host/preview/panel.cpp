@@ -29,8 +29,8 @@ Json control_of(const Section& section, const KeySpec& key, const Instant& insta
                {"most", key.range.max},
                {"choices", split_words(key.choices)},
                {"count", key.kind == KeyKind::kTriple || key.kind == KeyKind::kPointOrName ? 3
-                         : key.kind == KeyKind::kPair ? 2
-                                                      : 1},
+                         : key.kind == KeyKind::kPair                                      ? 2
+                                                                                           : 1},
                {"isBearing", key.unit == "degrees" && key.range.max > 360},
                {"isWhole", key.kind == KeyKind::kInteger},
                {"isSelector", key.is_selector},

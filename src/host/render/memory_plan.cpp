@@ -80,6 +80,17 @@ void add_cufft(const SceneDescription& scene, std::size_t cascade_count, Needs& 
             {2 * sizeof(Pair<float>) * fields * modes_per_field(scene.sea.resolution), kLowerResolution});
 }
 
+void add_surface_query(const SceneDescription& scene, std::size_t cascade_count, Needs& needs) {
+  const bool is_camera_low =
+      scene.camera.position.at(scene.instant(scene.output.frames.front())).y < greatest_wave_reach(scene);
+  const MemoryNeed waves{SurfaceQuery::bytes_needed(scene, cascade_count), kLowerResolution};
+  if (is_camera_low || scene.camera.follows_surface ||
+      std::ranges::any_of(scene.objects, &SceneObject::follows_surface))
+    needs.add(&Needs::on_device, waves);
+  if (std::ranges::any_of(scene.objects, [](const SceneObject& object) { return object.inertia.has_value(); }))
+    needs.add(&Needs::beside_it, waves);
+}
+
 void add_stages(const SceneDescription& scene, const Pass& band, std::size_t cascade_count, std::size_t patch_count,
                 bool is_gpu, Needs& needs) {
   // Only a region that touches no edge of the picture has its whole margin.
@@ -92,6 +103,7 @@ void add_stages(const SceneDescription& scene, const Pass& band, std::size_t cas
     drawn.height = with_room_to_grow(drawn.height);
   const MemoryQuery job{scene, band, drawn, cascade_count, with_room_to_grow(patch_count), is_gpu};
   for (const StageType& stage : stage_types()) needs.add(&Needs::on_device, stage.memory_needed(job));
+  add_surface_query(scene, cascade_count, needs);
 }
 
 // An EXR file is written as it comes, and only its colour is copied. A PNG file is gathered, filtered and deflated
@@ -118,15 +130,6 @@ Needs needs_to_render(const SceneDescription& scene, std::size_t cascade_count, 
   add_stages(scene, bands.front(), cascade_count, patch_count, is_gpu, needs);
   add_pictures(scene, bands, needs);
   if (is_gpu) add_cufft(scene, cascade_count, needs);
-  // A camera that is this low may be reached by the waves of most seas.
-  constexpr double kLowCamera = 3;  // m
-  const bool asks_about_water = std::ranges::any_of(scene.objects, &SceneObject::follows_surface) ||
-                                scene.camera.follows_surface ||
-                                scene.camera.position.at(scene.instant(scene.output.frames.front())).y < kLowCamera;
-  const MemoryNeed waves{SurfaceQuery::bytes_needed(scene, cascade_count), kLowerResolution};
-  if (asks_about_water) needs.add(&Needs::on_device, waves);
-  if (std::ranges::any_of(scene.objects, [](const SceneObject& object) { return object.inertia.has_value(); }))
-    needs.add(&Needs::beside_it, waves);
   return needs;
 }
 

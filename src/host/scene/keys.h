@@ -23,7 +23,7 @@ enum class KeyKind {
   kPair,
   kTriple,
   kPointOrName,  // of an object; only the point can be keyed
-  kScale,  // three numbers, or one for all
+  kScale,        // three numbers, or one for all
   kNumbers,
   kRate,
   kFrames,

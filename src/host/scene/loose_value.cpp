@@ -52,8 +52,7 @@ std::string loose_value_as_toml(const KeySpec& key, std::string_view text) {
   using enum KeyKind;
   const std::string_view word = trimmed(text);
   if (key.kind == kText || key.kind == kFile || key.kind == kChoice ||
-      (key.kind == kNumberOrName && !loose_number(word)) ||
-      (key.kind == kPointOrName && !loose_numbers(word)))
+      (key.kind == kNumberOrName && !loose_number(word)) || (key.kind == kPointOrName && !loose_numbers(word)))
     return word.find_first_of("\"'[") == 0 ? std::string(text) : toml_string(std::string(text));
   if (key.kind == kFrames || key.kind == kDateTime) return std::string(text);
   if (std::string lowered = lower_case(word); lowered == "true" || lowered == "false") return lowered;

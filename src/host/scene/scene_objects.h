@@ -22,8 +22,8 @@ struct RestPose {
   double speed;    // m/s of scene time
   Vec2d centre;    // of its footprint, relative to its position
   double length, beam;
-  double waterline;  // m above the mesh's origin
-  double draft;      // 0 if it is clear of the water, or wholly under it
+  double waterline;       // m above the mesh's origin
+  double draft;           // 0 if it is clear of the water, or wholly under it
   Imath::Quatd attitude;  // its pitch and roll, which turn it after its heading has
 };
 

@@ -73,7 +73,8 @@ struct RotationTrack {
   std::array<Track, 4> parts;
 
   [[nodiscard]] Imath::Quatd at(const Instant& instant) const {
-    return Imath::Quatd(parts[0].at(instant), parts[1].at(instant), parts[2].at(instant), parts[3].at(instant)).normalized();
+    return Imath::Quatd(parts[0].at(instant), parts[1].at(instant), parts[2].at(instant), parts[3].at(instant))
+        .normalized();
   }
   bool operator==(const RotationTrack&) const = default;
 };

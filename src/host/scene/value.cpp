@@ -50,7 +50,7 @@ class ValueParser {
   ValueParser(const KeySpec& key, const std::string& path) : key_(key), path_(path) {}
 
   [[nodiscard]] Value parse(const toml::node& node) const {
-    if ((key_.kind == KeyKind::kNumberOrName || key_.kind == KeyKind::kPointOrName) && node.is_string()) return text(node);
+    if (may_be_name() && node.is_string()) return text(node);
     if (key_.is_animatable) return tracks(node);
     if (node.is_array_of_tables() || (node.is_array() && !is_list())) {
       throw InputError("{}: {} can't be keyed, so it must be {}; to change it from frame to frame, use --vary",
@@ -70,9 +70,13 @@ class ValueParser {
   }
 
  private:
+  [[nodiscard]] bool may_be_name() const {
+    return key_.kind == KeyKind::kNumberOrName || key_.kind == KeyKind::kPointOrName;
+  }
+
   [[nodiscard]] bool is_list() const {
-    return key_.kind == KeyKind::kPair || key_.kind == KeyKind::kTriple || key_.kind == KeyKind::kPointOrName || key_.kind == KeyKind::kNumbers ||
-           key_.kind == KeyKind::kScale;
+    return key_.kind == KeyKind::kPair || key_.kind == KeyKind::kTriple || key_.kind == KeyKind::kPointOrName ||
+           key_.kind == KeyKind::kNumbers || key_.kind == KeyKind::kScale;
   }
 
   void require(bool condition, const toml::node& node, std::string_view hint = "") const {
@@ -169,6 +173,10 @@ class ValueParser {
       return result;
     }
     const toml::array& keys = *node.as_array();
+    const bool has_name =
+        std::ranges::any_of(keys, [](const toml::node& item) { return (*item.as_table())["value"].is_string(); });
+    if (has_name && may_be_name())
+      throw InputError("{}: {} can be keyed only as numbers, and not as names", source_location(node), path_);
     const bool by_frame = keys.front().as_table()->contains("frame");
     std::vector<std::vector<Track::Key>> axes(key_.kind == KeyKind::kPair ? 2 : is_list() ? 3 : 1);
     for (const toml::node& item : keys) add_key(*item.as_table(), by_frame ? "frame" : "time", axes);

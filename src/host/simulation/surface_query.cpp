@@ -132,6 +132,7 @@ void SurfaceQuery::pose_dynamic_floats(const Instant& instant, std::vector<Objec
 std::vector<ObjectPose> SurfaceQuery::poses(const Instant& instant) {
   return poses_.get(instant, [&] {
     std::vector<ObjectPose> poses;
+    poses.reserve(world_->scene.objects.size());
     for (const SceneObject& object : world_->scene.objects)
       poses.push_back(object.floats ? ObjectPose{} : fixed_pose(object, object.rest_pose(instant)));
     pose_surface_floats(instant, poses);

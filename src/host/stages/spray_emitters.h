@@ -47,7 +47,7 @@ class SprayEmitters {
   };
   struct LatticeTime {
     long index;
-    double time;  // s of scene time
+    double time;           // s of scene time
     double age, youngest;  // s since then, and since its last birth
     CellRun splashes, mist;
     int first_hull, hull_count, most_particles;

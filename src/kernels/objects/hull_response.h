@@ -30,24 +30,26 @@ struct HullResponse {
 };
 
 struct HullOscillators {
-  Vec2f forward;   // unit
-  Vec2f velocity;  // m/s
-  Vec2f spread;    // m: the deviations of its waterplane, along and across, which is taken as a Gaussian
-  float draft;     // m
-  float bow;       // m ahead of its centre
+  Vec2f forward;              // unit
+  Vec2f velocity;             // m/s
+  Vec2f spread;               // m: the deviations of its waterplane, along and across, which is taken as a Gaussian
+  float draft;                // m
+  float bow;                  // m ahead of its centre
   Vec3f inverse_frequencies;  // s/rad, natural: of heave, pitch and roll
   Vec3f damping;              // shares of critical
 
   template <class F>
   [[nodiscard]] KERNEL_FN HullResponse<F> response_to(const PassingWave<F>& wave) const {
     constexpr float kMostExponent = 40;  // keeps the results clear of subnormal numbers
+    constexpr float kMostRatio = 1e4f;   // keeps fourth powers finite
     const F along = dot(wave.k, forward);
     const F across = cross(forward, wave.k);
     const F wave_number = sqrt(dot(wave.k, wave.k)) + 1e-9f;
-    const F encounter = wave.frequency - dot(wave.k, velocity);
+    const F encounter = clamp(wave.frequency - dot(wave.k, velocity), -kMostRatio, kMostRatio);
     const F over_beam = 0.5f * square(across * spread.y);
     // The pressure falls with depth (Smith 1883).
-    const Vec2<F> felt = wave.phasor * exp(-min(0.5f * square(along * spread.x) + over_beam + wave_number * draft, kMostExponent));
+    const Vec2<F> felt =
+        wave.phasor * exp(-min(0.5f * square(along * spread.x) + over_beam + wave_number * draft, kMostExponent));
     const auto oscillator = [&](float inverse_frequency, float share) {
       const F ratio = encounter * inverse_frequency;
       const Vec2<F> conjugate{1.0f - square(ratio), 2 * share * ratio};
@@ -57,7 +59,7 @@ struct HullOscillators {
     const Vec2<F> pitch = times_i(oscillator(inverse_frequencies.y, damping.y)) * along;
     const Vec2<F> roll = times_i(oscillator(inverse_frequencies.z, damping.z)) * across;
     // A free mass moves as the inverse square of the frequency of encounter. This stays bounded in a following sea.
-    const F inertia = rsqrt(0.5f + 0.5f * square(square(encounter * reciprocal(wave.frequency))));
+    const F inertia = rsqrt(0.5f + 0.5f * square(square(min(abs(encounter) * reciprocal(wave.frequency), kMostRatio))));
     const Vec2<F> sway = wave.k * (times_i(felt).x * wave.orbit_ratio * inertia * reciprocal(wave_number));
 
     const SinCos<F> ahead = sincos_turns(along * (bow * 0.5f / kPi));
@@ -85,8 +87,8 @@ inline constexpr int kHullSums = 32;
 // One hull in one cascade, of which stochastic tiling blends two copies.
 struct HullInCascade {
   HullOscillators hull;
-  int first, count;  // of its waves; both are multiples of kHullSums
-  float wave_number_step;  // rad/m
+  int first, count;                   // of its waves; both are multiples of kHullSums
+  float wave_number_step;             // rad/m
   Vec2<int> main_place, other_place;  // in 2^-32 of the tile
   float main_weight, other_weight;
 };
@@ -109,18 +111,20 @@ struct SumHullResponses {
     for (int first = job.first; first < job.first + job.count; first += kHullSums) {
       const Quad<F> amplitude = load(at, amplitudes + first);
       const Pair<I> mode = load(at, numbers + first);
- const Vec2<I> number{(mode.x << 16) >> 16, mode.x >> 16};
+      const Vec2<I> number{(mode.x << 16) >> 16, mode.x >> 16};
       const I elapsed = mode_phase<F>(mode.y, time);
       const auto copy = [&](const Vec2<int>& place, float weight) {
         const I ahead = wrapping_sum(wrapping_product(number.x, I(place.x)), wrapping_product(number.y, I(place.y)));
-        const SinCos<F> phase = sincos_turns(to_float(wrapping_sum(ahead, wrapping_product(elapsed, I(-1)))) * 0x1p-32f);
+        const SinCos<F> phase =
+            sincos_turns(to_float(wrapping_sum(ahead, wrapping_product(elapsed, I(-1)))) * 0x1p-32f);
         return Vec2<F>{phase.cos, phase.sin} * weight;
       };
       Vec2<F> phasor = copy(job.main_place, job.main_weight);
       if (job.other_weight != 0) phasor = phasor + copy(job.other_place, job.other_weight);
-      sum = sum + job.hull.response_to(PassingWave<F>{HullOscillators::product(phasor, Vec2<F>{amplitude.x, amplitude.y}),
-                                                      Vec2<F>{to_float(number.x), to_float(number.y)} * job.wave_number_step,
-                                                      amplitude.w, amplitude.z});
+      sum = sum +
+            job.hull.response_to(PassingWave<F>{HullOscillators::product(phasor, Vec2<F>{amplitude.x, amplitude.y}),
+                                                Vec2<F>{to_float(number.x), to_float(number.y)} * job.wave_number_step,
+                                                amplitude.w, amplitude.z});
     }
     store(at, row_of(sums, 2 * at.y, kHullSums), as_quad(sum.shift));
     store(at, row_of(sums, 2 * at.y + 1, kHullSums), Quad<F>{sum.slope.x, sum.slope.y, sum.entry_speed, 0.0f});

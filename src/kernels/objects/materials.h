@@ -79,8 +79,9 @@ struct MeshMaterials {
     if (relief.w < 0) return relief.x;
     const Vec2<F> place = locate(material, uv, F(-64.0f)).uv * to_float(textures.size);
     const auto nearest = [&](F coordinate) { return round_to_int(coordinate) & (textures.size - 1); };
-    const Quad<IntOf<F>> texels = gather_with_next(
-        textures.layer(to_int(relief.w)), texel_index<IntOf<F>>(nearest(place.x), nearest(place.y), log2_of(textures.size)));
+    const Quad<IntOf<F>> texels =
+        gather_with_next(textures.layer(to_int(relief.w)),
+                         texel_index<IntOf<F>>(nearest(place.x), nearest(place.y), log2_of(textures.size)));
     return relief.x * coverage_of(MapFormat::unpack(texels.x, texels.y).c * (1 / kChannelRange));
   }
 

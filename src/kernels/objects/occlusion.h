@@ -71,8 +71,10 @@ struct TraceOcclusion {
       const Vec3<F> direction =
           normalized(surface.face_normal * 1.02f + Vec3<F>{radius * bearing.cos, height, radius * bearing.sin});
       const F length = surface.foam_width * mix(kShortest, kLongest, fraction(kPlastic * (number + to_float(sample))));
-      free = free + 1.0f -
-             trace<RayKind::kShadow>(layer.instances, Ray<F>{origin, direction}, select(seen.is_shown, length, F(-1.0f))).found;
+      free =
+          free + 1.0f -
+          trace<RayKind::kShadow>(layer.instances, Ray<F>{origin, direction}, select(seen.is_shown, length, F(-1.0f)))
+              .found;
     }
     return free * (1.0f / kRays);
   }
@@ -88,7 +90,7 @@ struct FilterOcclusion {
 
   template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
-    constexpr float kDepthRange = 60;                  // pixel widths; taste
+    constexpr float kDepthRange = 60;                         // pixel widths; taste
     constexpr float kLeastCosine = 0.5f, kFullCosine = 0.9f;  // taste
     // A part too thin to have neighbours takes this value, and not the noise of its own rays.
     constexpr float kPrior = 0.85f, kPriorWeight = 6;  // taste

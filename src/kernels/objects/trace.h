@@ -83,7 +83,8 @@ KERNEL_FN void trace_mesh(const Instances& instances, const Pair<int>& leaf, con
       if constexpr (Kind == RayKind::kNextLayer) {
         is_hit = is_hit && at.z > 1.0f;
       } else {
-        const F opacity = select(is_hit, instances.rough_opacity(triangle, Vec2<F>{saturate(at.x), saturate(at.y)}), F(0.0f));
+        const F opacity =
+            select(is_hit, instances.rough_opacity(triangle, Vec2<F>{saturate(at.x), saturate(at.y)}), F(0.0f));
         if (Kind == RayKind::kShadow) hit.found = mix(hit.found, 1.0f, opacity);
         is_hit = opacity > (Kind == RayKind::kShadow ? 0.999f : 0.5f);
       }
@@ -168,7 +169,8 @@ KERNEL_FN F proximity(const Instances& instances, const Vec3<F>& position) {
 // Whether a mesh lies beneath a point of its own space and on all four sides of it, as an open hull does. With six
 // sides, it must lie above it too.
 template <class F>
-KERNEL_FN MaskOf<F> is_within_mesh(const Instances& instances, const Pair<int>& leaf, const Vec3<F>& point, int sides = 5) {
+KERNEL_FN MaskOf<F> is_within_mesh(const Instances& instances, const Pair<int>& leaf, const Vec3<F>& point,
+                                   int sides = 5) {
   F enclosed = 1.0f;
   for (int side = 0; side < sides && any(enclosed > 0.0f); ++side) {
     const float sign = side % 2 == 0 ? -1.0f : 1.0f;
@@ -189,8 +191,8 @@ KERNEL_FN MaskOf<F> is_within_hull(const Instances& instances, const Vec3<F>& po
   };
   traverse_bvh(instances.instance_bvh, 0, contains, [&](int item) {
     const Pair<int> leaf = instances.leaves[item];
-    within = select(is_within_mesh(instances, leaf, pose_of(instances.poses, leaf.x).to_object_space(position)), F(1.0f),
-                    within);
+    within = select(is_within_mesh(instances, leaf, pose_of(instances.poses, leaf.x).to_object_space(position)),
+                    F(1.0f), within);
   });
   return within > 0.0f;
 }

@@ -176,7 +176,8 @@ template <class F>
 KERNEL_FN Vec2<F> open_water_slope(const WaveField& field, const Vec2<F>& rest, F width) {
   Displacement<F> sum{};
   KERNEL_NO_UNROLL
-  for (int c = 0; c < field.maps.cascade_count; ++c) add_cascade_displacement(sum, field, c, rest, width, F(1.0f), F(1.0f));
+  for (int c = 0; c < field.maps.cascade_count; ++c)
+    add_cascade_displacement(sum, field, c, rest, width, F(1.0f), F(1.0f));
   for (int w = 0; w < field.gerstner_count; ++w) add_displacement(sum, field.gerstner_waves[w], rest, width, F(1.0f));
   return sum.slope;
 }

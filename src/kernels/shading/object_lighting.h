@@ -78,7 +78,7 @@ KERNEL_FN PremultipliedRgba<F> object_in_air(const PhysicalShading& physical, co
   const Vec3<F> diffuse =
       (sun + ambient) * surface.albedo * ((1.0f - surface.metallic) * (1.0f - dielectric_fresnel) * (1 / kPi));
   // What is clear keeps the reflection of a dielectric.
-  return {((diffuse + surface.emission) * surface.opacity +
+  return {(diffuse * surface.opacity + surface.emission +
            (sun * lobe + environment) * mix(grey(dielectric_fresnel), specular_color, surface.opacity)) *
               surface.coverage,
           mix(dielectric_fresnel, 1.0f, surface.opacity) * surface.coverage};

@@ -50,14 +50,16 @@ struct ShadeSubmerged {
         const Footprint<F> footprint = footprint_of(sea, ray, hit);
         const F width = sqrt(footprint.width * footprint.length);
         F lit = hit_sun_visibility;
-        if constexpr (HasObjects) lit = lit * shadow_under_water(instances, lighting.optics, physical.sky.sun_direction, position_at_depth(sea.view, ray, hit.depth));
-        hit_radiance = select(ray.hits_ground(),
-                              lighting
-                                  .bed(sea.waves, hit.rest, -hit.surf.depth, max(-hit.height, 0.0f), width,
-                                       {lit, sun_visibility}, F(1.0f),
-                                       hit.mesh_slope - sea.waves.coast.ground.slope(hit.rest, hit.spacing))
-                                  .sharp,
-                              hit_radiance);
+        if constexpr (HasObjects)
+          lit = lit * shadow_under_water(instances, lighting.optics, physical.sky.sun_direction,
+                                         position_at_depth(sea.view, ray, hit.depth));
+        hit_radiance =
+            select(ray.hits_ground(),
+                   lighting
+                       .bed(sea.waves, hit.rest, -hit.surf.depth, max(-hit.height, 0.0f), width, {lit, sun_visibility},
+                            F(1.0f), hit.mesh_slope - sea.waves.coast.ground.slope(hit.rest, hit.spacing))
+                       .sharp,
+                   hit_radiance);
       }
       distance = select(ray.hits(), min(distance_along(sea.view, ray, hit.depth), max_distance), distance);
       hit_radiance =
@@ -112,14 +114,17 @@ struct ShadeSubmerged {
       window = window + physical.sky.radiance(out, kBlurPerSigma * sigma) * (transmittance * square(kWaterIor));
       reflectance = reflectance + (1.0f / 3 - transmittance);
     }
-    Vec3<F> below = reflected_radiance(reflect(up * -1.0f, normal_of(point.slope)), point.context.surf.depth, sun_visibility);
-window = window + physical.sky.sun_irradiance * (sun_visibility * refracted_glitter(up, point));
-if constexpr (HasObjects) {
-  const ObjectsFromBelow<F> objects = trace_from_below(instances, physical, lighting.optics, up, point, sun_visibility);
-  below = objects.reflected.over(below);
-  window = objects.refracted.radiance * ((1.0f - reflectance) * square(kWaterIor)) + window * (1.0f - objects.refracted.cover);
-}
-const Vec3<F> radiance = window + below * reflectance;
+    Vec3<F> below =
+        reflected_radiance(reflect(up * -1.0f, normal_of(point.slope)), point.context.surf.depth, sun_visibility);
+    window = window + physical.sky.sun_irradiance * (sun_visibility * refracted_glitter(up, point));
+    if constexpr (HasObjects) {
+      const ObjectsFromBelow<F> objects =
+          trace_from_below(instances, physical, lighting.optics, up, point, sun_visibility);
+      below = objects.reflected.over(below);
+      window = objects.refracted.radiance * ((1.0f - reflectance) * square(kWaterIor)) +
+               window * (1.0f - objects.refracted.cover);
+    }
+    const Vec3<F> radiance = window + below * reflectance;
     // Taste: foam transmits diffusely, and less as it thickens.
     constexpr float kThinTransmittance = 0.62f, kThickTransmittance = 0.22f, kGrainContrast = 0.1f;
     const Foam<F> foam = sample_foam(sea.foam, sea.waves, point.context);

@@ -111,14 +111,16 @@ struct EmitHullSpray {
     const F up =
         select(is_astern, mix(kSternUp, kSternEdgeUp, along) * (kUpWhenDisplacing + (1 - kUpWhenDisplacing) * planing),
                F(kSideUp - kFlattening * planing));
+    const Vec3<F> scatter = random.scatter();
     // A wedge that enters water throws a jet several times as fast (Wagner 1932). Taste: its gain, bound and shape.
-    constexpr float kJetGain = 4.5f, kMostJet = 2.2f, kJetOut = 0.7f, kJetForward = 1.3f, kJetScatter = 0.06f;
+    constexpr float kJetGain = 4.5f, kMostJet = 2.2f, kJetOut = 0.7f, kJetForward = 1.3f, kJetScatter = 0.06f,
+                    kWeakestJet = 0.45f;
     const F jet = select(is_astern, F(0.0f), min(kJetGain * hull.slam, kMostJet * beam_speed) * (1.0f - 0.5f * along)) *
-                  (kWeakest + kPerFinger * finger) * random.between(0.3f, 1.0f);
+                  mix(kWeakestJet, 1.2f, square(finger)) * (hull.slam > 0 ? random.between(0.4f, 1.0f) : F(0.0f));
     const F carried = forward + kJetForward * jet * reciprocal(jet + thrown) * (1.0f - forward);
     const Vec3<F> velocity =
         level_vector(hull.velocity * carried + starboard * (side * (vigour * out + kJetOut * jet)), vigour * up + jet) +
-        random.scatter() * (kScatter * thrown + kJetScatter * jet);
+        scatter * (kScatter * thrown + kJetScatter * jet);
     return {{level_vector(rest) + water.offset, velocity}, slam, finger, presence};
   }
 
@@ -128,8 +130,9 @@ struct EmitHullSpray {
     // Taste: speeds in m/s, at which the sheet is whole, and over which it turns to mist.
     constexpr float kWetSpeed = 5, kMistStart = 6, kMistFull = 17, kLeastMist = 0.06f, kMistFallOut = 1.3f;
     constexpr float kTearing = 0.4f, kTearingAloft = 0.2f, kAloft = 0.25f, kLargestDrop = 0.02f;  // aloft is in beams
-    constexpr float kHeavier = 2;  // terminal speed per speed of a slam, which throws solid water; taste
-    constexpr float kPerSlam = 3;  // the speed ahead that throws as much water; taste
+    // Taste: a slam throws solid water, which falls faster and stands taller. Both are per m/s.
+    constexpr float kHeavier = 2, kTaller = 0.4f;
+    constexpr float kPerSlam = 5;  // the speed ahead that throws as much water; taste
     const float speed = sqrt(dot(hull.velocity, hull.velocity));
     const float wetness = smoothstep(kLeastSpraySpeed, kWetSpeed, speed + hull.slam);
     const float mistiness = smoothstep(kMistStart, kMistFull, speed + kPerSlam * hull.slam);
@@ -149,23 +152,25 @@ struct EmitHullSpray {
           after_flight<F>({start.motion.position, velocity}, convert<F>(births.wind), terminal_speed, gravity, age);
       F radius = sqrt(area) * kRadius[part] * random.between(0.65f, 1.35f) * (1.0f + kGrowth[part] * age);
       if (kind == ParticleKind::kDrop) radius = min(radius, kLargestDrop);
-      const F aloft = saturate((now.position.y - start.motion.position.y) * (1 / (kAloft * hull.beam)));
+      const F aloft =
+          saturate((now.position.y - start.motion.position.y) * (1 / (kAloft * hull.beam * (1 + kTaller * hull.slam))));
       const F whole = saturate(1.0f - (kTearing * age + kTearingAloft * aloft) * (1 + mistiness));
       const F shown = is_sheet                      ? whole * min(births.amount, 1.0f)
                       : kind == ParticleKind::kMist ? max(mistiness, kLeastMist) * exp(-kMistFallOut * age)
                                                     : F(1.0f);
-      projector.add(kind, Particle<F>{.position = now.position,
-                                      .velocity = now.velocity,
-                                      .radius = radius,
-                                      .half_height = radius,
-                                      .stretch = (now.velocity - level_vector(hull.velocity)) *
-                                                 (radius * (kStretch[part] / max(speed, kWetSpeed))),
-                                      .presence = presence * start.presence * wetness * shown,
-                                      .density = kDensity[part] * (is_sheet ? mix(kTornOpacity, 1.0f, whole)
-                                                                            : births.amount * area * start.slam),
-                                      .sun = mix(kSunBelow, 1.0f, aloft) * mix(kSunInWeakFinger, 1.0f, start.finger),
-                                      .sky = mix(kSkyBelow, 1.0f, aloft),
-                                      .pattern = random.in_square()});
+      projector.add(
+          kind, Particle<F>{.position = now.position,
+                            .velocity = now.velocity,
+                            .radius = radius,
+                            .half_height = radius,
+                            .stretch = (now.velocity - level_vector(hull.velocity)) *
+                                       (radius * (kStretch[part] / max(speed + kPerSlam * hull.slam, kWetSpeed))),
+                            .presence = presence * start.presence * wetness * shown,
+                            .density = kDensity[part] *
+                                       (is_sheet ? mix(kTornOpacity, 1.0f, whole) : births.amount * area * start.slam),
+                            .sun = mix(kSunBelow, 1.0f, aloft) * mix(kSunInWeakFinger, 1.0f, start.finger),
+                            .sky = mix(kSkyBelow, 1.0f, aloft),
+                            .pattern = random.in_square()});
     }
   }
 };

@@ -47,7 +47,8 @@ struct ClassifyPixels {
     const MaskOf<F> stays_under = ray.direction.y * waterline.sight < max(waterline.above_eye, 0.0f);
     if (!any(ray.hits())) return stays_under;
     const SeaHit<F> hit = sea_hit(sea, ray);
-    return (!ray.hits() && stays_under) || (is_ground && hit.height < 0.0f) || (ray.hits() && !is_ground && hit.from_below);
+    return (!ray.hits() && stays_under) || (is_ground && hit.height < 0.0f) ||
+           (ray.hits() && !is_ground && hit.from_below);
   }
 
   // Near the waterline, the ray's hit decides, so the two sides meet exactly where the mesh is clipped.

@@ -37,7 +37,7 @@ Viewpoint viewpoint_at(const World& world, int frame) {
 }
 
 TEST(CameraMount, TheDeckStaysOnItsPixelsWhileTheHorizonRolls) {
-  const World world(small_scene("bridge", {"wind.from=290", "waves.local.height=3",
+  const World world(small_scene("bridge", {"wind.from=290", "waves.local.height=4",
                                            "objects.coaster.position=[9e4,0,7e3]", "objects.coaster.heading=20"}));
   const auto ship_mask = [&](int frame) {
     const Image ids = draw(world.scene, ViewMode::kId, frame);
@@ -79,6 +79,8 @@ TEST(CameraMount, LooksAtAnObjectFromAnywhere) {
     EXPECT_NEAR(dot(aim, view.ahead), std::sqrt(dot(aim, aim)), 1e-9) << camera;
   }
   EXPECT_TRUE(scene_with("buoy", {"objects.b={}", "camera.look_at=b"}).camera.watched_object);
+  EXPECT_THAT(refusal([] { scene_with("bridge", {"camera.look_at=[{time=0,value='coaster'}]"}); }),
+              HasSubstr("not as names"));
   EXPECT_THAT(refusal([] { scene_with("bridge", {"camera.mount=coster"}); }), HasSubstr("\"coaster\""));
   EXPECT_THAT(refusal([] { scene_with("bridge", {"camera.look_at=nobody"}); }),
               HasSubstr("a point or the name of an object"));

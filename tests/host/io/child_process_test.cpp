@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 
 #include <cmath>
 #include <csignal>
@@ -34,9 +35,8 @@ TEST(ChildProcess, ReturnsItsResultOrSaysHowItFailed) {
   EXPECT_THAT(failure([] { std::raise(SIGSEGV); }), HasSubstr("decoder failed"));
   EXPECT_THAT(failure([] { std::raise(SIGXCPU); }), HasSubstr("over 10 s"));
   EXPECT_THAT(failure([] {
-                void* volatile block = std::malloc(std::size_t{3} << 29);
-                if (block == nullptr) throw std::bad_alloc();
-                std::free(block);
+                if (mmap(nullptr, std::size_t{3} << 29, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+                  throw std::bad_alloc();
               }),
               HasSubstr("over 1024 MiB"));
 }

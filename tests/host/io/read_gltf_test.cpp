@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <utility>
@@ -123,6 +124,30 @@ TEST_F(Gltf, SpecularAndGlossinessBecomeMetallicAndRoughness) {
   const Model paint = board.read();
   EXPECT_NEAR(paint.materials[0].metallic, 0, 1e-4);
   EXPECT_NEAR(paint.vertices[0].colour.x, 0.5, 1e-4);
+}
+
+TEST_F(Gltf, TransmissionClearsOnlyPlainGlassAndLeavesItsGlow) {
+  GltfBoard board;
+  board.material()["emissiveFactor"] = {1, 0, 0};
+  board.material()["extensions"]["KHR_materials_transmission"]["transmissionFactor"] = 0.75;
+  EXPECT_EQ(board.read().materials[0].opacity, 0.25f);
+  EXPECT_EQ(board.read().materials[0].emission.x, 1);
+  GltfBoard metal = board;
+  metal.material()["pbrMetallicRoughness"]["metallicFactor"] = 1;
+  EXPECT_EQ(metal.read().materials[0].opacity, 1);
+  board.material()["extensions"]["KHR_materials_transmission"]["transmissionTexture"]["index"] = 0;
+  EXPECT_EQ(board.read().materials[0].opacity, 1);
+}
+
+TEST_F(Gltf, APlusInANameAndAnUntaggedMeshoptBufferAreRead) {
+  GltfBoard board = meshopt_board();
+  board.json["buffers"][1].erase("extensions");
+  board.save("a+b.gltf");
+  expect_plain_board(read_model("a+b.gltf"));
+  std::filesystem::remove("a+b.gltf.bin");
+  EXPECT_THAT(refusal([] { read_model("a+b.gltf"); }), HasSubstr("missing"));
+  board.json["asset"]["version"] = "3.0";
+  EXPECT_THAT(refusal([&] { static_cast<void>(board.read()); }), HasSubstr("glTF 3.0"));
 }
 
 TEST_F(Gltf, AWebPTextureIsPreferredToItsFallback) {

@@ -12,6 +12,7 @@
 #include "kernels/math/vector.h"
 #include "support/command_line.h"
 #include "support/mesh_texts.h"
+#include "support/programs.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -40,6 +41,16 @@ TEST_F(Assimp, AFileThatIsCutOffAnywhereIsRefused) {
       EXPECT_THAT(refusal([name = file] { read_model(name); }), AllOf(HasSubstr(file), HasSubstr("cut off"))) << size;
     }
   }
+}
+
+TEST_F(Assimp, ACountThatNoFileCouldHoldIsRefused) {
+  write_file("a.ply",
+             "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\nelement face 1\n"
+             "property list int int vertex_indices\nend_header\n1234\xFF\xFF\xFF\x3F....");
+  // Without the sanitizer, which would end the child itself.
+  const int status =
+      wait_status(start_program({SPINDRIFT_PROGRAM, "info", "classic", "--set", "objects.a.mesh=a.ply"}));
+  EXPECT_EQ(WEXITSTATUS(status), 2);
 }
 
 }  // namespace

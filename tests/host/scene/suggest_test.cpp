@@ -46,7 +46,8 @@ TEST_F(Mistakes, AFileOfTheWrongFormatIsToldTheFormatsThatItsKeyTakes) {
       {"seabed.file='{}'", "OpenEXR named .exr, or a PNG"},
       {"seabed={{depth=3,texture='{}'}}", "PNG, JPEG"},
       {"sky={{type='hdri',file='{}'}}", "Radiance (.hdr), or OpenEXR"},
-      {"objects.a.mesh='{}'", "OBJ, glTF or GLB"},
+      {"objects.a.mesh='{}'", "OBJ, glTF, GLB, STL"},
+      {"objects.a.file='{}'", ".chan"},
       {"camera.file='{}'", ".chan"},
       {"waves.a={{type='buoy',file='{}'}}", "NDBC"}};
   for (const char* name : {"a.tif", "a.exr", "a.glb"}) {

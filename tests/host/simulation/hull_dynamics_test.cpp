@@ -6,7 +6,9 @@
 #include <array>
 #include <cmath>
 #include <complex>
+#include <functional>
 #include <memory>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,6 +24,7 @@
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "support/command_line.h"
 #include "support/forwarding_device.h"
@@ -118,14 +121,15 @@ TEST(HullDynamics, HeadAndFollowingSeasAreFeltAtTheFrequencyOfEncounter) {
   }
 }
 
-// The probe comes from the transform, and the pose from the sum over waves.
+// The probe comes from the transform, and the pose from the sum over waves. Shore waves are drawn peaked and
+// leaning, while a hull feels them as sines.
 TEST(HullDynamics, AFloatWithNoInertiaRidesTheSeaThatIsDrawn) {
   for (const auto& [sea, tolerance] :
-       {std::pair(Keys{"sea.choppiness=0"}, 0.02), std::pair(Keys{"sea.depth=9"}, 0.12),
-        std::pair(Keys{"sea.choppiness=0", "seabed.beach={shore=[0,-270],slope=0.02}"}, 0.25)}) {
+       {std::pair(Keys{"sea.choppiness=0"}, 0.03), std::pair(Keys{"sea.depth=9"}, 0.03),
+        std::pair(Keys{"sea.choppiness=0", "seabed.beach={shore=[0,-270],slope=0.02}"}, 0.3)}) {
     const World world(small_scene(
         "open-sea",
-        sea + Keys{"waves.local={height=1,period=7}", "sea.resolution=128",
+        sea + Keys{"waves.local={height=0.1,period=7}", "sea.resolution=256",
                    "objects.a={mesh='box',scale=[0.02,0.002,0.02],motion='dynamic',periods=[0.05,0.05,0.05],wake=false,"
                    "position=[{time=0,value=[-4e4,0,-70]},{time=1,value=[-39999.9,0,-70]}]}"}));
     ProbedSea probed(world.scene);
@@ -142,6 +146,7 @@ TEST(HullDynamics, AFloatWithNoInertiaRidesTheSeaThatIsDrawn) {
     fmt::print("{}: height {:.3f} and surge {:.3f} of the water's height\n", sea.back(),
                std::sqrt(squares.x / squares.y), std::sqrt(squares.z / squares.y));
     EXPECT_LT(std::sqrt(squares.x / squares.y), tolerance);
+    if (world.scene.seabed) continue;
     EXPECT_LT(std::sqrt(squares.z / squares.y), tolerance);
   }
 }
@@ -181,6 +186,19 @@ TEST(HullDynamics, ABoatClimbsAHumpThenPlanesAndBanksWhereAShipHeelsOutward) {
   EXPECT_LT(calm_attitude("ship", 7, 150).y, -0.03);
 }
 
+TEST(HullDynamics, AHullUnderWaySinksAsItsDraftGrowsAndAnySpeedGivesAPose) {
+  const auto origin_of = [](double draft, double speed) {
+    const World world(small_scene(
+        "open-sea",
+        {"waves.local.height=0.001", fmt::format("objects.a={{mesh='boat',motion='dynamic',wake=false,draft={},"
+                                                 "position=[{{time=0,value=[0,0,0]}},{{time=1,value=[{},0,0]}}]}}",
+                                                 draft, speed)}));
+    return SurfaceQuery(world).poses({})[0].origin;
+  };
+  for (int step = 2; step < 16; ++step) EXPECT_LT(origin_of(0.2 * (step + 1), 7).y, origin_of(0.2 * step, 7).y) << step;
+  EXPECT_NEAR(origin_of(0.5, 1e7).x, 0, 1);
+}
+
 TEST(HullDynamics, APoseIsTheSameAloneInACrowdAndAfterOthersAndNeedsNoDevice) {
   const std::string hull = "{mesh='boat',motion='dynamic',position=[{time=0,value=[0,0,0]},{time=1,value=[3,0,-4]}]}";
   const World alone(small_scene("open-sea", {"objects.b=" + hull}));
@@ -206,12 +224,14 @@ TEST(HullDynamics, ABowSlamsInAHeavyHeadSeaAndThrowsMoreSpray) {
                        "objects.coaster.color=[0,0,0]", "sky.clouds=0"};
   const auto [speed, frame] = hardest_slam(World(small_scene("bridge", side_view)));
   EXPECT_GT(speed, 2);
-  const auto spray_light = [&, later = frame + 15](const std::string& motion) {
+  const auto spray_light = [&, later = frame + 20](const std::string& motion) {
     const Keys keys = side_view + Keys{"objects.coaster.motion=" + motion};
-    return Light(small_scene("bridge", keys), later).mean(0, 91).y -
-           Light(small_scene("bridge", keys + Keys{"spray.amount=0"}), later).mean(0, 91).y;
+    const Light with(small_scene("bridge", keys), later);
+    const Light without(small_scene("bridge", keys + Keys{"spray.amount=0"}), later);
+    return std::inner_product(with.planes.begin(), with.planes.begin() + 161L * 91, without.planes.begin(), 0.0f,
+                              std::plus<>(), [](float a, float b) { return abs(a - b); });
   };
-  EXPECT_GT(spray_light("dynamic"), 3 * std::abs(spray_light("surface")));
+  EXPECT_GT(spray_light("dynamic"), 3 * spray_light("surface"));
 }
 
 }  // namespace

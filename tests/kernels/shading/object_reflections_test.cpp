@@ -33,14 +33,14 @@ TEST_F(Objects, AnImageInRippledWaterHasNoSpeckleAtOneSample) {
     }
   }
   fmt::print("a speckle of {:.3f}\n", std::sqrt(squares.x / squares.y));
-  EXPECT_LT(std::sqrt(squares.x / squares.y), 0.25);
+  EXPECT_LT(std::sqrt(squares.x / squares.y), 0.15);
 }
 
 TEST_F(Objects, PolishedMetalMirrorsTheSeaWithItsWaves) {
   GltfBoard board;
   board.material()["pbrMetallicRoughness"] = {{"roughnessFactor", 0}};
   board.save("a.glb");
-  const Keys sea{"waves.local={type='gerstner',amplitude=0.08,wavelength=6,steepness=0,from=0}",
+  const Keys sea{"waves.one={type='gerstner',amplitude=0.08,wavelength=6,steepness=0,from=0}",
                  "water.scattering=[0,0,0]"};
   const Light mirror(on_glass(sea + Keys{"objects.a={mesh='a.glb',floats=false,scale=0.1,position=[0,2.9,-0.1]}"}));
   const Light behind(on_glass(sea + Keys{"camera={position=[0,3,-0.2],heading=180,pitch=0,fov=90}"}));

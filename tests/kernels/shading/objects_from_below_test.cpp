@@ -32,7 +32,7 @@ TEST_F(Objects, FromBelowTheyAreMirroredInTheSurfaceAndSeenThroughIt) {
 }
 
 TEST_F(Objects, FromBelowTheyShadeTheSeabed) {
-  const Keys bed{"camera={position=[0,-1,0],pitch=-90,fov=90}", "sea.depth=4", "seabed.color=[0.5,0.5,0.5]",
+  const Keys bed{"camera={position=[0,-1,0],pitch=-90,fov=90}", "seabed.depth=4", "seabed.color=[0.5,0.5,0.5]",
                  "sun.elevation=90", "water.type=tropical"};
   const Light shaded(on_glass(bed + Keys{"objects.a={mesh='box',floats=false,position=[1,3,0]}"}));
   const Light bare(on_glass(bed));
