@@ -99,6 +99,7 @@ std::string glb_for_tinygltf(std::string_view bytes) {
 struct GltfSurroundings {
   std::filesystem::path folder;
   std::vector<std::filesystem::path>& dependencies;
+  std::uintmax_t bytes_read = 0;
 };
 
 // Only the library decodes percent-encoded names, so files are found and recorded from within it.
@@ -107,12 +108,17 @@ Callbacks callbacks_for(GltfSurroundings& surroundings) {
   Callbacks callbacks{};
   callbacks.user_data = &surroundings;
   callbacks.ExpandFilePath = [](const std::string& name, void* data) {
-    const auto& [folder, dependencies] = *static_cast<GltfSurroundings*>(data);
-    return dependencies.emplace_back(find_referenced_file(folder, name)).string();
+    const auto& around = *static_cast<GltfSurroundings*>(data);
+    return around.dependencies.emplace_back(find_referenced_file(around.folder, name)).string();
   };
-  callbacks.FileExists = [](const std::string& name, void*) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(name, ignored);
+  callbacks.FileExists = [](const std::string& name, void* data) {
+    // The library reads a file again each time that it is named.
+    constexpr std::uintmax_t kMostBytes = std::uintmax_t{8} << 30;
+    std::error_code failure;
+    const std::uintmax_t size = std::filesystem::file_size(name, failure);
+    if (!failure && (static_cast<GltfSurroundings*>(data)->bytes_read += size) > kMostBytes)
+      throw InputError("the files that it names are past the limit of {} GiB", kMostBytes >> 30);
+    return !failure;
   };
   callbacks.ReadWholeFile = tinygltf::ReadWholeFile;
   callbacks.WriteWholeFile = tinygltf::WriteWholeFile;

@@ -76,7 +76,8 @@ class AssimpScene {
       // One that is not compressed has a height, and none of these formats gives such.
       const aiTexture& texture = *scene_.mTextures[i];
       const Json bytes = to_binary<char>({reinterpret_cast<const char*>(texture.pcData), texture.mWidth});
-      pictures[fmt::format("*{}", i)] = pictures[last_part(texture.mFilename.C_Str())] = bytes;
+      for (const std::string& name : {fmt::format("*{}", i), last_part(texture.mFilename.C_Str())})
+        pictures[name] = bytes;
     }
     if (scene_.mNumAnimations > 0) model_.ignored.insert("animations");
     return {{"vertices", to_binary<ModelVertex>(model_.vertices)},

@@ -193,6 +193,9 @@ TEST_F(Gltf, ASmallFileCannotAskForAnyAmount) {
   crowd.json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] = 3;
   EXPECT_THAT(refusal_with(crowd, "/meshes/0/primitives", std::vector(50, crowd.primitive())),
               HasSubstr("past the limit"));
+  write_file("huge.png", "");
+  std::filesystem::resize_file("huge.png", 9LL << 30);
+  EXPECT_THAT(refusal_with({}, "/images/0/uri", "huge.png"), HasSubstr("8 GiB"));
   write_file("deep.gltf", R"({"extras":)" + std::string(100'000, '[') + std::string(100'000, ']') + "}");
   EXPECT_THAT(refusal([] { read_model("deep.gltf"); }), HasSubstr("levels"));
 }
