@@ -26,11 +26,23 @@
 namespace spindrift {
 namespace {
 
+// A bound on how far the water moves from rest, in metres, in any direction.
+double wave_reach(const SceneDescription& scene) {
+  constexpr double kDeviations = 8;
+  double variance = 0;
+  for (const Spectrum& spectrum : make_spectra(scene)) variance += spectrum.variance();
+  double reach = kDeviations * std::sqrt(variance) * std::max(scene.sea.choppiness, 1.0);
+  for (const Trochoid& wave : make_trochoids(scene)) reach += std::max(wave.amplitude, wave.horizontal_amplitude);
+  for (const Ripple& ripple : scene.ripples) reach += std::abs(ripple.height);
+  constexpr double kWakes = 2;  // m
+  return reach + kWakes;
+}
+
 // Those in which the camera is inside this ground, or the waves may carry it there.
 std::vector<int> frames_in_doubt(const SceneDescription& scene, const Terrain& terrain, std::span<const int> frames) {
   const CameraSettings& camera = scene.camera;
   const bool rides_waves = camera_rides_waves(scene);
-  const double waves = rides_waves ? greatest_wave_reach(scene) : 0;
+  const double waves = rides_waves ? wave_reach(scene) : 0;
   const bool is_still = camera.position.axes[0].is_constant() && !camera.followed_object && !rides_waves;
   std::vector<int> doubtful;
   for (const int frame : frames.first(is_still ? 1 : frames.size())) {
@@ -63,17 +75,6 @@ bool can_be_buried(const SceneDescription& scene) {
 }
 
 }  // namespace
-
-double greatest_wave_reach(const SceneDescription& scene) {
-  constexpr double kDeviations = 8;
-  double variance = 0;
-  for (const Spectrum& spectrum : make_spectra(scene)) variance += spectrum.variance();
-  double reach = kDeviations * std::sqrt(variance) * std::max(scene.sea.choppiness, 1.0);
-  for (const Trochoid& wave : make_trochoids(scene)) reach += std::max(wave.amplitude, wave.horizontal_amplitude);
-  for (const Ripple& ripple : scene.ripples) reach += std::abs(ripple.height);
-  constexpr double kWakes = 2;  // m
-  return reach + kWakes;
-}
 
 bool camera_rides_waves(const SceneDescription& scene) {
   const CameraSettings& camera = scene.camera;

@@ -11,9 +11,6 @@
 
 namespace spindrift {
 
-// A bound on how far the water moves from rest, in metres, in any direction.
-double greatest_wave_reach(const SceneDescription& scene);
-
 // Whether it follows the surface or a floating object. Checking such a camera near the ground takes each frame's waves.
 bool camera_rides_waves(const SceneDescription& scene);
 

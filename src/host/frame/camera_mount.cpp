@@ -23,9 +23,9 @@ namespace {
 std::optional<WaterLevel> level_near(const World& world, const Pass& pass, const Vec3d& eye, SurfaceQuery& surface) {
   const CameraSettings& camera = pass.camera_in(world.scene);
   constexpr double kNearby = 30;  // m round the camera, in which the deepest water counts
-  // In metres: one for the camera's housing, and the most that its aperture's radius can be.
+  // With the most that its aperture's radius can be.
   const double clearance =
-      1 + (camera.f_stop ? focal_length_of(world.scene, pass) / camera.f_stop->at(pass.instant) : 0);
+      kCameraHousing + (camera.f_stop ? focal_length_of(world.scene, pass) / camera.f_stop->at(pass.instant) : 0);
   DisplacementBounds bounds = world.ocean.displacement_bounds();
   if (const auto& coast = world.ocean.coast)
     bounds = coast->displacement_bounds_at(-coast->terrain.height_bounds(horizontal(eye), kNearby).lowest, bounds);

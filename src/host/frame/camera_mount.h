@@ -8,6 +8,9 @@
 
 namespace spindrift {
 
+// The water matters to a camera that is within this of the highest wave.
+inline constexpr double kCameraHousing = 1;  // m
+
 // Only its place and its aim, without the water round it.
 CameraMount carry_camera(const World& world, const Pass& pass, SurfaceQuery& surface);
 

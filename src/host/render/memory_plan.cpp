@@ -13,7 +13,7 @@
 #include "host/base/machine.h"
 #include "host/coast/coast.h"
 #include "host/frame/camera.h"
-#include "host/frame/camera_clearance.h"
+#include "host/frame/camera_mount.h"
 #include "host/frame/pass.h"
 #include "host/frame/patches.h"
 #include "host/frame/stage.h"
@@ -80,9 +80,10 @@ void add_cufft(const SceneDescription& scene, std::size_t cascade_count, Needs& 
             {2 * sizeof(Pair<float>) * fields * modes_per_field(scene.sea.resolution), kLowerResolution});
 }
 
-void add_surface_query(const SceneDescription& scene, std::size_t cascade_count, Needs& needs) {
+// `highest_wave` is in metres, and is 0 where the sea has not been prepared.
+void add_surface_query(const SceneDescription& scene, double highest_wave, std::size_t cascade_count, Needs& needs) {
   const bool is_camera_low =
-      scene.camera.position.at(scene.instant(scene.output.frames.front())).y < greatest_wave_reach(scene);
+      scene.camera.position.at(scene.instant(scene.output.frames.front())).y < highest_wave + kCameraHousing;
   const MemoryNeed waves{SurfaceQuery::bytes_needed(scene, cascade_count), kLowerResolution};
   if (is_camera_low || scene.camera.follows_surface ||
       std::ranges::any_of(scene.objects, &SceneObject::follows_surface))
@@ -103,7 +104,6 @@ void add_stages(const SceneDescription& scene, const Pass& band, std::size_t cas
     drawn.height = with_room_to_grow(drawn.height);
   const MemoryQuery job{scene, band, drawn, cascade_count, with_room_to_grow(patch_count), is_gpu};
   for (const StageType& stage : stage_types()) needs.add(&Needs::on_device, stage.memory_needed(job));
-  add_surface_query(scene, cascade_count, needs);
 }
 
 // An EXR file is written as it comes, and only its colour is copied. A PNG file is gathered, filtered and deflated
@@ -123,11 +123,12 @@ void add_pictures(const SceneDescription& scene, const std::vector<Pass>& bands,
   }
 }
 
-Needs needs_to_render(const SceneDescription& scene, std::size_t cascade_count, std::size_t patch_count, bool is_gpu,
-                      const RenderOptions& options) {
+Needs needs_to_render(const SceneDescription& scene, double highest_wave, std::size_t cascade_count,
+                      std::size_t patch_count, bool is_gpu, const RenderOptions& options) {
   Needs needs;
   const std::vector<Pass> bands = bands_of(scene, 1, options);
   add_stages(scene, bands.front(), cascade_count, patch_count, is_gpu, needs);
+  add_surface_query(scene, highest_wave, cascade_count, needs);
   add_pictures(scene, bands, needs);
   if (is_gpu) add_cufft(scene, cascade_count, needs);
   return needs;
@@ -215,7 +216,7 @@ Concurrency useful_concurrency(const SceneDescription& scene, const Backend& bac
 
 void require_memory_for(const SceneDescription& scene, const Backend& backend, const RenderOptions& options) {
   const std::size_t cascade_count = plan_bands(scene).size();
-  Needs needs = needs_to_render(scene, cascade_count, 0, backend.is_cuda(), options);
+  Needs needs = needs_to_render(scene, 0, cascade_count, 0, backend.is_cuda(), options);
   add_world(scene, cascade_count, needs);
   fit(needs, backend, {1, 1});
 }
@@ -244,7 +245,7 @@ World make_world_to_probe(SceneDescription scene, const Backend& backend, const 
 std::size_t least_memory(const SceneDescription& scene, const RenderOptions& options, std::size_t patch_count) {
   constexpr std::size_t kUsualCascades = 4;
   const std::size_t cascade_count = scene.sea.tiles.empty() ? kUsualCascades : scene.sea.tiles.size();
-  Needs needs = needs_to_render(scene, cascade_count, patch_count, false, options);
+  Needs needs = needs_to_render(scene, 0, cascade_count, patch_count, false, options);
   add_world(scene, cascade_count, needs);
   return needs.on_host({1, 1}, false);
 }
@@ -263,6 +264,7 @@ std::size_t renderer_memory(const World& world, const RenderOptions& options, bo
   Needs needs;
   add_stages(world.scene, bands_of(world.scene, 1, options).front(), world.ocean.sea->cascades.size(),
              count_patches(world.scene, world.ocean, options).in_a_region, is_gpu, needs);
+  add_surface_query(world.scene, world.ocean.displacement_bounds().highest, world.ocean.sea->cascades.size(), needs);
   return needs.on_device;
 }
 
@@ -271,7 +273,8 @@ JobCost estimate_cost(const SceneDescription& scene, const Backend& backend) {
   const RenderOptions options{.may_be_compressed = backend.compresses_png()};
   const PatchCounts patches = count_patches(scene, ocean, options);
   const std::size_t cascade_count = plan_bands(scene).size();
-  Needs needs = needs_to_render(scene, cascade_count, patches.in_a_region, backend.is_cuda(), options);
+  Needs needs = needs_to_render(scene, ocean.displacement_bounds().highest, cascade_count, patches.in_a_region,
+                                backend.is_cuda(), options);
   add_world(scene, cascade_count, needs);
   const Concurrency concurrency = useful_concurrency(scene, backend, options, scene.output.frames.size());
   constexpr double kPngBytesPerPixel = 1.75;  // measured: of `open-sea`
@@ -285,7 +288,7 @@ JobCost estimate_cost(const SceneDescription& scene, const Backend& backend) {
 Concurrency plan_concurrency(const World& world, const Backend& backend, const RenderOptions& options,
                              std::size_t frame_count) {
   const Needs needs =
-      needs_to_render(world.scene, world.ocean.sea->cascades.size(),
+      needs_to_render(world.scene, world.ocean.displacement_bounds().highest, world.ocean.sea->cascades.size(),
                       count_patches(world.scene, world.ocean, options).in_a_region, backend.is_cuda(), options);
   return fit(needs, backend, useful_concurrency(world.scene, backend, options, frame_count));
 }
