@@ -23,6 +23,7 @@ set -o pipefail
   sed -E 's/("render_ms": )[^,]+/\12.5/; s/("frames_per_second": )[^,]+/\11000.0/'
 END
 chmod +x spindrift
+tar --create --gzip --remove-files --file programs.tar.gz spindrift spindrift_tests
 
 if ./gpu-check out >log; then exit 1; fi
 cat log
