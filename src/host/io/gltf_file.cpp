@@ -116,8 +116,9 @@ Callbacks callbacks_for(GltfSurroundings& surroundings) {
     constexpr std::uintmax_t kMostBytes = std::uintmax_t{8} << 30;
     std::error_code failure;
     const std::uintmax_t size = std::filesystem::file_size(name, failure);
-    if (!failure && (static_cast<GltfSurroundings*>(data)->bytes_read += size) > kMostBytes)
-      throw InputError("the files that it names are past the limit of {} GiB", kMostBytes >> 30);
+    std::uintmax_t& total = static_cast<GltfSurroundings*>(data)->bytes_read;
+    total += failure ? 0 : size;
+    if (total > kMostBytes) throw InputError("the files that it names are past the limit of {} GiB", kMostBytes >> 30);
     return !failure;
   };
   callbacks.ReadWholeFile = tinygltf::ReadWholeFile;
