@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/io/material.h"
 #include "host/io/model.h"
 #include "host/models/built_in_models.h"
 #include "host/models/model_builder.h"

@@ -13,6 +13,7 @@
 #include "host/base/machine.h"
 #include "host/coast/coast.h"
 #include "host/frame/camera.h"
+#include "host/frame/camera_clearance.h"
 #include "host/frame/camera_mount.h"
 #include "host/frame/pass.h"
 #include "host/frame/patches.h"
