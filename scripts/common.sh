@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 product_packages=(cmake g++ ninja-build pkg-config libassimp-dev libcpp-httplib-dev libcxxopts-dev libdraco-dev libfccp-dev
   libfmt-dev libisal-dev libmeshoptimizer-dev libopenexr-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev
-  libtomlplusplus-dev libwebp-dev libxsimd-dev nlohmann-json3-dev zlib1g-dev)
+  libtomlplusplus-dev libwebp-dev libxsimd-dev nlohmann-json3-dev python3-dev python3-venv zlib1g-dev)
 test_packages=(chromium chromium-driver ffmpeg jq libgl-dev libgmock-dev libgtest-dev libkissfft-dev
   libosmesa6-dev libpng-dev librapidcheck-dev libzstd-dev pngcheck python3-selenium)
 
@@ -25,6 +25,16 @@ install_missing() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+python_tools=$root/build/python/bin
+
+install_python_tools() {
+  install_missing python3-dev python3-venv
+  cmp -s "$root/scripts/requirements.txt" "$root/build/python/requirements.txt" && return
+  python3 -m venv "$root/build/python"
+  "$python_tools/pip" install --quiet --disable-pip-version-check -r "$root/scripts/requirements.txt" >&2
+  cp "$root/scripts/requirements.txt" "$root/build/python"
+}
+
 configure_product() {
   install_missing "${product_packages[@]}"
   [[ -f $root/build/build.ninja ]] || cmake -S "$root" --preset release -DSPINDRIFT_TESTS=OFF >&2
@@ -32,7 +42,9 @@ configure_product() {
 
 configure_with_tests() {
   install_missing "${product_packages[@]}" "${test_packages[@]}"
-  cmake -S "$root" --preset release -DSPINDRIFT_TESTS=ON -DSPINDRIFT_STRICT="${SPINDRIFT_STRICT:-OFF}" >&2
+  install_python_tools
+  cmake -S "$root" --preset release -DSPINDRIFT_TESTS=ON -DSPINDRIFT_STRICT="${SPINDRIFT_STRICT:-OFF}" \
+    -DSPINDRIFT_PYTHON=ON -DPython_EXECUTABLE="$python_tools/python" >&2
 }
 
 build() {

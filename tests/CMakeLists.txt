@@ -104,3 +104,7 @@ add_test(NAME Release.KeepsItsPromises
 # The system's Python, which has the packaged Selenium.
 add_test(NAME Preview.WorksInChromium
          COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/preview/test_preview.py $<TARGET_FILE:spindrift>)
+if(SPINDRIFT_PYTHON)
+  add_test(NAME Python.PassesPytest COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/python.sh ${Python_EXECUTABLE} ${PROJECT_BINARY_DIR})
+  set_tests_properties(Python.PassesPytest PROPERTIES COST 100)  # so that it starts early
+endif()

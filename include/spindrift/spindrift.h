@@ -3,8 +3,10 @@
 // It prints nothing and never ends the process. Failures are exceptions: see errors.h.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,9 +16,11 @@
 #include <utility>
 #include <vector>
 
+#include "spindrift/array.h"           // IWYU pragma: export
 #include "spindrift/backend_choice.h"  // IWYU pragma: export
 #include "spindrift/errors.h"          // IWYU pragma: export
 #include "spindrift/export.h"
+#include "spindrift/object_path.h"  // IWYU pragma: export
 
 namespace spindrift {
 
@@ -68,32 +72,77 @@ class SPINDRIFT_API Scene {
   std::shared_ptr<const Data> data_;
 };
 
-// A finished picture. It owns its pixels, and may outlive its renderer.
+// A moment of a renderer's scene, with any changes that hold for it alone.
+struct Step {
+  int frame = 1;
+  std::optional<double> time = {};  // s of scene time, in place of the frame
+  Overrides set = {};
+  // By the objects' names. Where `set` gives a part of the pose too, that is the present one.
+  std::map<std::string, ObjectPath> paths = {};
+};
+
+// What a frame holds besides its eight-bit picture.
+struct FrameOptions {
+  bool linear = false;
+  std::vector<std::string> aovs = {};  // as `--aov` names them; linear light comes with any
+  bool labels = false;
+  bool metadata = false;
+  bool on_device = false;  // whether a GPU keeps the arrays
+};
+
+// A finished picture. Copies share its pixels, which may outlive its renderer.
 class SPINDRIFT_API Frame {
  public:
-  [[nodiscard]] int number() const { return number_; }
-  [[nodiscard]] int width() const { return width_; }
-  [[nodiscard]] int height() const { return height_; }
+  // The nearest, for a time between two frames.
+  [[nodiscard]] int number() const;
+  [[nodiscard]] double time() const;
+  [[nodiscard]] int width() const { return rgb_array().width; }
+  [[nodiscard]] int height() const { return rgb_array().height; }
 
-  // Three bytes of sRGB for each pixel, in rows from the top, with no padding.
-  [[nodiscard]] std::span<const std::uint8_t> rgb() const { return rgb_; }
-  // One byte for each pixel, by which its colour has not been multiplied. Empty unless render.transparent is set.
-  [[nodiscard]] std::span<const std::uint8_t> alpha() const { return alpha_; }
+  // Three bytes of sRGB for each pixel.
+  [[nodiscard]] const Array<std::uint8_t>& rgb_array() const;
+  // One byte for each pixel, by which its colour has not been multiplied. Only if render.transparent is set.
+  [[nodiscard]] const Array<std::uint8_t>& alpha_array() const;
+  // The values of those two, or nothing if they are on a GPU.
+  [[nodiscard]] std::span<const std::uint8_t> rgb() const;
+  [[nodiscard]] std::span<const std::uint8_t> alpha() const;
 
-  // Writes a PNG file, whole or not at all, and makes its folder. Throws SceneError for a path that can't be used or
-  // is one of the scene's inputs, and std::system_error if writing fails.
+  // These throw SceneError unless FrameOptions asked for them. First, the R, G and B of an EXR file, and its A.
+  [[nodiscard]] const Array<float>& linear() const;
+  [[nodiscard]] const Array<float>& linear_alpha() const;
+  [[nodiscard]] const Array<float>& aov(std::string_view name) const;
+  // JSON, as `--labels` and `--metadata` write it.
+  [[nodiscard]] const std::string& labels() const;
+  [[nodiscard]] const std::string& metadata() const;
+
+  // Those of its scene, with the step's changes.
+  [[nodiscard]] std::span<const std::string> messages() const;
+
+  // Writes a PNG or an EXR file, whole or not at all, and makes its folder. Throws SceneError for a path that can't be
+  // used or is one of the scene's inputs, and std::system_error if writing fails.
   void save(const std::filesystem::path& path) const;
+  // The contents of a PNG file.
+  [[nodiscard]] std::string png() const;
+
+  // There are no moves, which would leave an empty one behind.
+  Frame(const Frame&) = default;
+  Frame& operator=(const Frame&) = default;
+  ~Frame() = default;
 
  private:
   friend class Renderer;
-  Frame() = default;
+  struct Data;
+  explicit Frame(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
-  int number_ = 0;
-  int width_ = 0;
-  int height_ = 0;
-  std::vector<std::uint8_t> rgb_, alpha_;
-  std::string stamp_;
-  std::vector<std::filesystem::path> input_files_;
+  std::shared_ptr<const Data> data_;
+};
+
+// The water at some points, as `spindrift probe` gives it. All are NaN where the ground is dry.
+struct Water {
+  std::vector<float> heights;  // m
+  std::vector<std::array<float, 3>> normals;
+  std::vector<std::array<float, 3>> velocities;  // m/s; empty unless they were asked for
+  std::vector<float> foam;
 };
 
 struct RendererOptions {
@@ -115,6 +164,11 @@ class SPINDRIFT_API Renderer {
   // The pixels of `spindrift render --frames NUMBER`. Throws Cancelled soon after a stop is requested. The renderer can
   // go on after any exception.
   Frame render(int number, const std::stop_token& stop = {});
+  // Only what depends on the keys that differ from the last step's is prepared again.
+  Frame render(const Step& step, const FrameOptions& options = {}, const std::stop_token& stop = {});
+
+  // At points that are `x` metres east and `z` south. After a frame of the same step, only velocities take new work.
+  Water probe(const Step& step, std::span<const double> x, std::span<const double> z, bool wants_velocities = true);
 
   // Only what depends on the keys that differ is prepared again. If it throws, the scene stays as it was.
   void set_scene(const Scene& scene);
@@ -127,5 +181,9 @@ class SPINDRIFT_API Renderer {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// Ends the threads that renderers keep waiting, as a process must before it forks and renders in the child. No call may
+// be in progress, and no other thread that has rendered may still be alive. Returns whether it could.
+SPINDRIFT_API bool release_threads();
 
 }  // namespace spindrift

@@ -31,7 +31,7 @@ def main() -> int:
     sources = read_sources()
     for path in arguments.files:
         if path not in sources:
-            parser.error(f"{path} is no C++ file under include/, src/ or tests/")
+            parser.error(f"{path} is no C++ file under include/, src/, python/ or tests/")
     faults = [
         (path, fault) for path, source in sources.items() for fault in (*layer_faults(source), *layout_faults(source))
     ]

@@ -6,7 +6,7 @@ from pathlib import Path
 from sources import Source, is_standard
 
 KERNELS = "math device png texture raster film waves wakes coast sea foam surface objects sky shading spray"
-LIBRARY = "base io noise models scene sea coast objects world simulation frame stages render api"
+LIBRARY = "base io noise models scene sea coast objects world simulation frame stages render record api"
 PROGRAM = "batch compare preview cli"
 
 # From the bottom up. A file may include headers of its own layer, and of those before it.
@@ -14,6 +14,7 @@ LAYERS = [
     Path("include/spindrift"),
     *(Path("src/kernels", name) for name in KERNELS.split()),
     *(Path("src/host", name) for name in (LIBRARY + " " + PROGRAM).split()),
+    Path("python"),
     Path("tests"),
 ]
 
@@ -30,6 +31,8 @@ def layer_faults(source: Source) -> Iterator[str]:
     for header in source.own_headers:
         if (layer_of(header) or 0) > layer:
             yield f"includes {header}, which is in a layer above {LAYERS[layer]}"
+        if LAYERS[layer] == Path("python") and layer_of(header) not in (0, layer):
+            yield f"includes {header}, but the Python module may use only the public API"
     if layer == 0:
         for name in source.included:
             if not is_standard(name) and not name.startswith("spindrift/"):

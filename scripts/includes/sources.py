@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # What the quoted includes start from.
-ROOTS = ("include", "src", "tests")
+ROOTS = ("include", "src", "python", "tests")
 
 
 @dataclass(frozen=True)

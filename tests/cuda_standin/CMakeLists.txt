@@ -19,3 +19,9 @@ target_link_options(spindrift_standin_tests PRIVATE -fsanitize=address)
 
 add_executable(spindrift_on_standin $<TARGET_OBJECTS:spindrift_main>)
 target_link_libraries(spindrift_on_standin PRIVATE spindrift_program spindrift_cuda_code cuda_standin)
+
+# Loaded before the Python module, it takes the place of the library of the same name.
+add_library(library_on_standin SHARED $<TARGET_OBJECTS:spindrift_core> dlpack_consumer.cpp)
+target_link_libraries(library_on_standin PRIVATE spindrift_core spindrift_cuda_code cuda_standin)
+set_target_properties(library_on_standin PROPERTIES OUTPUT_NAME spindrift
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -5,15 +5,21 @@
 #include <string_view>
 #include <utility>
 
+#include "host/api/frame_data.h"
 #include "host/api/scene_data.h"  // IWYU pragma: keep
+#include "host/api/worker_threads.h"
 #include "host/base/errors.h"
 #include "host/base/machine.h"
 #include "host/frame/pass.h"
 #include "host/io/image.h"
 #include "host/io/stamp.h"
+#include "host/record/exr_layers.h"
+#include "host/record/frame_record.h"
+#include "host/record/labels.h"
 #include "host/render/backend.h"
 #include "host/render/frame_renderer.h"
 #include "host/scene/build.h"
+#include "host/scene/object_paths.h"
 #include "host/world/world.h"
 #include "kernels/film/view_mode.h"
 #include "spindrift/spindrift.h"
@@ -35,14 +41,124 @@ Backend backend_for(const RendererOptions& options) {
   return choose_backend(options.backend, threads, choice);
 }
 
+RenderOptions render_options(const FrameOptions& wanted) {
+  RenderOptions options{.is_linear = wanted.linear || !wanted.aovs.empty(),
+                        .wants_labels = wanted.labels,
+                        .wants_kinematics = wanted.metadata,
+                        .wants_display = true};
+  for (const std::string& name : wanted.aovs) options.passes |= 1 << data_pass_named(name);
+  return options;
+}
+
+Instant instant_of(const Step& step, const SceneDescription& scene) {
+  if (step.time) return instant_at_time(scene, *step.time);
+  require_time_in_range(scene, step.frame);
+  return scene.instant(step.frame);
+}
+
+// A picture between two frames must not pass for either.
+std::string stamp_of(const SceneDescription& scene, const Instant& instant, int passes) {
+  const double number = std::round(instant.frame);
+  const std::uint64_t hash = picture_hash(scene, {.passes = passes});
+  return Stamp::of(number == instant.frame ? hash : Fingerprint().add(std::vector{hash}).add(instant.time).value(),
+                   static_cast<int>(number))
+      .text();
+}
+
+std::vector<Vec2d> points_to_probe(std::span<const double> x, std::span<const double> z) {
+  constexpr std::size_t kMostPoints = 1 << 26;
+  if (x.size() != z.size()) throw InputError("there are {} values of x, but {} of z", x.size(), z.size());
+  if (x.size() > kMostPoints) throw InputError("{} points are past the limit of {} in a probe", x.size(), kMostPoints);
+  std::vector<Vec2d> points(x.size());
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (!(std::abs(x[i]) <= kFarthestProbe && std::abs(z[i]) <= kFarthestProbe))
+      throw InputError("x and z must be numbers of at most {:g}, but point {} is ({}, {})", kFarthestProbe, i, x[i],
+                       z[i]);
+    points[i] = {x[i], z[i]};
+  }
+  return points;
+}
+
 }  // namespace
 
 struct Renderer::State {
   Scene scene;
   Backend backend;
   FrameRenderer renderer{backend};
+  Step loaded;  // whose changes the renderer's world has
+  std::shared_ptr<GpuHeap> heap;
+  std::weak_ptr<const Sea> described_sea;
+  SeaState described_state{};
 
   State(const Scene& first, Backend chosen) : scene(first), backend(std::move(chosen)) {}
+
+  template <class Work>
+  auto run(const Work& work) {
+    keep_threads();
+    return backend.run(work);
+  }
+
+  [[nodiscard]] bool has_loaded(const Step& step) const {
+    if (step.set != loaded.set || step.paths != loaded.paths) return false;
+    const SceneDescription& held = renderer.world().scene;
+    return step.paths.empty() || instant_of(step, held) == instant_of(loaded, held);
+  }
+
+  Instant go_to(const Step& step) {
+    if (has_loaded(step)) return instant_of(step, renderer.world().scene);
+    const Scene changed = step.set.empty() ? scene : scene.with(step.set);
+    SceneDescription description = changed.data_->description;
+    const Instant instant = instant_of(step, description);
+    const Settings& settings = changed.data_->settings;
+    for (const auto& [name, path] : step.paths)
+      follow_path(name, path, {instant.time, settings, step.set.empty() ? -1 : settings.layer_count()}, description);
+    Step next = step;
+    renderer.load(std::move(description), true);
+    loaded = std::move(next);
+    return instant;
+  }
+
+  std::string metadata_of(const Frame::Data& frame, const PassReport& report) {
+    const World& world = renderer.world();
+    if (described_sea.lock() != world.ocean.sea) described_state = sea_state(world.scene);
+    described_sea = world.ocean.sea;
+    Json document{{"stamp", frame.stamp}, {"file", file_name_of(frame)}};
+    document.update(frame_metadata(world, described_state, frame.instant, report));
+    return json_text(document);
+  }
+
+  // As in a folder of the program's.
+  [[nodiscard]] std::string file_name_of(const Frame::Data& frame) const {
+    return fmt::format("{}.{:04}.png", scene.name(), std::lround(frame.instant.frame));
+  }
+
+  std::shared_ptr<const Frame::Data> draw(const Step& step, const FrameOptions& wanted, const std::stop_token& stop) {
+    const RenderOptions options = render_options(wanted);
+    auto frame = std::make_shared<Frame::Data>();
+    frame->instant = go_to(step);
+    const SceneDescription& shown = renderer.world().scene;
+    if (wanted.on_device && backend.is_cuda()) {
+      if (!heap) heap = std::make_shared<GpuHeap>(backend.open(), backend.gpus.front().index);
+      frame->arrays.heap = heap;
+    }
+    const PassReport report = renderer.render(
+        frame->instant, options, [&] { return stop.stop_requested(); },
+        [&](Device& device, const Pass& band, std::uint8_t* pixels) {
+          frame->arrays.take(device, band, pixels, shown.output.height);
+        });
+    frame->stamp = stamp_of(shown, frame->instant, 0);
+    frame->exr_header =
+        exr_header(shown, report.viewpoint, frame->arrays.layout, stamp_of(shown, frame->instant, options.passes));
+    frame->messages = shown.diagnostics;
+    frame->input_files = shown.input_files;
+    if (wanted.metadata) frame->metadata = metadata_of(*frame, report);
+    if (wanted.labels) {
+      frame->labels = json_text(coco_labels(shown, static_cast<int>(std::lround(frame->instant.frame)), report.labels,
+                                            Categories(shown), file_name_of(*frame), frame->stamp));
+      std::ranges::copy(NamesakeMeshes().add(shown), std::back_inserter(frame->messages));
+    }
+    return frame;
+  }
 };
 
 Renderer::Renderer(const Scene& scene, const RendererOptions& options)
@@ -55,36 +171,34 @@ Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
 void Renderer::set_scene(const Scene& scene) {
-  state_->backend.run([&] { state_->renderer.load(scene.data_->description); });
+  state_->run([&] { state_->renderer.load(scene.data_->description); });
   state_->scene = scene;
+  state_->loaded = {};
 }
 
 const Scene& Renderer::scene() const { return state_->scene; }
 std::string_view Renderer::backend() const { return state_->backend.name(); }
 
-Frame Renderer::render(int number, const std::stop_token& stop) {
-  const World& world = state_->renderer.world();
-  require_time_in_range(world.scene, number);
-  Image image = state_->backend.run([&] {
-    return state_->renderer.render(number, ViewMode::kBeauty, [&] { return stop.stop_requested(); }).picture;
-  });
+Frame Renderer::render(int number, const std::stop_token& stop) { return render(Step{number}, {}, stop); }
 
-  Frame frame;
-  frame.number_ = number;
-  frame.input_files_ = world.scene.input_files;
-  frame.width_ = image.width;
-  frame.height_ = image.height;
-  frame.stamp_ = Stamp::of(picture_hash(world.scene, {}), number).text();
-  if (image.channels == 4) {
-    frame.alpha_.resize(image.pixels.size() / 4);
-    for (std::size_t pixel = 0; pixel < frame.alpha_.size(); ++pixel) {
-      frame.alpha_[pixel] = image.pixels[4 * pixel + 3];
-      std::memmove(&image.pixels[3 * pixel], &image.pixels[4 * pixel], 3);
-    }
-    image.pixels.resize(3 * frame.alpha_.size());
+Frame Renderer::render(const Step& step, const FrameOptions& options, const std::stop_token& stop) {
+  return Frame(state_->run([&] { return state_->draw(step, options, stop); }));
+}
+
+Water Renderer::probe(const Step& step, std::span<const double> x, std::span<const double> z, bool wants_velocities) {
+  const std::vector<Vec2d> points = points_to_probe(x, z);
+  const std::vector<WaterSample> samples =
+      state_->run([&] { return state_->renderer.probe(state_->go_to(step).time, points, wants_velocities); });
+  Water water;
+  for (const WaterSample& sample : samples) {
+    const auto if_wet = [&](float value) { return sample.is_dry ? NAN : value; };
+    const auto triple = [&](const Vec3f& v) { return std::array{if_wet(v.x), if_wet(v.y), if_wet(v.z)}; };
+    water.heights.push_back(if_wet(sample.displacement.y));
+    water.normals.push_back(triple(sample.normal));
+    if (wants_velocities) water.velocities.push_back(triple(sample.velocity));
+    water.foam.push_back(if_wet(sample.foam));
   }
-  frame.rgb_ = std::move(image.pixels);
-  return frame;
+  return water;
 }
 
 }  // namespace spindrift

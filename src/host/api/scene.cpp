@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "host/api/scene_data.h"
+#include "host/base/errors.h"
 #include "host/scene/build.h"
 #include "host/scene/load.h"
 #include "host/scene/presets.h"
@@ -29,7 +30,10 @@ std::vector<BuiltInScene> built_in_scenes() {
 std::shared_ptr<const Scene::Data> Scene::Data::build(Settings settings, const Overrides& overrides, std::string name,
                                                       const std::shared_ptr<SharedInputs>& inputs) {
   std::vector<Override> layer;
-  for (const auto& [key, value] : overrides) layer.push_back({fmt::format("{}={}", key, value)});
+  for (const auto& [key, value] : overrides) {
+    if (key.find_first_of("=\n") != std::string::npos) throw InputError("\"{:.80}\" is not the name of a key", key);
+    layer.push_back({fmt::format("{}={}", key, value)});
+  }
   apply_overrides(layer, settings);
   const std::scoped_lock lock(inputs->mutex);
   SceneDescription description = build_scene(settings, std::move(name), inputs->files);

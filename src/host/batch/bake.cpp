@@ -104,7 +104,7 @@ std::size_t BakeJob::mesh_bytes() const {
   // Measured: tinygltf holds several copies, and more of them in base 64.
   const std::size_t copies = pattern.format() == ".gltf" ? 9 : pattern.format() == ".glb" ? 6 : 1;
   return square(patch->cells + std::size_t{1}) *
-         std::max(Prober::kBytesPerPoint + sizeof(Vec2d) + kMeshBytes, copies * kMeshBytes);
+         std::max(WaterSampler::kBytesPerPoint + sizeof(Vec2d) + kMeshBytes, copies * kMeshBytes);
 }
 
 std::vector<FileSeries> BakeJob::files(const World& world) const {

@@ -22,6 +22,7 @@ class OutputPattern {
   // One file, whatever its name holds.
   static OutputPattern plain(const std::filesystem::path& path);
 
+  [[nodiscard]] bool is_plain() const { return digits_ == 0; }
   // The extension, in lower case.
   [[nodiscard]] const std::string& format() const { return format_; }
   // With `tag` before the frame number, and another extension.

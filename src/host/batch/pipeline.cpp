@@ -45,15 +45,14 @@ class Pipeline::Run {
                                                               std::get<0>(ports).try_put(slot);
                                                           });
     flow::sequencer_node<Slot> order(graph, [](const Slot& slot) { return slot.number; });
-    flow::function_node<Slot, Slot> deliver(
-        graph, schedule_.is_in_order ? 1 : pipeline_.threads_, [&](const Slot& slot) {
-          attempt([&] {
-            sink({*slot.world.get(), slot.frame, slot.pass.rect, slot.pass.layout, slot.pass.is_compressed,
-                  slot.picture->span().first(slot.report.result_bytes), slot.report});
-            return true;
-          });
-          return Slot{slot.picture};
-        });
+    flow::function_node<Slot, Slot> deliver(graph, schedule_.is_in_order ? 1 : pipeline_.threads_,
+                                            [&](const Slot& slot) {
+                                              attempt([&] {
+                                                sink(band_in(slot));
+                                                return true;
+                                              });
+                                              return Slot{slot.picture};
+                                            });
     try {
       if (schedule_.is_in_order) {
         flow::make_edge(flow::output_port<0>(draw), order);
@@ -83,6 +82,15 @@ class Pipeline::Run {
     std::shared_future<std::shared_ptr<const World>> world = {};  // made by whoever first needs it
     PassReport report = {};
   };
+
+  static PictureBand band_in(const Slot& slot) {
+    const Pass& pass = slot.pass;
+    const std::span<const std::uint8_t> bytes = slot.picture->span().first(slot.report.result_bytes);
+    const std::size_t split = pass.display_layout ? pass.bytes_in(pass.layout) : bytes.size();
+    return {*slot.world.get(),   slot.frame,         pass.rect,   pass.layout,
+            pass.is_compressed,  bytes.first(split), slot.report, pass.display_layout.value_or(PixelLayout{}),
+            bytes.subspan(split)};
+  }
 
   // No exception may reach oneTBB, which would cut short the loops of other frames and let those go on with the result.
   template <class Work>

@@ -30,7 +30,14 @@ struct PictureBand {
   bool is_compressed;
   std::span<const std::uint8_t> bytes;  // pixels or, if compressed, a PNG file's IDAT chunk
   const PassReport& report;
+  // Of a linear band that comes in eight bits too.
+  PixelLayout display_layout = {};
+  std::span<const std::uint8_t> display_bytes = {};
 
+  [[nodiscard]] PictureBand in_eight_bits() const {
+    return display_bytes.empty() ? *this
+                                 : PictureBand{world, frame, rect, display_layout, false, display_bytes, report};
+  }
   [[nodiscard]] bool is_first() const { return rect.y == 0; }
   [[nodiscard]] bool is_last() const { return rect.y + rect.height == world.scene.output.height; }
 };

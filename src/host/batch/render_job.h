@@ -7,14 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "host/batch/labels.h"
+#include "host/batch/label_set.h"
 #include "host/batch/output_pattern.h"
 #include "host/batch/pipeline.h"
 #include "host/batch/progress.h"
 #include "host/batch/resume.h"
-#include "host/frame/object_boxes.h"
+#include "host/frame/object_labels.h"
 #include "host/frame/pass.h"
 #include "host/io/input_files.h"
+#include "host/record/labels.h"
 #include "host/render/backend.h"
 #include "host/scene/scene.h"
 #include "host/scene/variations.h"
@@ -25,8 +26,9 @@ namespace spindrift {
 class RenderJob {
  public:
   struct Outputs {
-    OutputPattern pictures;  // or the one file of a video
+    std::vector<OutputPattern> pictures;  // or the one file of a video; metadata and labels are of the first
     std::optional<OutputPattern> metadata, labels;
+    std::optional<std::filesystem::path> label_set;  // into which those labels are joined
     RenderOptions options;
   };
 
@@ -34,10 +36,13 @@ class RenderJob {
   // within Backend::run. Throws InputError.
   RenderJob(SceneDescription scene, const Variations* variations, Outputs outputs);
 
-  [[nodiscard]] bool is_video() const { return video_options_.has_value(); }
+  [[nodiscard]] bool has_video() const;
+  [[nodiscard]] const Outputs& outputs() const { return outputs_; }
   // Besides the diagnostics of a lone scene. Of a data set's rows, only the first few.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] std::vector<FileSeries> files() const;
+  // `frames` are the whole job's. It must not outlive the job.
+  [[nodiscard]] std::optional<LabelSet> label_set(const std::vector<int>& frames) const;
 
   // Call both within Backend::run. The first throws InputError if the job can't be done.
   Pipeline prepare(const std::vector<int>& frames, const Backend& backend) const;
@@ -47,19 +52,19 @@ class RenderJob {
   void check_rows();
   void take_note_of(const SceneDescription& scene);
   void warn(const std::string& warning);
-  [[nodiscard]] std::uint64_t hash_of(const SceneDescription& scene) const {
-    return picture_hash(scene, outputs_.options);
-  }
+  // For the stamps of the output with this number. They are the same as if it were the only one.
+  [[nodiscard]] std::uint64_t hash_of(const SceneDescription& scene, std::size_t output) const;
+  [[nodiscard]] FileSeries series_of(const OutputPattern& pattern, std::size_t output) const;
   void write_metadata(const PictureBand& band, const std::string& stamp) const;
-  // `gathered` holds the boxes so far of a frame that comes in bands.
-  void write_labels(const PictureBand& band, const std::string& stamp, ObjectBoxes& gathered) const;
+  // `gathered` holds the labels so far of a frame that comes in bands.
+  void write_labels(const PictureBand& band, const std::string& stamp, ObjectLabels& gathered) const;
 
   SceneDescription scene_;  // of those that vary, the one that needs most memory
   const Variations* variations_;
   Outputs outputs_;
-  std::optional<std::vector<std::string>> video_options_;
+  std::vector<std::vector<std::string>> video_options_;  // for each output; empty for pictures
   bool has_bands_;
-  std::map<int, std::uint64_t> row_hashes_;
+  std::map<int, std::vector<std::uint64_t>> row_hashes_;  // for each output
   std::vector<std::string> warnings_;
   InputFiles inputs_;
   Categories categories_;  // if labels are wanted

@@ -17,6 +17,8 @@
 
 #include "host/base/errors.h"
 #include "host/batch/output_pattern.h"
+#include "host/io/files.h"
+#include "host/io/json.h"
 #include "host/io/partial_file.h"
 #include "host/io/stamp.h"
 
@@ -76,6 +78,8 @@ std::vector<int> missing_frames(std::span<const FileSeries> series, const std::v
   });
   return missing;
 }
+
+Json read_json_or_discard(const fs::path& file) { return Json::parse(read_file(file, 1 << 30), nullptr, false); }
 
 void clear_partial_files(const OutputPattern& pattern, std::vector<int> frames) {
   if (frames.empty()) return;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/batch/output_pattern.h"
+#include "host/io/json.h"
 
 namespace spindrift {
 
@@ -25,6 +26,9 @@ struct FileSeries {
 // Those of `frames` that lack a whole file in any series. Throws InputError if a file of any frame, wanted or not, was
 // made from another scene or by another release.
 std::vector<int> missing_frames(std::span<const FileSeries> series, const std::vector<int>& frames);
+
+// A discarded value, which contains nothing, if the file is not JSON.
+Json read_json_or_discard(const std::filesystem::path& file);
 
 // Removes the partial files of these frames that a stopped job has left.
 void clear_partial_files(const OutputPattern& pattern, std::vector<int> frames);

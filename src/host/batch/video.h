@@ -1,6 +1,7 @@
 // A video file, which the ffmpeg program encodes from raw frames.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -15,6 +16,7 @@
 namespace spindrift {
 
 inline const std::vector<std::string> kVideoFormats{".mp4", ".webm", ".mov"};
+inline bool is_video_format(const std::string& format) { return std::ranges::count(kVideoFormats, format) > 0; }
 
 // Throws InputError if the codec does not suit the file or the picture.
 std::vector<std::string> ffmpeg_options(const std::string& format, const SceneDescription& scene,

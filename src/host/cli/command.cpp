@@ -67,7 +67,7 @@ void warn_about_options(const Command& command, const Invocation& invocation) {
           "warning: --{} is given more than once, and only the last, \"{:.60}\", counts; give it once in each "
           "command\n",
           name, values.back());
-    if (values.back() == "-" && has_word("PATH PATTERN FOLDER", option.value))
+    if (std::ranges::count(values, "-") > 0 && has_word("PATH PATTERN FOLDER", option.value))
       log << fmt::format(
           "warning: --{} - names a folder called \"-\", since files can't go to standard output; give a path, or ./- "
           "to mean that folder\n",

@@ -31,6 +31,7 @@
 #include "host/scene/keys.h"
 #include "host/scene/load.h"
 #include "host/scene/scene.h"
+#include "host/simulation/water_sampler.h"
 #include "spindrift/backend_choice.h"
 
 namespace spindrift {
@@ -104,7 +105,6 @@ SceneDescription scene_of(const Invocation& invocation) {
 }
 
 std::vector<double> numbers_of(std::string_view option, std::string_view form, const std::string& text) {
-  constexpr double kFarthest = 2e7;  // m
   std::vector<double> numbers;
   for (const std::string& item : items_of(text)) {
     std::istringstream stream(item);
@@ -113,8 +113,8 @@ std::vector<double> numbers_of(std::string_view option, std::string_view form, c
     numbers.push_back(stream >> value && (stream >> std::ws).eof() ? value : NAN);
   }
   if (numbers.size() != items_of(std::string(form)).size() ||
-      !std::ranges::all_of(numbers, [](double n) { return std::abs(n) <= kFarthest; }))
-    throw InputError("--{} takes {}, as numbers of at most {:g}, not \"{:.60}\"", option, form, kFarthest, text);
+      !std::ranges::all_of(numbers, [](double n) { return std::abs(n) <= kFarthestProbe; }))
+    throw InputError("--{} takes {}, as numbers of at most {:g}, not \"{:.60}\"", option, form, kFarthestProbe, text);
   return numbers;
 }
 

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "host/base/angles.h"
-#include "host/batch/frame_record.h"
 #include "host/cli/cli.h"
 #include "host/cli/command.h"
 #include "host/cli/common_options.h"
@@ -19,6 +18,7 @@
 #include "host/io/files.h"
 #include "host/io/json.h"
 #include "host/io/ndbc.h"
+#include "host/record/frame_record.h"
 #include "host/render/backend.h"
 #include "host/render/memory_plan.h"
 #include "host/scene/scene.h"

@@ -49,7 +49,7 @@ int run_probe(const Invocation& invocation) {
   std::ostream& out = invocation.console.out;
   run_on(backend, [&] {
     const World world = make_world_to_probe(std::move(scene), backend,
-                                            {points.size() * Prober::kBytesPerPoint, "ask for fewer points"});
+                                            {points.size() * WaterSampler::kBytesPerPoint, "ask for fewer points"});
     Prober prober(world, backend.open());
     out << "frame,time,x,z,height,normal_x,normal_y,normal_z,velocity_x,velocity_y,velocity_z,foam\n";
     for (const int frame : world.scene.output.frames) {

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -22,6 +23,7 @@
 #include "host/cli/command.h"
 #include "host/cli/common_options.h"
 #include "host/cli/long_job.h"
+#include "host/cli/render_outputs.h"
 #include "host/cli/threads.h"
 #include "host/frame/pass.h"
 #include "host/io/files.h"
@@ -36,46 +38,6 @@
 
 namespace spindrift {
 namespace {
-
-OutputPattern picture_pattern(const Invocation& invocation, const SceneDescription& scene, std::size_t frame_count) {
-  const std::string path = invocation.last("output").value_or(scene.output.path.value_or("out/"));
-  if (std::ranges::count(kVideoFormats, format_of(path)) == 0) {
-    std::vector<std::string> formats{".png", ".exr"};
-    if (invocation.has("aov")) std::ranges::reverse(formats);
-    formats.insert(formats.end(), kVideoFormats.begin(), kVideoFormats.end());
-    return {path, scene.name, frame_count, formats};
-  }
-  for (const char* option : {"skip-existing", "shard", "check"}) {
-    if (invocation.has(option))
-      throw InputError("--{} needs a file for each frame, and a video is written whole", option);
-  }
-  return OutputPattern::plain(path);
-}
-
-RenderJob::Outputs outputs_of(const Invocation& invocation, const SceneDescription& scene,
-                              const std::vector<int>& frames) {
-  const std::size_t frame_count = frames.size();
-  RenderJob::Outputs outputs{picture_pattern(invocation, scene, frame_count), {}, {}, {}};
-  if (const auto path = invocation.last("metadata"))
-    outputs.metadata = OutputPattern(*path, scene.name, frame_count, {".json"});
-  if (const auto path = invocation.last("labels"))
-    outputs.labels = OutputPattern(*path, scene.name, frame_count, {".json"});
-  if (outputs.labels && outputs.metadata && outputs.labels->collides_with(*outputs.metadata, frames))
-    throw InputError("--labels and --metadata would write the same files");
-  RenderOptions& options = outputs.options;
-  options.wants_boxes = outputs.labels.has_value();
-  options.wants_kinematics = outputs.metadata.has_value();
-  options.mode = static_cast<ViewMode>(choice_of(invocation, "view", {kViewModeNames.begin(), kViewModeNames.end()}));
-  for (const int pass : choices_of(invocation, "aov", {kDataPassNames.begin(), kDataPassNames.end()}))
-    options.passes |= 1 << pass;
-  options.is_linear = outputs.pictures.format() == ".exr";
-  if (!options.is_linear && options.passes != 0)
-    throw InputError("--aov adds layers to EXR files; end the output in .exr, or use --view");
-  if (options.is_linear && options.mode != ViewMode::kBeauty)
-    throw InputError("--view makes eight-bit pictures; for data in an EXR file, use --aov");
-  if (options.is_linear) options.passes |= 1 << static_cast<int>(DataPass::kDepth);
-  return outputs;
-}
 
 // A scene's file may well hold these for another use, but the command line is for this job.
 void warn_of_unused_output_keys(const Invocation& invocation, bool is_video) {
@@ -102,10 +64,29 @@ void render_frames(const Invocation& invocation, const RenderJob& job, const std
     try {
       job.run(pipeline, frames, progress);
     } catch (const std::exception&) {
-      if (job.is_video()) throw;
+      if (job.has_video()) throw;
       throw Unfinished(invocation);
     }
   });
+}
+
+int check_job(const Invocation& invocation, const std::vector<FileSeries>& files, const std::optional<LabelSet>& set,
+              const std::vector<int>& frames) {
+  const int status = report_missing(invocation, files, frames);
+  if (status != kDone || !set || invocation.has("shard") || set->is_current()) return status;
+  invocation.console.out << fmt::format("Missing {}; --skip-existing will write it\n", set->file().string());
+  return kFailed;
+}
+
+void join_labels(const Invocation& invocation, const LabelSet& set) {
+  const DeferredInterrupts interrupts;
+  if (set.join()) {
+    invocation.console.log << fmt::format("Wrote the labels of all frames to {}\n", set.file().string());
+  } else if (invocation.has("shard")) {
+    invocation.console.log << fmt::format("The last shard to finish will write {}\n", set.file().string());
+  } else {
+    throw std::runtime_error(fmt::format("can't write {}: another job has changed its frames", set.file().string()));
+  }
 }
 
 int run_render(const Invocation& invocation) {
@@ -121,23 +102,26 @@ int run_render(const Invocation& invocation) {
   const std::vector<int> own = own_frames(invocation, all_frames);
   // Checks need no GPU, and --check must work without one.
   const RenderJob job = run_on(choose_backend(BackendChoice::kCpu, thread_count(invocation)), [&] {
-    return RenderJob(scene, variations ? &*variations : nullptr, outputs_of(invocation, scene, all_frames));
+    return RenderJob(scene, variations ? &*variations : nullptr, render_outputs(invocation, scene, all_frames));
   });
-  warn_of_unused_output_keys(invocation, job.is_video());
+  warn_of_unused_output_keys(invocation, job.has_video());
   for (const std::string& warning : job.warnings()) console.log << warning << '\n';
 
   const std::vector<FileSeries> files = job.files();
-  if (invocation.has("check")) return report_missing(invocation, files, own);
+  const std::optional<LabelSet> label_set = job.label_set(all_frames);
+  if (invocation.has("check")) return check_job(invocation, files, label_set, own);
   const std::vector<int> frames = frames_to_make(invocation, files, own);
   if (!frames.empty()) {
     render_frames(
         invocation, job, frames,
         variations ? scene.name : fmt::format("{} at {}x{}", scene.name, scene.output.width, scene.output.height));
   }
+  if (label_set) join_labels(invocation, *label_set);
   if (invocation.has("quiet")) return kDone;
-  const OutputPattern& pattern = files.front().pattern;
-  console.out << fmt::format("Wrote {} to {} in {:.1f} s\n", counted(frames.size(), "frame"),
-                             frames.size() == 1 ? pattern.path_of(frames.front()).string() : pattern.text(),
+  std::vector<std::string> names;
+  for (const OutputPattern& pattern : job.outputs().pictures)
+    names.push_back(frames.size() == 1 ? pattern.path_of(frames.front()).string() : pattern.text());
+  console.out << fmt::format("Wrote {} to {} in {:.1f} s\n", counted(frames.size(), "frame"), fmt::join(names, " and "),
                              stopwatch.seconds());
   return kDone;
 }
@@ -145,30 +129,31 @@ int run_render(const Invocation& invocation) {
 }  // namespace
 
 Command render_command() {
-  return {
-      "render",
-      "SCENE",
-      1,
-      1,
-      "Render frames to PNG or EXR files, or to a video",
-      {kSetOption,
-       kFramesOption,
-       kSizeOption,
-       {"o,output", "PATH", "A folder, sea.####.png, sea.%04d.exr, a file for one frame, or a .mp4, .webm or .mov"},
-       {"view", "MODE", "beauty (default), normal, depth, height, foam, jacobian, wireframe, lod, tiles or id"},
-       {"aov", "LIST", "More layers in EXR files, of depth, normal, position, motion, foam and id", true},
-       {"vary", "FILE.csv", "A data set: columns are scene keys, and row n overrides them for frame n"},
-       {"metadata", "PATTERN", "Also write each frame's camera and sea, as to sea.####.json"},
-       {"labels", "PATTERN", "Also write the boxes of each frame's objects in COCO's format, as to boxes.####.json"},
-       kSkipExistingOption,
-       kShardOption,
-       kCheckOption,
-       kBackendOption,
-       kDeviceOption,
-       kEncoderOption,
-       kThreadsOption},
-      run_render,
-      kRemedyForPictures};
+  return {"render",
+          "SCENE",
+          1,
+          1,
+          "Render frames to PNG or EXR files, or to a video",
+          {kSetOption,
+           kFramesOption,
+           kSizeOption,
+           {"o,output", "PATH",
+            "A folder, sea.####.png, sea.%04d.exr, a file for one frame, or a .mp4, .webm or .mov; repeatable", true},
+           {"view", "MODE", "beauty (default), normal, depth, height, foam, jacobian, wireframe, lod, tiles or id"},
+           {"aov", "LIST", "More layers in EXR files, of depth, normal, position, motion, foam and id", true},
+           {"vary", "FILE.csv", "A data set: columns are scene keys, and row n overrides them for frame n"},
+           {"metadata", "PATTERN", "Also write each frame's camera and sea, as to sea.####.json"},
+           {"labels", "PATTERN",
+            "Also write objects' boxes and masks in COCO's format, to one set.json or to boxes.####.json"},
+           kSkipExistingOption,
+           kShardOption,
+           kCheckOption,
+           kBackendOption,
+           kDeviceOption,
+           kEncoderOption,
+           kThreadsOption},
+          run_render,
+          kRemedyForPictures};
 }
 
 }  // namespace spindrift

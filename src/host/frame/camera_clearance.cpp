@@ -38,15 +38,22 @@ double wave_reach(const SceneDescription& scene) {
   return reach + kWakes;
 }
 
-// Those in which the camera is inside this ground, or the waves may carry it there.
-std::vector<int> frames_in_doubt(const SceneDescription& scene, const Terrain& terrain, std::span<const int> frames) {
+std::vector<Instant> instants_to_check(const SceneDescription& scene, std::span<const int> frames) {
+  const CameraSettings& camera = scene.camera;
+  const bool is_still = camera.position.axes[0].is_constant() && !camera.followed_object && !camera_rides_waves(scene);
+  std::vector<Instant> instants;
+  for (const int frame : frames.first(is_still ? 1 : frames.size())) instants.push_back(scene.instant(frame));
+  return instants;
+}
+
+// Those at which the camera is inside this ground, or the waves may carry it there.
+std::vector<Instant> instants_in_doubt(const SceneDescription& scene, const Terrain& terrain,
+                                       std::span<const Instant> instants) {
   const CameraSettings& camera = scene.camera;
   const bool rides_waves = camera_rides_waves(scene);
   const double waves = rides_waves ? wave_reach(scene) : 0;
-  const bool is_still = camera.position.axes[0].is_constant() && !camera.followed_object && !rides_waves;
-  std::vector<int> doubtful;
-  for (const int frame : frames.first(is_still ? 1 : frames.size())) {
-    const Instant instant = scene.instant(frame);
+  std::vector<Instant> doubtful;
+  for (const Instant& instant : instants) {
     Vec3d eye = camera.position.at(instant);
     double reach = waves;
     if (camera.followed_object) {
@@ -64,7 +71,7 @@ std::vector<int> frames_in_doubt(const SceneDescription& scene, const Terrain& t
     }
     const double ground =
         rides_waves ? terrain.height_bounds(horizontal(eye), reach).highest : terrain.height(horizontal(eye));
-    if (eye.y - reach <= ground) doubtful.push_back(frame);
+    if (eye.y - reach <= ground) doubtful.push_back(instant);
   }
   return doubtful;
 }
@@ -81,20 +88,26 @@ bool camera_rides_waves(const SceneDescription& scene) {
   return camera.follows_surface || (camera.followed_object && scene.objects[*camera.followed_object].floats);
 }
 
-void require_camera_above_ground(const World& world, std::span<const int> frames) {
+void require_camera_above_ground(const World& world) {
+  if (can_be_buried(world.scene))
+    require_camera_above_ground(world, instants_to_check(world.scene, world.scene.output.frames));
+}
+
+void require_camera_above_ground(const World& world, std::span<const Instant> instants) {
   const SceneDescription& scene = world.scene;
   if (!can_be_buried(scene)) return;
   const Terrain& terrain = world.ocean.coast->terrain;
-  const std::vector<int> doubtful = frames_in_doubt(scene, terrain, frames);
+  const std::vector<Instant> doubtful = instants_in_doubt(scene, terrain, instants);
   if (doubtful.empty()) return;
   SurfaceQuery surface(world);
-  for (const int frame : doubtful) {
-    const Pass pass = whole_frame(scene, frame);
+  for (const Instant& instant : doubtful) {
+    Pass pass = whole_frame(scene, 1);
+    pass.instant = instant;
     const Vec3d eye = viewpoint_of(scene, pass, mount_camera(world, pass, surface)).eye;
     if (const double ground = terrain.height(horizontal(eye)); eye.y <= ground) {
       throw InputError(
-          "in frame {} the camera is inside the ground, which is at y = {:.2f} there; raise it from y = {:.2f}", frame,
-          ground, eye.y);
+          "in frame {} the camera is inside the ground, which is at y = {:.2f} there; raise it from y = {:.2f}",
+          instant.frame, ground, eye.y);
     }
   }
 }
@@ -107,7 +120,8 @@ void CameraClearance::require(const SceneDescription& scene) {
     terrain_.emplace(*scene.seabed, least_open_depth(scene));
     terrain_scene_ = scene;
   }
-  const std::vector<int> doubtful = frames_in_doubt(scene, *terrain_, scene.output.frames);
+  const std::vector<Instant> doubtful =
+      instants_in_doubt(scene, *terrain_, instants_to_check(scene, scene.output.frames));
   if (doubtful.empty()) return;
   SceneDescription coarse = scene;
   coarse.sea.resolution = std::min(scene.sea.resolution, SurfaceQuery::kResolution);

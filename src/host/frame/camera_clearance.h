@@ -14,7 +14,9 @@ namespace spindrift {
 // Whether it follows the surface or a floating object. Checking such a camera near the ground takes each frame's waves.
 bool camera_rides_waves(const SceneDescription& scene);
 
-void require_camera_above_ground(const World& world, std::span<const int> frames);
+// In all the scene's frames, or only at these instants.
+void require_camera_above_ground(const World& world);
+void require_camera_above_ground(const World& world, std::span<const Instant> instants);
 
 // The same for one scene after another, such as the rows of a table. It prepares a world only for those in doubt.
 class CameraClearance {

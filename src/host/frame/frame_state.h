@@ -28,7 +28,7 @@ namespace spindrift {
 // Why a region is being drawn.
 struct Goals {
   bool radiance = false;       // each sample is shaded, and added to the film
-  bool data = false;           // data passes, boxes or a diagnostic view are taken from it
+  bool data = false;           // data passes, labels or a diagnostic view are taken from it
   bool gathers_bloom = false;  // the film is added to the bloom's first level
   bool spreads_bloom = false;  // that level is then complete, and is blurred
   bool resolves = false;       // the film is tone mapped into the image
@@ -64,9 +64,10 @@ struct FrameState {
   OutputImage image = {};  // of the whole pass
 
   [[nodiscard]] bool is_last_sample() const { return sample + 1 == region.samples; }
-  [[nodiscard]] OutputImage region_image() const {
-    return image.from(region.rect.x - pass.rect.x, region.rect.y - pass.rect.y);
+  [[nodiscard]] OutputImage region_of(const OutputImage& whole) const {
+    return whole.from(region.rect.x - pass.rect.x, region.rect.y - pass.rect.y);
   }
+  [[nodiscard]] OutputImage region_image() const { return region_of(image); }
 
   void throw_if_cancelled() const {
     if (pass.is_cancelled && pass.is_cancelled()) throw Cancelled();

@@ -57,8 +57,10 @@ Pass whole_frame(const SceneDescription& scene, int frame, ViewMode mode) {
 
 std::vector<Pass> bands_of(const SceneDescription& scene, int frame, const RenderOptions& options) {
   Pass pass = whole_frame(scene, frame, options.mode);
-  pass.wants_boxes = options.wants_boxes;
+  pass.wants_labels = options.wants_labels;
   pass.wants_kinematics = options.wants_kinematics;
+  // Labels give the contrast that a display shows.
+  if (options.is_linear && (options.wants_display || options.wants_labels)) pass.display_layout = pass.layout;
   if (options.is_linear) pass.layout = {PixelFormat::kLinear, options.passes};
   const auto [x, y, width, height] = pass.rect;
   // 8K is drawn whole. Past it, triangles grow with the square of the width and crowd at the horizon, so bands are cut

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "host/scene/scene.h"
@@ -24,9 +25,12 @@ struct RenderOptions {
   bool is_linear = false;
   int passes = 0;  // see PixelLayout; only if linear
   bool may_be_cut = true;
-  bool wants_boxes = false;
+  bool wants_labels = false;
   bool wants_kinematics = false;
   bool may_be_compressed = false;  // by the device, if it is of eight bits and drawn whole
+  bool wants_display = false;      // eight bits too, if it is linear
+
+  bool operator==(const RenderOptions&) const = default;
 };
 
 // Asked between a pass's stages, on the thread that renders. Once it is true, the pass throws Cancelled.
@@ -40,7 +44,7 @@ struct Pass {
   int samples;
   PixelLayout layout;
   Extent region_size;  // the most that is drawn at once; even, unless it is the whole picture
-  bool wants_boxes = false;
+  bool wants_labels = false;
   bool is_compressed = false;                         // whether the result is a PNG file's IDAT chunk, and not pixels
   Memory target = Memory::kHost;                      // with kDevice, the pixels stay where they were drawn
   std::shared_ptr<const CameraSettings> camera = {};  // in place of the scene's
@@ -49,16 +53,26 @@ struct Pass {
   Vec2d lens_point = {};
   double lens_radius = 1;
   bool wants_kinematics = false;
+  // Of a second image, in eight bits, which follows a linear one in the result.
+  std::optional<PixelLayout> display_layout = {};
 
   [[nodiscard]] const CameraSettings& camera_in(const SceneDescription& scene) const {
     return camera ? *camera : scene.camera;
   }
 
   // Whether it needs to know what each pixel shows, and not only its light.
-  [[nodiscard]] bool has_data() const { return mode != ViewMode::kBeauty || layout.passes != 0 || wants_boxes; }
+  [[nodiscard]] bool has_data() const { return mode != ViewMode::kBeauty || layout.passes != 0 || wants_labels; }
 
+  [[nodiscard]] std::size_t bytes_in(const PixelLayout& image) const {
+    return static_cast<std::size_t>(rect.width) * rect.height * image.pixel_bytes();
+  }
   [[nodiscard]] std::size_t bytes() const {
-    return static_cast<std::size_t>(rect.width) * rect.height * layout.pixel_bytes();
+    return bytes_in(layout) + (display_layout ? bytes_in(*display_layout) : 0);
+  }
+
+  // Its image in eight bits, given where its result begins. It must have one.
+  [[nodiscard]] OutputImage display_image(std::uint8_t* result) const {
+    return {display_layout ? result + bytes_in(layout) : result, rect.width, display_layout.value_or(layout)};
   }
 
   [[nodiscard]] std::vector<Pass> regions() const;

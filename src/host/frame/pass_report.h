@@ -7,7 +7,7 @@
 
 #include "host/frame/camera.h"
 #include "host/frame/kinematics.h"
-#include "host/frame/object_boxes.h"
+#include "host/frame/object_labels.h"
 #include "host/objects/floating.h"
 #include "kernels/device/device.h"
 
@@ -15,10 +15,10 @@ namespace spindrift {
 
 struct PassReport {
   StageTimes times;
-  long triangles;     // over all samples
-  ObjectBoxes boxes;  // if the pass wants them
+  long triangles;       // over all samples
+  ObjectLabels labels;  // if the pass wants them
   std::size_t result_bytes;
-  const std::uint8_t* device_pixels;  // in the device's memory, until its renderer's next pass
+  std::uint8_t* device_pixels;  // in the device's memory, until its renderer's next pass
 
   // At the frame's own instant.
   Viewpoint viewpoint;

@@ -33,6 +33,11 @@ std::error_code last_error() {
 
 }  // namespace
 
+bool is_plain_file(const fs::path& path) {
+  std::error_code ignored;
+  return is_regular_file(path, ignored);
+}
+
 std::string format_of(const fs::path& path) { return lower_case(path.extension().native()); }
 
 std::string read_file(const fs::path& path, std::size_t limit) {

@@ -23,6 +23,9 @@ inline void write_file(const std::filesystem::path& path, std::string_view conte
   write_file(path, {&contents, 1});
 }
 
+// False, too, for one that can't be looked at.
+bool is_plain_file(const std::filesystem::path& path);
+
 // The extension, in lower case.
 std::string format_of(const std::filesystem::path& path);
 

@@ -26,11 +26,6 @@
 namespace spindrift {
 namespace {
 
-bool is_plain_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return is_regular_file(path, ignored);
-}
-
 // Of several that differ only in case, it takes the exact one, and otherwise the first by name.
 std::filesystem::path child_in_any_case(const std::filesystem::path& folder, std::string_view name) {
   std::error_code error;

@@ -91,11 +91,6 @@ bool looks_like_normals(const Image& picture) {
   return excess > kLeastExcess * picture.width * picture.height;
 }
 
-bool is_on_disk(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return is_regular_file(path, ignored);
-}
-
 // Blender writes roughness maps as map_Ns, and metallic as Ka with illum 3.
 template <class Load>
 Material material_from_mtl(const tinyobj::material_t& source, const Load& load, ModelTextures& textures, Model& model) {
@@ -158,7 +153,7 @@ ObjMaterials::ObjMaterials(Model& model) : model_(model) { model.materials.empla
 void ObjMaterials::add_libraries(const std::filesystem::path& folder, std::string_view names) {
   std::vector<std::filesystem::path> paths{find_referenced_file(folder, without_quotes(names))};
   // One name with spaces, as Blender writes it, or else several that each end in .mtl.
-  if (!is_on_disk(paths[0])) {
+  if (!is_plain_file(paths[0])) {
     paths.clear();
     const std::string lowered = lower_case(names);
     for (std::size_t start = 0; !trimmed(names.substr(start)).empty();) {
@@ -177,7 +172,7 @@ void ObjMaterials::add_library(const std::filesystem::path& path, const std::fil
   if (libraries_.size() == kMaxLibraries) throw InputError("it is past the limit of {} material files", kMaxLibraries);
   libraries_.push_back(path);
   model_.dependencies.push_back(path);
-  if (!is_on_disk(path)) {
+  if (!is_plain_file(path)) {
     model_.warnings.push_back(fmt::format("lacks its material file \"{:.300}\", and is grey there", path.string()));
     has_warned_ = true;
     return;
@@ -191,7 +186,7 @@ void ObjMaterials::add_library(const std::filesystem::path& path, const std::fil
   // A texture is named from the library's folder, but some exporters name it from the mesh's.
   const auto load = [&](const std::string& name) {
     const bool is_by_library =
-        !name.empty() && is_on_disk(find_referenced_file(path.parent_path(), without_quotes(name)));
+        !name.empty() && is_plain_file(find_referenced_file(path.parent_path(), without_quotes(name)));
     return textures_.file(is_by_library ? path.parent_path() : mesh_folder, without_quotes(name));
   };
   for (const tinyobj::material_t& source : sources) {

@@ -21,44 +21,74 @@
 
 namespace spindrift {
 
-void FrameRenderer::load(SceneDescription scene) {
+void FrameRenderer::load(SceneDescription scene, bool is_for_one_instant) {
   // Memory that this renderer holds already no longer counts as free, so only a larger need is checked.
-  const std::size_t bytes = least_memory(scene, {});
-  if (bytes > checked_bytes_) require_memory_for(scene, backend_, {});
+  const std::size_t bytes = least_memory(scene, options_);
+  if (bytes > checked_bytes_) require_memory_for(scene, backend_, options_);
   auto world = std::make_unique<const World>(std::move(scene), world_.get());
   // One that rides the waves is checked frame by frame, or each new scene would wait for all its frames' waves.
-  if (!camera_rides_waves(world->scene)) require_camera_above_ground(*world, world->scene.output.frames);
+  if (!is_for_one_instant && !camera_rides_waves(world->scene)) require_camera_above_ground(*world);
   // The mesh can only be counted in a world. Triangles that are made smaller make it grow too.
   if (bytes > checked_bytes_ || world->scene.render.triangle_size < world_->scene.render.triangle_size)
-    plan_concurrency(*world, backend_, {}, 1);
+    plan_concurrency(*world, backend_, options_, 1);
   checked_bytes_ = std::max(checked_bytes_, bytes);
 
-  std::unique_ptr<PassRenderer> renderer = std::move(renderer_);  // dropped if it fails
-  if (renderer) renderer->load(*world);
+  std::unique_ptr<OnDevice> held = std::move(on_device_);  // dropped if it fails
+  if (held) held->renderer.load(*world);
   world_ = std::move(world);
-  renderer_ = std::move(renderer);
+  on_device_ = std::move(held);
+}
+
+template <class Work>
+auto FrameRenderer::on_device(const Work& work) try {
+  if (!on_device_) on_device_ = std::make_unique<OnDevice>(*world_, backend_.open());
+  return work(*on_device_);
+} catch (const Cancelled&) {
+  throw;
+} catch (const std::exception&) {
+  on_device_.reset();  // while the memory that its device may be writing to still lives
+  throw;
+}
+
+PassReport FrameRenderer::render(const Instant& instant, const RenderOptions& options, const CancelToken& is_cancelled,
+                                 const BandSink& sink) {
+  const SceneDescription& scene = world_->scene;
+  require_camera_above_ground(*world_, {&instant, 1});
+  if (options != options_) {
+    const std::size_t bytes = least_memory(scene, options);
+    if (bytes > checked_bytes_) require_memory_for(scene, backend_, options);
+    checked_bytes_ = std::max(checked_bytes_, bytes);
+    options_ = options;
+  }
+  return on_device([&](OnDevice& held) {
+    PassReport report{};
+    ObjectLabels labels;
+    for (Pass& band : bands_of(scene, 1, options)) {
+      band.instant = instant;
+      band.target = Memory::kDevice;
+      band.is_cancelled = is_cancelled;
+      report = held.renderer.render(band, nullptr);
+      sink(held.renderer.device(), band, report.device_pixels);
+      held.renderer.device().wait();
+      labels.append(report.labels);
+    }
+    report.labels = std::move(labels);
+    return report;
+  });
 }
 
 RenderedFrame FrameRenderer::render(int frame, ViewMode mode, const CancelToken& is_cancelled) {
   const SceneDescription& scene = world_->scene;
-  require_camera_above_ground(*world_, {&frame, 1});
-  std::vector<Pass> bands = bands_of(scene, frame, {.mode = mode});
-  RenderedFrame result{Image(scene.output.width, scene.output.height, bands[0].layout.pixel_bytes()), {}};
-  Image& picture = result.picture;
-  try {
-    if (!renderer_) renderer_ = std::make_unique<PassRenderer>(*world_, backend_.open());
-    for (Pass& band : bands) {
-      band.is_cancelled = is_cancelled;
-      std::uint8_t* rows = row_of(picture.pixels.data(), band.rect.y, picture.width * picture.channels);
-      result.viewpoint = renderer_->render(band, rows).viewpoint;
-    }
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const std::exception&) {
-    renderer_.reset();  // while the picture that its device may be writing to still lives
-    throw;
-  }
-  return result;
+  Image picture(scene.output.width, scene.output.height, whole_frame(scene, frame, mode).layout.pixel_bytes());
+  const auto download = [&](Device& device, const Pass& band, const std::uint8_t* pixels) {
+    device.download(row_of(picture.pixels.data(), band.rect.y, picture.width * picture.channels), pixels, band.bytes());
+  };
+  const Viewpoint viewpoint = render(scene.instant(frame), {.mode = mode}, is_cancelled, download).viewpoint;
+  return {std::move(picture), viewpoint};
+}
+
+std::vector<WaterSample> FrameRenderer::probe(double time, std::span<const Vec2d> points, bool wants_velocity) {
+  return on_device([&](OnDevice& held) { return held.prober.sample(*world_, time, points, wants_velocity); });
 }
 
 }  // namespace spindrift

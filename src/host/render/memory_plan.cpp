@@ -114,9 +114,11 @@ void add_pictures(const SceneDescription& scene, const std::vector<Pass>& bands,
   needs.add(&Needs::picture, {most_result_bytes(band), kLowerPictureSize});
   if (band.is_compressed) return;
   const std::size_t width = scene.output.width;
-  const std::size_t encoder = band.layout.format == PixelFormat::kLinear
-                                  ? width * band.rect.height * 8
-                                  : width * scene.output.height * band.layout.pixel_bytes() * 2;
+  const auto encoder_for = [&](const PixelLayout& layout) {
+    return width * (layout.format == PixelFormat::kLinear ? band.rect.height * 8
+                                                          : scene.output.height * layout.pixel_bytes() * 2);
+  };
+  const std::size_t encoder = encoder_for(band.layout) + (band.display_layout ? encoder_for(*band.display_layout) : 0);
   if (bands.size() > 1) {
     needs.add(&Needs::once, {encoder + encoder / 2, kLowerPictureSize});
   } else {
@@ -225,7 +227,7 @@ void require_memory_for(const SceneDescription& scene, const Backend& backend, c
 World make_world_to_render(SceneDescription scene, const Backend& backend, const RenderOptions& options) {
   require_memory_for(scene, backend, options);
   World world(std::move(scene));
-  require_camera_above_ground(world, world.scene.output.frames);
+  require_camera_above_ground(world);
   return world;
 }
 

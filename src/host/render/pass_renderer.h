@@ -36,7 +36,7 @@ class PassRenderer {
 
   Device& device() { return *device_; }
 
-  // For inspection. The frame has a stage of this class.
+  // For inspection and probing. The frame has a stage of this class.
   template <class S>
   S& stage() {
     auto next = stages_.begin();

@@ -12,6 +12,7 @@
 #include "host/stages/film_stage.h"
 #include "host/stages/foam_stage.h"
 #include "host/stages/ground_stage.h"
+#include "host/stages/label_stage.h"
 #include "host/stages/object_stage.h"
 #include "host/stages/particle_stage.h"
 #include "host/stages/raster_stage.h"
@@ -54,8 +55,8 @@ constexpr std::array kStageTypes{StageType{S::kName, S::memory_needed, prepare_s
 // The waves come first, so that a GPU has work while the host picks patches.
 std::span<const StageType> stage_types() {
   return kStageTypes<WaveStage, WakeStage, FoamStage, SkyStage, GroundStage, VertexStage, ObjectStage, RasterStage,
-                     ShadeStage, DefocusStage, SprayStage, ParticleStage, FilmStage, DataStage, DownloadStage,
-                     EncodeStage>;
+                     ShadeStage, DefocusStage, SprayStage, ParticleStage, FilmStage, LabelStage, DataStage,
+                     DownloadStage, EncodeStage>;
 }
 
 }  // namespace spindrift

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <functional>
 #include <iterator>
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -34,6 +35,7 @@ namespace spindrift {
 namespace {
 
 constexpr double kMaxSceneTime = 1e7;  // s
+constexpr double kOverrun = 86400;     // s, for a sequence that starts at the limit
 
 int integer(const Section& section, std::string_view name) { return static_cast<int>(section.number(name)); }
 
@@ -152,9 +154,21 @@ void check_times(const SceneDescription& scene, const Section& output) {
 
 void require_time_in_range(const SceneDescription& scene, int frame) {
   const double time = scene.instant(frame).time;
-  // A sequence that starts at the limit may run for another day.
-  if (std::abs(time) > kMaxSceneTime + 86400)
+  if (std::abs(time) > kMaxSceneTime + kOverrun)
     throw InputError("frame {} falls at {:g} s, past the limit of {:g} s and a day", frame, time, kMaxSceneTime);
+}
+
+Instant instant_at_time(const SceneDescription& scene, double time) {
+  constexpr double kRounding = 1e-6;  // frames
+  if (!(std::abs(time) <= kMaxSceneTime + kOverrun))
+    throw InputError("the time must be a number from -{0:g} to {0:g} s, not {1}", kMaxSceneTime, time);
+  if (scene.frames_per_second() == 0 && time != scene.time.start)
+    throw InputError("time.speed is 0, so every frame is at {:g} s; set time.start to {:g}", scene.time.start, time);
+  const Instant instant{scene.later(scene.instant(1), time - scene.time.start).frame, time};
+  if (std::abs(instant.frame) > std::numeric_limits<int>::max() - 1)
+    throw InputError("{:g} s is frame {:g}, past the limit of 2^31; raise time.speed, or move time.start", time,
+                     instant.frame);
+  return std::abs(std::remainder(instant.frame, 1)) < kRounding ? scene.instant(std::round(instant.frame)) : instant;
 }
 
 SceneDescription build_scene(const Settings& settings, std::string name, InputCache& files,

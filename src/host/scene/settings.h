@@ -125,6 +125,9 @@ class Settings {
   using Group = std::map<std::string, Section>;
   [[nodiscard]] const Group& named(std::string_view family) const { return groups_.find(family)->second; }
 
+  // The number of the last layer that was applied.
+  [[nodiscard]] int layer_count() const { return layer_count_; }
+
   // The scene files that the layers came from.
   void note_file(const std::filesystem::path& file) { files_.push_back(file); }
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }

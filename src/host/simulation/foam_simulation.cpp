@@ -45,6 +45,7 @@ std::size_t FoamSimulation::bytes_needed(const SceneDescription& scene, std::siz
 }
 
 void FoamSimulation::go_to(double time) {
+  time_ = time;
   if (!compression_) return;
   const Whitecaps& whitecaps = *inputs_.whitecaps;
   const int slots = whitecaps.lattice_slots;

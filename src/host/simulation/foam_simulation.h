@@ -35,6 +35,7 @@ class FoamSimulation {
   FoamSimulation(Device& device, Inputs inputs);
 
   void go_to(double time);
+  [[nodiscard]] std::optional<double> time() const { return time_; }
   [[nodiscard]] FoamField field_around(const Vec2d& anchor) const;
 
   Buffer<TexelPair>& texels() { return texels_; }
@@ -48,6 +49,7 @@ class FoamSimulation {
   std::optional<CompressionSimulation> compression_;
   Buffer<TexelPair> texels_, lace_;
   std::vector<std::optional<long>> held_;  // the lattice time in each slot
+  std::optional<double> time_;
 };
 
 }  // namespace spindrift

@@ -54,18 +54,12 @@ const Ocean& SurfaceQuery::coarse_ocean() {
 }
 
 WaveField SurfaceQuery::field_around(const Vec2d& anchor, double time, bool wants_wakes) {
-  if (!waves_) {
-    waves_time_.reset();
-    waves_.emplace(*device_, WaveSimulation::Inputs{coarse_ocean().sea, coarse_ocean().coast});
-  }
-  if (std::exchange(waves_time_, time) != time) waves_->go_to(time);
+  if (!waves_) waves_.emplace(*device_, WaveSimulation::Inputs{coarse_ocean().sea, coarse_ocean().coast});
+  if (waves_->time() != time) waves_->go_to(time);
   WaveField field = waves_->field_around(anchor, time);
   if (!wants_wakes) return field;
-  if (!wakes_) {
-    wakes_time_.reset();
-    wakes_.emplace(*device_, WakeSimulation::Inputs(ocean_));
-  }
-  if (std::exchange(wakes_time_, time) != time) wakes_->go_to(time);
+  if (!wakes_) wakes_.emplace(*device_, WakeSimulation::Inputs(ocean_));
+  if (wakes_->time() != time) wakes_->go_to(time);
   field.wakes = wakes_->field_around(anchor);
   return field;
 }
@@ -94,6 +88,7 @@ void SurfaceQuery::pose_surface_floats(const Instant& instant, std::vector<Objec
   for (const auto& [anchor, outlines] : groups) {
     WaveField waves = field_around({anchor.first, anchor.second}, instant.time, wants_wakes);
     const WakeField wakes = std::exchange(waves.wakes, {});
+    // Room for all the floats, so that nothing is allocated as they drift from one group to another.
     outlines_.reserve(poses.size());
     results_.resize(poses.size() * kPlaneSamples);
     results_.resize(outlines.size() * kPlaneSamples);

@@ -91,7 +91,6 @@ class SurfaceQuery {
   std::shared_ptr<Device> device_;
   std::optional<WaveSimulation> waves_;
   std::optional<WakeSimulation> wakes_;
-  std::optional<double> waves_time_, wakes_time_;
   StreamedBuffer<FloatOutline> outlines_{*device_};
   Buffer<Quad<float>> results_{*device_};
   std::optional<HullDynamics> dynamics_;

@@ -37,6 +37,7 @@ std::size_t WakeSimulation::bytes_needed(const SceneDescription& scene) {
 }
 
 void WakeSimulation::go_to(double time) {
+  time_ = time;
   now_ = wakes_.at(time);
   maps_.layer_count = static_cast<int>(now_.patches.size());
   if (maps_.layer_count == 0) return;

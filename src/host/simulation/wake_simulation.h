@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 
 #include "host/objects/wakes.h"
 #include "host/scene/scene.h"
@@ -32,6 +33,7 @@ class WakeSimulation {
   WakeSimulation(Device& device, Inputs inputs, Quantity quantity = Quantity::kDisplacement);
 
   void go_to(double time);
+  [[nodiscard]] std::optional<double> time() const { return time_; }
   // Valid until the next call.
   WakeField field_around(const Vec2d& anchor);
 
@@ -50,6 +52,7 @@ class WakeSimulation {
   Buffer<Pair<float>> fields_{device_};
   Buffer<Texel> texels_{device_};
   MapArray maps_{};
+  std::optional<double> time_;
 };
 
 }  // namespace spindrift

@@ -142,6 +142,8 @@ std::size_t WaveSimulation::bytes_needed(const SceneDescription& scene, int reso
 }
 
 void WaveSimulation::evolve(double time) {
+  time_ = time;
+  has_maps_ = false;
   EvolveSpectrum kernel{amplitudes_.data(),
                         numbers_.data(),
                         fields_.data(),
@@ -188,6 +190,7 @@ void WaveSimulation::build_maps() {
   int most_levels = 0;
   for (const Cascade& cascade : sea_.cascades) most_levels = std::max(most_levels, level_count(cascade));
   for (int level = 0; level < most_levels; ++level) device_.run(BuildWaveMaps{real_fields(), maps_, level});
+  has_maps_ = true;
 }
 
 void WaveSimulation::keep_maps_in(Texel* texels) {

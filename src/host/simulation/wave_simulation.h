@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <memory>
+#include <optional>
 
 #include "host/coast/coast.h"
 #include "host/scene/scene.h"
@@ -55,6 +56,9 @@ class WaveSimulation {
   // Does all of those, for a displacement and for any velocities that go with it.
   void go_to(double time, WaveSimulation* velocities = nullptr);
 
+  // That of its maps, once they are built.
+  [[nodiscard]] std::optional<double> time() const { return has_maps_ ? std::optional(time_) : std::nullopt; }
+
   // For sampling around `anchor`, the world's x and z. It has no wakes, and is valid until the next call.
   WaveField field_around(const Vec2d& anchor, double time);
 
@@ -87,6 +91,8 @@ class WaveSimulation {
   Buffer<Quad<float>> shore_nodes_{device_};
   StreamedBuffer<ShoreWave> shore_waves_{device_};
   WaveMaps maps_{};
+  double time_ = 0;
+  bool has_maps_ = false;
 };
 
 }  // namespace spindrift

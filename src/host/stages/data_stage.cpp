@@ -39,7 +39,7 @@ void DataStage::look_ahead(const FrameState& frame, RecordDataPasses& kernel) {
   Pass next = frame.region;
   next.instant = world.scene.instant(frame.instant.frame + 1);
   if (!next_ocean_) next_ocean_.emplace(device_, ocean_);
-  if (std::exchange(next_time_, next.instant.time) != next.instant.time) next_ocean_->go_to(next.instant.time);
+  if (next_ocean_->waves.time() != next.instant.time) next_ocean_->go_to(next.instant.time);
   kernel.next_waves = next_ocean_->field_around(anchor, next.instant.time);
   const Camera camera = place_camera(world.scene, ocean_, next, mount_camera(world, next, frame.surface_query));
   const Vec2f moved = convert<float>(camera.anchor - anchor);
@@ -76,11 +76,6 @@ void DataStage::run(FrameState& frame) {
     if (region.layout.has(DataPass::kMotion)) look_ahead(frame, kernel);
     device_.run(kernel);
   }
-}
-
-void DataStage::collect(FrameState& frame) {
-  if (frame.goals.data && frame.region.wants_boxes)
-    frame.report.boxes.add(frame.visibility->read(), frame.camera.view.projection.rect, frame.region.rect);
 }
 
 }  // namespace spindrift

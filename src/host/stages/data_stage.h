@@ -1,4 +1,4 @@
-// All that tells what a pixel shows, and not its light: data passes, objects' boxes and the diagnostic views. It writes
+// All that tells what a pixel shows, and not its light: data passes and the diagnostic views. It writes
 // the objects' ids into the visibility buffer, which can then no longer be shaded.
 #pragma once
 
@@ -31,7 +31,6 @@ class DataStage : public Stage {
   DataStage(Device& device, Inputs inputs) : device_(device), ocean_(std::move(inputs)) {}
 
   void run(FrameState& frame) override;
-  void collect(FrameState& frame) override;
 
  private:
   // For the motion pass.
@@ -42,7 +41,6 @@ class DataStage : public Stage {
   Buffer<Quad<float>> object_points_{device_};
   StreamedBuffer<Quad<float>> next_poses_{device_};
   std::optional<OceanSimulation> next_ocean_;
-  std::optional<double> next_time_;
 };
 
 }  // namespace spindrift

@@ -145,10 +145,22 @@ Skyline FilmStage::find_skyline(const FrameState& frame) {
 void FilmStage::resolve(const FrameState& frame) {
   const SceneDescription::Render& settings = frame.world.scene.render;
   const float gain = exp2(static_cast<float>(settings.exposure.at(frame.region.instant)));
-  device_.run(ResolveFilm{frame.film, frame.region.rect, frame.region.samples == 1, find_skyline(frame),
-                          settings.bloom > 0 ? bloom_levels_.front() : BloomLevel{}, static_cast<float>(settings.bloom),
-                          frame.lighting.metered_exposure * gain, gain, glint_colour(frame.lighting.sky.sun_irradiance),
-                          settings.tone_curve, grade_of(frame), frame.region_image()});
+  ResolveFilm kernel{frame.film,
+                     frame.region.rect,
+                     frame.region.samples == 1,
+                     find_skyline(frame),
+                     settings.bloom > 0 ? bloom_levels_.front() : BloomLevel{},
+                     static_cast<float>(settings.bloom),
+                     frame.lighting.metered_exposure * gain,
+                     gain,
+                     glint_colour(frame.lighting.sky.sun_irradiance),
+                     settings.tone_curve,
+                     grade_of(frame),
+                     frame.region_image()};
+  device_.run(kernel);
+  if (!frame.pass.display_layout) return;
+  kernel.image = frame.region_of(frame.pass.display_image(image_.data()));
+  device_.run(kernel);
 }
 
 void FilmStage::run(FrameState& frame) {

@@ -19,6 +19,7 @@ class FoamStage : public Stage {
   FoamStage(Device& device, const Inputs& inputs) : foam_(device, inputs) {}
 
   void run(FrameState& frame) override;
+  FoamSimulation& simulation() { return foam_; }
 
  private:
   FoamSimulation foam_;

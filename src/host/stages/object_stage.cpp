@@ -75,6 +75,13 @@ std::vector<Quad<float>> pose_records(const World& world, SurfaceQuery& surface,
   return records;
 }
 
+std::array<Vec3f, 8> box_corners(const Model& model, const Pose<float>& pose) {
+  std::array<Vec3f, 8> corners{};
+  for (int i = 0; i < 8; ++i)
+    corners[i] = pose.to_world(mix(model.low, model.high, convert<float>(Vec3{i & 1, i >> 1 & 1, i >> 2})));
+  return corners;
+}
+
 MemoryNeed ObjectStage::memory_needed(const MemoryQuery& job) {
   const std::vector<SceneObject>& objects = job.scene.objects;
   if (objects.empty()) return {};
@@ -116,9 +123,8 @@ Instances ObjectStage::place(const FrameState& frame) {
     const Model& model = *scene.objects[i].model;
     const Pose<float> pose = pose_of(records.data(), i);
     BvhPrimitive box{grey(INFINITY), grey(-INFINITY), i};
-    for (int corner = 0; corner < 8; ++corner) {
-      const Vec3f share = convert<float>(Vec3{corner & 1, corner >> 1 & 1, corner >> 2});
-      const Vec3f place = box_corners_.emplace_back(pose.to_world(mix(model.low, model.high, share)));
+    for (const Vec3f& place : box_corners(model, pose)) {
+      box_corners_.push_back(place);
       box = {component_min(box.low, place - grey(pose.origin.w)), component_max(box.high, place + grey(pose.origin.w)),
              i};
     }

@@ -1,6 +1,7 @@
 // Poses the scene's objects, and rasterises them apart from the sea. It holds nothing in a scene with none.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -29,6 +30,9 @@ namespace spindrift {
 // The records of kernels/objects/instances.h. `eye` is from the anchor.
 std::vector<Quad<float>> pose_records(const World& world, SurfaceQuery& surface, const Instant& instant,
                                       const Vec2d& anchor, const Vec3f& eye);
+
+// Of a mesh's bounding box, from the anchor.
+std::array<Vec3f, 8> box_corners(const Model& model, const Pose<float>& pose);
 
 class ObjectStage : public Stage {
  public:

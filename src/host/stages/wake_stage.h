@@ -28,6 +28,7 @@ class WakeStage : public Stage {
     if (frame.is_new_instant) wakes_.go_to(frame.instant.time);
     frame.sea.waves.wakes = wakes_.field_around(frame.camera.anchor);
   }
+  WakeSimulation& simulation() { return wakes_; }
 
  private:
   WakeSimulation wakes_;

@@ -23,6 +23,7 @@ class WaveStage : public Stage {
   WaveStage(Device& device, const Inputs& inputs) : waves_(device, inputs) { waves_.add_detail_maps(); }
 
   void run(FrameState& frame) override;
+  WaveSimulation& simulation() { return waves_; }
 
  private:
   void move_waves(const FrameState& frame);

@@ -16,6 +16,7 @@ using StageTimes = std::map<std::string_view, double>;  // ms, by the stage's na
 enum class Memory : int {
   kDevice,  // for kernels; the host must not touch it
   kHost,    // for transfers that need not wait: pinned, on a GPU
+  kLent,    // as kDevice, but other libraries may have queued work on it too
 };
 
 class Device {

@@ -34,8 +34,6 @@ struct PixelLayout {
     if (format != PixelFormat::kLinear) return format == PixelFormat::kRgb ? 3 : 4;
     return 4 * (first_channel(DataPass::kId) + width_of(DataPass::kId));
   }
-
- private:
   [[nodiscard]] KERNEL_FN int width_of(DataPass pass) const {
     if (!has(pass)) return 0;
     return pass == DataPass::kNormal || pass == DataPass::kPosition || pass == DataPass::kMotion ? 3 : 1;

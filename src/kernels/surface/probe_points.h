@@ -29,7 +29,7 @@ struct ProbePoints {
   bool is_lagrangian;             // whether the points are rest positions, and not displaced ones
   Quad<float>* positions;         // displacement from the rest position, then foam cover
   Quad<float>* normals;           // then the surface's height above any ground
-  Quad<float>* point_velocities;  // m/s
+  Quad<float>* point_velocities;  // m/s; null if they are not wanted
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {count}; }
 
@@ -54,12 +54,13 @@ struct ProbePoints {
       add_detail(cascades, exact_detail(c, rest), gain * waves.cascade_gain(c, shore.surf));
     }
     const Vec3<F> normal = normal_of(surface_slope(with_other_waves(cascades, waves, context)));
-    const Vec3<F> velocity =
-        sample_displacement(velocities, rest, size, {shore_velocity(rest), {}, shore.surf, {}, 0.0f}, gust).offset;
     const F water_depth =
         waves.coast.is_on ? wave.offset.y - waves.coast.ground.height(rest + horizontal(wave.offset)) : F(1.0f);
     store(at, positions, Quad<F>{wave.offset.x, wave.offset.y, wave.offset.z, sample_foam(foam, waves, context).cover});
     store(at, normals, Quad<F>{normal.x, normal.y, normal.z, water_depth});
+    if (point_velocities == nullptr) return;
+    const Vec3<F> velocity =
+        sample_displacement(velocities, rest, size, {shore_velocity(rest), {}, shore.surf, {}, 0.0f}, gust).offset;
     store(at, point_velocities, as_quad(velocity));
   }
 

@@ -63,7 +63,7 @@ class CudaDevice final : public Device {
 
   void release(Memory kind, void* memory) noexcept override {
     drain();
-    if (kind == Memory::kHost) cudaDeviceSynchronize();  // other queues on this GPU may copy to it
+    if (kind != Memory::kDevice) cudaDeviceSynchronize();  // other queues on this GPU may use it
     pool_of(kind).give_back(memory);
   }
 

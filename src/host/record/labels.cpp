@@ -1,8 +1,9 @@
-#include "host/batch/labels.h"
+#include "host/record/labels.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -10,11 +11,13 @@
 #include <string>
 #include <vector>
 
-#include "host/frame/object_boxes.h"
+#include "host/frame/object_labels.h"
 #include "host/io/json.h"
+#include "host/record/coco_mask.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "kernels/raster/mesh.h"
+#include "kernels/shading/data_passes.h"
 
 namespace spindrift {
 namespace {
@@ -23,6 +26,26 @@ std::vector<std::string> sorted_categories(const SceneDescription& scene) {
   std::set<std::string> names;
   for (const SceneObject& object : scene.objects) names.insert(object.category);
   return {names.begin(), names.end()};
+}
+
+double to_thousandths(double share) { return std::round(1000 * share) / 1000; }
+
+Json shown_part(const ObjectLabel& label, const Extent& picture) {
+  const std::vector<PixelRun> mask = label.mask();
+  const int left = std::ranges::min(mask, {}, &PixelRun::left).left;
+  const int end = std::ranges::max(mask, {}, &PixelRun::end).end;
+  long area = 0;
+  for (const PixelRun& run : mask) area += run.end - run.left;
+  const std::optional<double> contrast = label.weber_contrast();
+  return {{"bbox", {left, mask.front().y, end - left, mask.back().y + 1 - mask.front().y}},
+          {"area", area},
+          // COCO's tools neither reward nor penalise the detection of a crowd, and trainers leave it out.
+          {"iscrowd", label.is_visible() ? 0 : 1},
+          {"visible", label.is_visible()},
+          {"contrast", contrast ? Json(to_thousandths(*contrast)) : Json()},
+          {"truncated", label.passes_edge && label.reaches_edge},
+          {"subpixel", label.is_speck()},
+          {"segmentation", {{"size", {picture.height, picture.width}}, {"counts", coco_run_lengths(mask, picture)}}}};
 }
 
 }  // namespace
@@ -63,21 +86,31 @@ std::vector<std::string> NamesakeMeshes::add(const SceneDescription& scene) {
   return warnings;
 }
 
-Json coco_labels(const SceneDescription& scene, int frame, const ObjectBoxes& boxes, const Categories& categories,
+Json coco_labels(const SceneDescription& scene, int frame, const ObjectLabels& labels, const Categories& categories,
                  const std::string& picture, const std::string& stamp) {
   Json annotations = Json::array();
-  for (const auto& [number, box] : boxes.by_object()) {
-    const auto& [left, top, right, bottom] = box.pixels;
-    annotations.push_back({{"id", long{frame} * kMaxObjects + number + 1},
-                           {"image_id", frame},
-                           {"category_id", categories.id_of(scene.objects[number].category)},
-                           {"bbox", {left, top, right - left + 1, bottom - top + 1}},
-                           {"area", box.area},
-                           {"iscrowd", 0},
-                           {"name", scene.objects[number].name}});
+  Json hidden = Json::array();
+  for (const auto& [number, label] : labels.by_object()) {
+    const SceneObject& object = scene.objects[number];
+    const Json about{{"category_id", categories.id_of(object.category)},
+                     {"name", object.name},
+                     {"object_id", kFirstObjectNumber + number},
+                     {"hidden_by_water", to_thousandths(label.share(kSightBehindWater))},
+                     {"hidden_by_objects", to_thousandths(label.share(kSightBehindObject))}};
+    if (label.runs.empty() && !label.is_speck()) {
+      hidden.push_back(about);
+      continue;
+    }
+    Json& annotation =
+        annotations.emplace_back(Json{{"id", long{frame} * kMaxObjects + number + 1}, {"image_id", frame}});
+    annotation.update(about);
+    annotation.update(shown_part(label, {scene.output.width, scene.output.height}));
   }
-  const Json image{
-      {"id", frame}, {"file_name", picture}, {"width", scene.output.width}, {"height", scene.output.height}};
+  const Json image{{"id", frame},
+                   {"file_name", picture},
+                   {"width", scene.output.width},
+                   {"height", scene.output.height},
+                   {"hidden_objects", hidden}};
   return {{"info", {{"description", stamp}}},
           {"images", Json::array({image})},
           {"annotations", annotations},

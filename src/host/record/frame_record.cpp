@@ -1,10 +1,13 @@
-#include "host/batch/frame_record.h"
+#include "host/record/frame_record.h"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "host/base/angles.h"
 #include "host/frame/camera.h"
 #include "host/frame/kinematics.h"
 #include "host/frame/pass_report.h"
@@ -18,6 +21,7 @@
 #include "host/world/world.h"
 #include "kernels/math/vector.h"
 #include "kernels/shading/data_passes.h"
+#include "kernels/surface/view.h"
 
 namespace spindrift {
 namespace {
@@ -61,6 +65,40 @@ Json camera_json(const Viewpoint& view) {
           {"world_to_pixel", matrix_json(to_view * view_to_pixels(view))}};
 }
 
+// The rays that graze a calm sea form a cone about the vertical, which meets a line of the picture where a quadratic is
+// zero. The lines are columns, or rows if the camera is on its side.
+Json horizon_json(const Viewpoint& view, const SceneDescription::Output& output) {
+  constexpr int kLines = 9;
+  if (!view.is_perspective()) return nullptr;
+  const double height = std::max(view.eye.y, 0.0);
+  const double dip = std::atan(std::sqrt(2 * height / kEarthRadius));
+  const bool is_upright = std::abs(view.down.y) >= std::abs(view.right.y);
+  const auto turned = [&](const Vec2d& v) { return is_upright ? v : Vec2d{v.y, v.x}; };
+  const Vec2d up = turned({view.right.y, view.down.y});
+  const Vec2d centre = turned(view.centre);
+  const Vec2d size = turned(convert<double>(Vec2{output.width, output.height}));
+  const double sine = std::sin(dip);
+  const double leading = square(up.y) - square(sine);
+  Json points = Json::array();
+  Vec2d range{INFINITY, -INFINITY};
+  // Otherwise the camera looks along the cone's axis, or nearly so.
+  for (int line = 0; line < kLines && leading > 1e-12; ++line) {
+    const double across = size.x * line / (kLines - 1);
+    const double u = (across - centre.x) / view.scale;
+    const double rise = up.x * u + view.ahead.y;
+    const double v =
+        -(rise * up.y + std::copysign(sine * std::sqrt(square(rise) + (1 + square(u)) * leading), up.y)) / leading;
+    const double along = centre.y + view.scale * v;
+    range = {std::min(range.x, along), std::max(range.y, along)};
+    const Vec2d point = turned({across, along});
+    points.push_back({point.x, point.y});
+  }
+  return {{"dip", degrees(dip)},
+          {"distance", std::sqrt(2 * height * kEarthRadius)},
+          {"in_view", range.x <= size.y && range.y >= 0},
+          {"points", points}};
+}
+
 Json objects_json(const SceneDescription& scene, const PassReport& report) {
   Json objects = Json::array();
   for (const ObjectPose& pose : report.poses) {
@@ -77,12 +115,6 @@ Json objects_json(const SceneDescription& scene, const PassReport& report) {
 }
 
 }  // namespace
-
-std::vector<std::string> id_names(const SceneDescription& scene) {
-  std::vector<std::string> names{"sky", "sea", "ground"};
-  for (const SceneObject& object : scene.objects) names.push_back(object.name);
-  return names;
-}
 
 ExrCamera exr_camera(const SceneDescription& scene, const Viewpoint& view) {
   const auto scaled = [](double x, double y) { return Imath::M44d().setScale(Imath::V3d(x, y, 1)); };
@@ -110,19 +142,20 @@ Json to_json(const SeaState& state, const SceneDescription& scene) {
   return sea;
 }
 
-Json frame_metadata(const World& world, const SeaState& state, int frame, const PassReport& report) {
+Json frame_metadata(const World& world, const SeaState& state, const Instant& instant, const PassReport& report) {
   const SceneDescription& scene = world.scene;
-  const Instant instant = scene.instant(frame);
   const SunPosition sun = world.sun(instant);
-  return {{"scene", scene.name},
-          {"frame", frame},
-          {"time", instant.time},
-          {"width", scene.output.width},
-          {"height", scene.output.height},
-          {"camera", with_kinematics(camera_json(report.viewpoint), report.kinematics.camera)},
-          {"sea", to_json(state, scene)},
-          {"objects", objects_json(scene, report)},
-          {"sun", {{"elevation", sun.elevation}, {"azimuth", sun.azimuth}}}};
+  return {
+      {"scene", scene.name},
+      {"frame", instant.frame == std::round(instant.frame) ? Json(std::lround(instant.frame)) : Json(instant.frame)},
+      {"time", instant.time},
+      {"width", scene.output.width},
+      {"height", scene.output.height},
+      {"camera", with_kinematics(camera_json(report.viewpoint), report.kinematics.camera)},
+      {"horizon", horizon_json(report.viewpoint, scene.output)},
+      {"sea", to_json(state, scene)},
+      {"objects", objects_json(scene, report)},
+      {"sun", {{"elevation", sun.elevation}, {"azimuth", sun.azimuth}}}};
 }
 
 }  // namespace spindrift

@@ -19,9 +19,6 @@ ExrCamera exr_camera(const SceneDescription& scene, const Viewpoint& view);
 Json to_json(const WaveState& waves);
 Json to_json(const SeaState& state, const SceneDescription& scene);
 
-Json frame_metadata(const World& world, const SeaState& state, int frame, const PassReport& report);
-
-// What each value of the id pass stands for, from 0.
-std::vector<std::string> id_names(const SceneDescription& scene);
+Json frame_metadata(const World& world, const SeaState& state, const Instant& instant, const PassReport& report);
 
 }  // namespace spindrift

@@ -1,4 +1,4 @@
-// Objects' boxes and classes, in the COCO format.
+// Objects' boxes, masks and classes, in the COCO format.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "host/frame/object_boxes.h"
+#include "host/frame/object_labels.h"
 #include "host/io/json.h"
 #include "host/scene/scene.h"
 
@@ -45,7 +45,7 @@ class NamesakeMeshes {
 };
 
 // A whole COCO data set of one picture. Ids are unique across a job's frames.
-Json coco_labels(const SceneDescription& scene, int frame, const ObjectBoxes& boxes, const Categories& categories,
+Json coco_labels(const SceneDescription& scene, int frame, const ObjectLabels& labels, const Categories& categories,
                  const std::string& picture, const std::string& stamp);
 
 }  // namespace spindrift

@@ -1,0 +1,76 @@
+// Where each object shows in a picture, what hides it, and how well it stands out.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "host/io/image.h"
+#include "kernels/objects/sight_rays.h"
+#include "kernels/raster/projection.h"
+
+namespace spindrift {
+
+// Neighbouring pixels of one row.
+struct PixelRun {
+  int y, left, end;
+  auto operator<=>(const PixelRun&) const = default;
+};
+
+// Sums over pixels, of squared differences from the background as shares of its brightness.
+struct ContrastSums {
+  long pixels = 0;
+  double of_object = 0;
+  double of_background = 0;  // which is its own clutter
+};
+
+struct ObjectLabel {
+  std::vector<PixelRun> runs;  // of the pixels whose centres it covers
+  ContrastSums contrast;       // of those
+
+  std::array<long, 1 << kSightBits> rays{};  // by their Sight
+  double ray_area = 0;                       // in pixels
+  bool passes_edge = false;                  // whether its bounding box does, of the picture
+  bool reaches_edge = false;                 // whether it does itself
+
+  // For an object with no runs: the clear rays in each pixel, and the contrast of the most striking of those pixels.
+  std::map<PixelRun, int> partly_covered;
+  ContrastSums speck_contrast;
+
+  [[nodiscard]] bool is_speck() const { return runs.empty() && !partly_covered.empty(); }
+  // In order. A speck has its best-covered pixel.
+  [[nodiscard]] std::vector<PixelRun> mask() const;
+  // Of all that would show in a flat calm with no other objects.
+  [[nodiscard]] double share(Sight sight) const;
+  // The RMS Weber contrast with the pixels to its left and right; nothing if there are none.
+  [[nodiscard]] std::optional<double> weber_contrast() const;
+  [[nodiscard]] bool is_visible() const;
+};
+
+class ObjectLabels {
+ public:
+  // `ids` are the visibility buffer's in `drawn`. Only `wanted` is read, which it holds.
+  void add_ids(std::span<const int> ids, const PixelRect& drawn, const PixelRect& wanted, const Extent& picture);
+  // `sights` are those of TraceSightRays for `rect`.
+  void add_rays(const SightGrid& grid, bool passes_edge, std::span<const int> sights, const PixelRect& rect,
+                const Extent& picture);
+
+  // Those in which any object shows, as a rectangle with no width.
+  [[nodiscard]] PixelRect rows() const;
+  // Once all is added. `pixels` are sRGB, and begin at (`left`, the first of `rows`).
+  void measure_contrast(const ImageView& pixels, int left);
+
+  // Those of a later band of the same picture.
+  void append(const ObjectLabels& band);
+
+  // An object that is out of view is not there.
+  [[nodiscard]] const std::map<int, ObjectLabel>& by_object() const { return labels_; }
+
+ private:
+  std::map<int, ObjectLabel> labels_;
+};
+
+}  // namespace spindrift
