@@ -11,7 +11,7 @@ wind.speed = 6
 waves.local = { height = 0.6, period = 4 }
 objects.launch = { mesh = "boat", motion = "dynamic" }
 objects.mark = { mesh = "buoy", position = [70, 0, -130] }
-camera = { mount = "launch", position = [0, 3.4, -0.5], pitch = -6, fov = 80 }
+camera = { mount = "launch", position = [0, 3.6, 2], pitch = -9, fov = 80 }
 """
 STEP = 0.25  # s
 SPEED = 6  # m/s

@@ -13,10 +13,14 @@ TIME = 3.2  # s
 
 def main(folder: Path, width: int = 1280) -> None:
     # Both cameras must have the same exposure, wherever they are.
-    scene = spindrift.Scene("whitecaps", {"camera": {"pitch": -30, "heading": 0, "fov": 45}, "render.metering": "scene"})
+    scene = spindrift.Scene(
+        "whitecaps", {"camera": {"pitch": -30, "heading": 0, "fov": 45}, "render.metering": "scene"}
+    )
     renderer = spindrift.Renderer(scene, size=(width, width * 9 // 16))
     left, right = (
-        renderer.render(time=TIME, set={"camera.position": [x, 12, 0]}, aovs=["depth", "position"], include=["metadata"])
+        renderer.render(
+            time=TIME, set={"camera.position": [x, 12, 0]}, aovs=["depth", "position"], include=["metadata"]
+        )
         for x in (0, BASELINE)
     )
     left.save(folder / "left.png")

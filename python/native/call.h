@@ -1,5 +1,5 @@
-// Calls into the library from Python: without the GIL, open to Ctrl-C, and safe against a fork or the interpreter's exit.
-// All of these are called with the GIL held.
+// Calls into the library from Python: without the GIL, open to Ctrl-C, and safe against a fork or the interpreter's
+// exit. All of these are called with the GIL held.
 #pragma once
 
 #include <functional>

@@ -190,7 +190,9 @@ void bind_renderer(nb::module_& module) {
       .def(
           "__init__",
           [](SharedRenderer* renderer, const Scene& scene, BackendChoice backend, std::optional<int> gpu,
-             std::optional<int> threads) { new (renderer) SharedRenderer(scene, {backend, gpu, threads}); },
+             std::optional<int> threads) {
+            new (renderer) SharedRenderer(scene, {backend, gpu, threads});
+          },
           nb::arg("scene"), nb::arg("backend"), nb::arg("gpu").none(), nb::arg("threads").none())
       .def("backend", &SharedRenderer::backend)
       .def("close", &SharedRenderer::close)
@@ -199,8 +201,9 @@ void bind_renderer(nb::module_& module) {
               bool metadata, bool on_device) {
              const FrameOptions options{linear, std::move(aovs), labels, metadata, on_device};
              std::optional<Frame> frame;
-             shared.use(
-                 [&](Renderer& renderer, const std::stop_token& stop) { frame = renderer.render(step, options, stop); });
+             shared.use([&](Renderer& renderer, const std::stop_token& stop) {
+               frame = renderer.render(step, options, stop);
+             });
              return *frame;
            })
       .def("probe", [](SharedRenderer& shared, const Step& step, const Numbers<-1>& x, const Numbers<-1>& z,

@@ -107,8 +107,8 @@ def _object_path(name: str, path: tuple[ArrayLike, ArrayLike]) -> _native.Object
         poses = poses.reshape(0, 3)
     if times.ndim != 1 or poses.ndim != 2 or poses.shape[1] not in (3, 4, 6):
         raise SceneError(
-            f"{what} must have n times, and n poses of (x, y, z), (x, y, z, heading) or (x, y, z, heading, pitch, roll);"
-            f" its shapes are {times.shape} and {poses.shape}"
+            f"{what} must have n times, and n poses of (x, y, z), (x, y, z, heading) or "
+            f"(x, y, z, heading, pitch, roll); its shapes are {times.shape} and {poses.shape}"
         )
     return _native.ObjectPath(times, poses)
 

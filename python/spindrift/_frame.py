@@ -36,8 +36,9 @@ class Request:
 class Frame:
     """A picture from `Renderer.render`. Its arrays have rows from the top, and outlive both it and its renderer.
 
-    `linear`, `labels`, `metadata` and an EXR file cost nothing until they are used. The first use renders the frame again,
-    and the renderer then makes them with its next frames. To have them from the start, give `include` to `render`.
+    `linear`, `labels`, `metadata` and an EXR file cost nothing until they are used. The first use renders the frame
+    again, and the renderer then makes them with its next frames. To have them from the start, give `include` to
+    `render`.
 
     With `on_device` on a GPU, each array is an object for `torch.from_dlpack` and its like, and not a NumPy array.
     """

@@ -27,9 +27,9 @@ def _resized(scene: Scene, size: tuple[int, int]) -> Scene:
 class Renderer:
     """Holds a back end, and all that has been prepared for a scene. Keep one for as long as you can.
 
-    `size` is a (width, height) in place of the scene's own. `backend` "auto" takes the first GPU that works, or else the
-    CPU. `gpu` picks one by its number, and `threads` limits the CPU's. Threads that share a renderer take turns. It stays
-    usable after any exception, and `close` or a `with` block frees its memory at once.
+    `size` is a (width, height) in place of the scene's own. `backend` "auto" takes the first GPU that works, or else
+    the CPU. `gpu` picks one by its number, and `threads` limits the CPU's. Threads that share a renderer take turns. It
+    stays usable after any exception, and `close` or a `with` block frees its memory at once.
     """
 
     def __init__(

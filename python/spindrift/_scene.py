@@ -15,8 +15,8 @@ def built_in_scenes() -> dict[str, str]:
 class Scene:
     """A built-in scene or a scene file, with the files that it names already read. It never changes.
 
-    `overrides` are keys as `--set` names them, with Python's values, such as `{"camera.position": [0, 4, 0]}`. A value of
-    None unsets its key. A wrong scene raises SceneError, and a doubtful one gives a SceneWarning.
+    `overrides` are keys as `--set` names them, with Python's values, such as `{"camera.position": [0, 4, 0]}`. A value
+    of None unsets its key. A wrong scene raises SceneError, and a doubtful one gives a SceneWarning.
     """
 
     def __init__(self, name_or_path: FilePath, overrides: Keys | None = None) -> None:

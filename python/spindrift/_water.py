@@ -15,8 +15,8 @@ _NAMES = ("height", "normal", "velocity", "foam")
 class Water(Mapping[str, NDArray[np.float32]]):
     """What `Renderer.probe` gives: "height" in m, "normal", "velocity" in m/s, and "foam" from 0 to 1.
 
-    Each has the shape of the points, with a last axis of 3 for a vector, and is NaN where the ground is dry. Pictures need
-    no velocities, so those are computed only if they are read.
+    Each has the shape of the points, with a last axis of 3 for a vector, and is NaN where the ground is dry. Pictures
+    need no velocities, so those are computed only if they are read.
     """
 
     def __init__(

@@ -40,7 +40,7 @@ void check_path_times(const std::string& name, const std::vector<double>& times)
 // Poses are thinned in proportion to their distance from the present, so a step costs little more after a long run.
 // Those that are left are still closer together than the points at which a wake samples its path.
 std::vector<std::size_t> poses_to_keep(const std::vector<double>& times, double time) {
-  constexpr std::size_t kPerOctave = 64;  // taste
+  constexpr std::size_t kPerOctave = 128;  // taste
   const auto now = static_cast<std::size_t>(std::ranges::lower_bound(times, time) - times.begin());
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < times.size(); ++i) {

@@ -43,6 +43,8 @@ std::vector<WaterSample> WaterSampler::sample_near(const WaterSimulations& water
   points_.assign(points);
   results_.resize((has_velocities ? 3 : 2) * points.size());
   WaveField waves = water.waves.field_around(anchor, water.time);
+  // With maps of detail, the sea would be sampled as a mesh's vertices sample it.
+  for (CascadeMaps& cascade : waves.maps.cascades) cascade.detail = {};
   waves.wakes = water.wakes.field_around(anchor);
   device_.run(ProbePoints{waves, water.waves.real_fields(),
                           has_velocities ? water.velocities->field_around(anchor, water.time) : WaveField{},

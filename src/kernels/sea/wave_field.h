@@ -184,19 +184,29 @@ KERNEL_FN Vec2<F> open_water_slope(const WaveField& field, const Vec2<F>& rest, 
 
 // Inverts horizontal displacement: finds the water that has moved to `target`. Displacement is nearly the gradient of a
 // potential, so this damped fixed-point iteration converges even where Newton's method would jump across a fold.
-template <class F>
+// If it adapts, its first steps follow the secant (Barzilai and Borwein 1988), within bounds that keep that property.
+template <bool Adapts = false, class F>
 KERNEL_FN Displacement<F> displacement_at_position(const WaveField& field, const Vec2<F>& target, float spacing) {
   constexpr float kTolerance = 2e-4f;  // m: the spacing of floats 2 km from the anchor
   // Taste: the iteration's limit and step sizes. Points that are slow to converge get shorter steps.
-  constexpr int kMaxSteps = 200, kFastSteps = 30;
-  constexpr float kFastRelaxation = 0.8f, kSlowRelaxation = 0.4f;
+  constexpr int kMaxSteps = 200, kFastSteps = 30, kSecantSteps = 12;
+  constexpr float kFastRelaxation = 0.8f, kSlowRelaxation = 0.4f, kMostRelaxation = 2;
   Vec2<F> rest = target;
+  Vec2<F> last_move{}, last_residual{};
   for (int step = 0;; ++step) {
     const Displacement<F> water = sample_displacement(field, rest, F(spacing));
     const Vec2<F> residual = rest - target + horizontal(water.offset);
     const MaskOf<F> is_unconverged = dot(residual, residual) > square(kTolerance);
     if (!any(is_unconverged) || step == kMaxSteps) return water;
-    rest = rest - residual * select(is_unconverged, F(step < kFastSteps ? kFastRelaxation : kSlowRelaxation), F(0.0f));
+    F relaxation = step < kFastSteps ? kFastRelaxation : kSlowRelaxation;
+    if (Adapts && step > 0 && step < kSecantSteps) {
+      const Vec2<F> change = last_residual - residual;
+      relaxation =
+          clamp(dot(last_move, change) * reciprocal(dot(change, change) + 1e-20f), kSlowRelaxation, kMostRelaxation);
+    }
+    last_move = residual * select(is_unconverged, relaxation, F(0.0f));
+    last_residual = residual;
+    rest = rest - last_move;
   }
 }
 

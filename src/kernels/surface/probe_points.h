@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/coast/shore_waves.h"
+#include "kernels/device/kernel.h"
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/lanes.h"
@@ -38,7 +39,8 @@ struct ProbePoints {
     const Quad<F> point = load(at, points);
     const Vec2<F> position{point.x, point.y};
     const Vec2<F> rest =
-        is_lagrangian ? position : position - horizontal(displacement_at_position(waves, position, kPointSize).offset);
+        is_lagrangian ? position
+                      : position - horizontal(displacement_at_position<true>(waves, position, kPointSize).offset);
     const F size = kPointSize;
     const ShoreSample<F> shore = waves.coast.sample(rest, size);
     const Gust<F> gust = waves.gusts.at(rest, size);
@@ -96,5 +98,9 @@ struct ProbePoints {
     return sum;
   }
 };
+
+// A point costs far more than a pixel, and a probe may have only hundreds.
+template <>
+inline constexpr Extent kCpuTaskItems<ProbePoints>{64, 1};
 
 }  // namespace spindrift

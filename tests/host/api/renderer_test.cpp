@@ -134,6 +134,22 @@ TEST_F(Library, ThrowsTheProgramsMessagesAndPrintsNothing) {
   EXPECT_THAT(files_in("."), IsEmpty());
 }
 
+// The tests of the Python package try the rest of a step.
+TEST_F(Library, AFrameHoldsOnlyWhatWasAskedFor) {
+  Renderer renderer = on_cpu(small("buoy"));
+  const Frame plain = renderer.render(1);
+  const Frame full = renderer.render({.time = 0, .set = {{"camera.fov", "34"}}}, {.aovs = {"id"}, .labels = true});
+
+  EXPECT_TRUE(pixels(plain) == pixels(full));
+  EXPECT_EQ(full.aov("id").size() * 3, full.linear().size());
+  EXPECT_THAT(full.labels(), HasSubstr("\"mark\""));
+  EXPECT_THAT(scene_error([&] { std::ignore = full.aov("foam"); }), HasSubstr("without foam"));
+  EXPECT_THAT(scene_error([&] { std::ignore = full.metadata(); }), HasSubstr("without metadata"));
+  EXPECT_THAT(scene_error([&] { std::ignore = plain.labels(); }), HasSubstr("without labels"));
+  EXPECT_THAT(scene_error([&] { plain.save("a.exr"); }), HasSubstr("without linear light"));
+  EXPECT_THAT(scene_error([&] { renderer.probe({}, std::array{1.0}, {}); }), HasSubstr("1 values of x, but 0"));
+}
+
 TEST_F(Library, GoesOnAfterARefusal) {
   const Scene scene = small("beach", {{"time.speed", "1000"}});
   Renderer renderer = on_cpu(scene);
