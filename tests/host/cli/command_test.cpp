@@ -22,7 +22,7 @@ TEST_F(Options, ThatWouldBeDroppedStillRunWithAWarningThatSaysWhatToDo) {
   write_file("a.chan", "1001 0 5 0 0 0 0\n1048 0 6 0 0 0 0\n");
   write_file("rows.csv", "sea.seed\n1\n2\n");
   const std::vector<std::pair<Words, std::string>> cases{
-      {{"-o", "a.png", "-o", "b.png"}, "only the last, \"b.png\", counts"},
+      {{"--labels", "a.json", "--labels", "b.json"}, "only the last, \"b.json\", counts"},
       {{"--threads", "1", "--threads", "2"}, "--threads is given more than once"},
       {{"-o", "-"}, "names a folder called \"-\""},
       {{"--metadata", "-"}, "can't go to standard output"},
