@@ -1,6 +1,7 @@
 #include "native/call.h"
 
 #include <nanobind/nanobind.h>
+#include <pyerrors.h>
 
 #include <chrono>
 #include <functional>

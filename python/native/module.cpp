@@ -2,11 +2,9 @@
 // Text that may hold a file's name crosses as bytes, since that need not be UTF-8.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/vector.h>
+#include <pyerrors.h>
+#include <pyport.h>
+#include <unicodeobject.h>
 
 #include <array>
 #include <cstddef>

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -29,7 +30,10 @@ class SharedRenderer {
   }
   SharedRenderer(const SharedRenderer&) = delete;
   SharedRenderer& operator=(const SharedRenderer&) = delete;
-  ~SharedRenderer() { drop(); }
+  // On another thread, or this one's current GPU would change under PyTorch.
+  ~SharedRenderer() {
+    std::async([this] { drop(); }).wait();
+  }
 
   [[nodiscard]] const std::string& backend() const { return backend_; }
 

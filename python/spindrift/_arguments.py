@@ -5,6 +5,7 @@ import json
 import numbers
 import operator
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -85,6 +86,15 @@ def _toml(key: str, value: Any, depth: int = 0) -> str:
     raise wrong_type(f"the value of {key}", "a number, a flag, text, a path, a list or a dict", value)
 
 
+def _dotted(key: str) -> str:
+    """Quotes a table's own name, such as that of objects.life raft.mesh."""
+    group, _, rest = key.partition(".")
+    name, dot, inner = rest.partition(".")
+    if re.fullmatch(r"[A-Za-z0-9_-]*|[\"'].*", name.strip()) or re.search(r"[=\n]", key):
+        return key
+    return f"{group}.{_toml(key, name.strip())}{dot}{inner}"
+
+
 def overrides(what: str, keys: Keys | None) -> list[tuple[bytes, bytes]]:
     """As --set takes them. A value of None unsets its key."""
     if keys is None:
@@ -92,7 +102,7 @@ def overrides(what: str, keys: Keys | None) -> list[tuple[bytes, bytes]]:
     if not isinstance(keys, Mapping):
         raise wrong_type(what, 'a dict, such as {"wind.speed": 14}', keys)
     pairs = [
-        ("unset", _toml(key, [key])) if keys[key] is None else (key, _toml(key, keys[key]))
+        ("unset", _toml(key, [key])) if keys[key] is None else (_dotted(key), _toml(key, keys[key]))
         for key in names(f"the keys of {what}", keys)
     ]
     return [(key.encode(), value.encode()) for key, value in pairs]

@@ -21,6 +21,7 @@ class CocoSet:
 
     def __init__(self, categories: Iterable[str] = ()) -> None:
         self._ids = {name: i for i, name in enumerate(dict.fromkeys(_arguments.names("categories", categories)), 1)}
+        self._names: set[str] = set()
         self._images: list[dict[str, Any]] = []
         self._annotations: list[dict[str, Any]] = []
 
@@ -30,6 +31,9 @@ class CocoSet:
         if not isinstance(labels, Mapping) or len(labels.get("images", ())) != 1:
             raise _arguments.wrong_type("frame", "a Frame or its labels", frame)
         name = os.fsdecode(_arguments.path_bytes("file_name", file_name))
+        if name in self._names:
+            raise SceneError(f'the set already has a picture called "{name}"')
+        self._names.add(name)
         ids = {old["id"]: self._ids.setdefault(old["name"], len(self._ids) + 1) for old in labels["categories"]}
         image = labels["images"][0] | {"id": len(self._images) + 1, "file_name": name}
         image["hidden_objects"] = [old | {"category_id": ids[old["category_id"]]} for old in image["hidden_objects"]]

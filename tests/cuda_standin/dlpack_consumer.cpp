@@ -19,10 +19,12 @@ SPINDRIFT_API cudaStream_t start_copy(int gpu, void* destination, const void* so
   const std::byte* values = standin::device_bytes(source, bytes);
   if (values == nullptr) standin::die("an array is not in the memory of the GPU that it names");
   standin::enqueue(stream, [=] { std::memcpy(destination, values, bytes); });
+  cudaSetDevice(0);
   return stream;
 }
 
 SPINDRIFT_API void finish_copy(cudaStream_t stream) { cudaStreamDestroy(stream); }
+SPINDRIFT_API int current_gpu() { return standin::current_device(); }
 SPINDRIFT_API long gpu_allocations() { return standin::counts().allocations; }
 SPINDRIFT_API std::size_t gpu_resources() { return standin::live_resources(); }
 }

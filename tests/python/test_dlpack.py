@@ -67,11 +67,12 @@ assert standin.gpu_allocations() == allocations
 assert all(same(finish(), values) for finish, values in zip(copies, expected))
 
 later = render(20).rgb
-renderer.close()
+del renderer
+assert standin.current_gpu() == 0
 assert same(start_copy(kept)(), later) and not same(later, host.rgb)
 del kept
 gc.collect()
-assert standin.gpu_resources() == 0
+assert standin.gpu_resources() == 0 and standin.current_gpu() == 0
 """
     python(CONSUMER + source)
 

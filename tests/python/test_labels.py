@@ -94,7 +94,7 @@ def test_shares_hidden_by_objects_are_those_of_geometry():
     assert found["front"]["hidden_by_objects"] == 0
     assert all(one["hidden_by_water"] < 0.03 for one in found.values())
     (hidden,) = frame.labels["images"][0]["hidden_objects"]
-    assert (hidden["name"], hidden["hidden_by_objects"]) == ("lost", 1)
+    assert (hidden["name"], hidden["hidden_by_objects"], hidden["submerged"]) == ("lost", 1, False)
 
 
 @pytest.mark.parametrize("camera", [{"fov": 20}, {"projection": "orthographic", "extent": 14}])
@@ -184,3 +184,19 @@ def test_a_coco_set_keeps_one_number_for_each_class():
     found = [(one["image_id"], one["name"], one["category_id"]) for one in loaded.anns.values()]
     assert found == [(1, "b", 3), (1, "mark", 2), (2, "b", 4), (2, "mark", 2)]
     assert [path.name for path in Path("new").iterdir()] == ["set.json"]
+    with pytest.raises(spindrift.SceneError, match="already has a picture"):
+        coco.add(renderer.render(), "a.png")
+
+
+def test_waves_do_not_lend_their_contrast_to_an_object_lost_in_fog():
+    keys = {"sky.visibility": 60, "camera": {"position": [0, 3, 0], "look_at": [0, 0, -90], "fov": 12}}
+    for seed in range(6):
+        found = by_name(labelled(keys | {"sea.seed": seed, "objects.a": board(0, 0, -90, 6, 6)}, name="whitecaps"))
+        assert not any(one["visible"] for one in found.values())
+
+
+def test_a_submerged_object_is_listed_and_has_no_box():
+    frame = labelled(CALM | LEVEL | {"objects.life raft": board(0, -2, -20, 2, 2)})
+    (hidden,) = frame.labels["images"][0]["hidden_objects"]
+    assert (hidden["name"], hidden["submerged"], hidden["hidden_by_water"]) == ("life raft", True, 1)
+    assert frame.labels["annotations"] == []

@@ -59,6 +59,14 @@ def test_set_gives_the_present_pose_of_a_path():
     assert same(first, renderer.render(time=2, set=present).rgb)
 
 
+def test_rates_at_the_end_of_a_path_are_those_of_its_last_step():
+    renderer = on_cpu(small("buoy", {"objects.mark.floats": False}))
+    path = ([0, 1, 2], [(3 * time, 0, -20, 10 * time) for time in range(3)])
+    (mark,) = renderer.render(time=2, paths={"mark": path}).metadata["objects"]
+    assert mark["velocity"] == pytest.approx([3, 0, 0], abs=1e-3)
+    assert mark["angular_velocity"] == pytest.approx([0, -np.radians(10), 0], abs=1e-3)
+
+
 def test_a_long_path_is_thinned_with_no_harm_to_its_wake():
     times = np.arange(-20000, 1) / 100
     poses = np.stack([60 * np.cos(times / 10), 0 * times, 60 * np.sin(times / 10)], 1)

@@ -14,7 +14,7 @@
 #include "host/io/image.h"
 #include "host/io/png.h"
 #include "host/render/pass_renderer.h"
-#include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "host/stages/raster_stage.h"
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"

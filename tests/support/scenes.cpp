@@ -11,7 +11,7 @@
 #include "host/render/pass_renderer.h"
 #include "host/scene/load.h"
 #include "host/scene/scene.h"
-#include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "host/stages/shade_stage.h"
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"

@@ -14,6 +14,7 @@
 #include "host/render/pass_renderer.h"
 #include "host/scene/scene.h"
 #include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/film/view_mode.h"

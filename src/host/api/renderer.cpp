@@ -1,17 +1,30 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <iterator>
 #include <memory>
+#include <span>
 #include <stop_token>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "host/api/frame_data.h"
+#include "host/api/gpu_heap.h"
 #include "host/api/scene_data.h"  // IWYU pragma: keep
 #include "host/api/worker_threads.h"
 #include "host/base/errors.h"
 #include "host/base/machine.h"
 #include "host/frame/pass.h"
-#include "host/io/image.h"
+#include "host/frame/pass_report.h"
+#include "host/io/json.h"
 #include "host/io/stamp.h"
 #include "host/record/exr_layers.h"
 #include "host/record/frame_record.h"
@@ -19,9 +32,17 @@
 #include "host/render/backend.h"
 #include "host/render/frame_renderer.h"
 #include "host/scene/build.h"
+#include "host/scene/fingerprint.h"
 #include "host/scene/object_paths.h"
+#include "host/scene/scene.h"
+#include "host/scene/settings.h"
+#include "host/scene/track.h"
+#include "host/sea/sea.h"
+#include "host/sea/sea_state.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
-#include "kernels/film/view_mode.h"
+#include "kernels/device/device.h"
+#include "kernels/math/vector.h"
 #include "spindrift/spindrift.h"
 
 namespace spindrift {

@@ -21,6 +21,7 @@ void keep_threads() {
 }
 
 bool release_threads() {
+  keep_threads();  // reading a scene may have started some
   const std::scoped_lock lock(scheduler_mutex);
   return !scheduler || tbb::finalize(scheduler, std::nothrow);
 }

@@ -23,6 +23,7 @@
 #include "host/sea/whitecaps.h"
 #include "host/simulation/foam_simulation.h"
 #include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/foam/breaking_maps.h"
 #include "kernels/foam/foam_field.h"

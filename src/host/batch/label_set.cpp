@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "host/base/errors.h"
 #include "host/batch/interrupt.h"
 #include "host/batch/output_pattern.h"
 #include "host/batch/resume.h"
@@ -32,6 +34,26 @@ bool is_whole_with_stamp(const std::filesystem::path& file, const Stamp& wanted)
 
 OutputPattern LabelSet::parts_of(const std::filesystem::path& file, const std::string& scene_name) {
   return {std::filesystem::path(file).replace_extension(".frames") / "", scene_name, 2, {".json"}};
+}
+
+void LabelSet::require_none_dropped(const std::filesystem::path& file, std::vector<int> frames) {
+  if (!is_plain_file(file) || !read_stamp(file)) return;
+  std::ifstream text(file);
+  const auto skip_masks = [](int depth, Json::parse_event_t event, const Json& key) {
+    return depth != 1 || event != Json::parse_event_t::key || key == "images";
+  };
+  const Json set = Json::parse(text, skip_masks, false);
+  if (!set.contains("images") || set["images"].size() < 2) return;
+  std::ranges::sort(frames);
+  for (const Json& image : set["images"]) {
+    if (!image.contains("id") || !image["id"].is_number_integer()) continue;
+    if (const int frame = image["id"]; !std::ranges::binary_search(frames, frame)) {
+      throw InputError(
+          "\"{}\" has the labels of frame {}, which this job would drop; add that frame to --frames, with "
+          "--skip-existing, or choose another file, or remove it",
+          file.string(), frame);
+    }
+  }
 }
 
 LabelSet::LabelSet(std::filesystem::path file, FileSeries parts, std::vector<int> frames, Categories categories)

@@ -18,6 +18,9 @@ class LabelSet {
   // Where the frames' own files go, for a set with this name.
   static OutputPattern parts_of(const std::filesystem::path& file, const std::string& scene_name);
 
+  // Throws InputError if `file` is a set that holds any frame besides `frames`.
+  static void require_none_dropped(const std::filesystem::path& file, std::vector<int> frames);
+
   // `frames` are the whole job's, and not a shard's.
   LabelSet(std::filesystem::path file, FileSeries parts, std::vector<int> frames, Categories categories);
 

@@ -3,7 +3,6 @@
 #include <ImfThreading.h>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <string>

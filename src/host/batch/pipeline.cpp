@@ -12,6 +12,7 @@
 #include <mutex>
 #include <optional>
 #include <queue>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -25,6 +26,7 @@
 #include "host/scene/scene.h"
 #include "host/world/world.h"
 #include "kernels/device/buffer.h"
+#include "kernels/film/output_image.h"
 #include "spindrift/errors.h"
 
 namespace spindrift {

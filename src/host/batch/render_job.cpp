@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,8 @@
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/batch/label_set.h"
+#include "host/batch/output_pattern.h"
 #include "host/batch/picture_writer.h"
 #include "host/batch/pipeline.h"
 #include "host/batch/progress.h"

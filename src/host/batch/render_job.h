@@ -1,7 +1,9 @@
 // All that `render` does once its command line is read: from scenes to pictures, a video and metadata.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>

@@ -17,6 +17,7 @@
 #include "host/render/memory_plan.h"
 #include "host/scene/scene.h"
 #include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/math/vector.h"
 

@@ -1,39 +1,33 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cstddef>
 #include <exception>
 #include <filesystem>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "host/base/errors.h"
 #include "host/batch/interrupt.h"
+#include "host/batch/label_set.h"
 #include "host/batch/output_pattern.h"
 #include "host/batch/pipeline.h"
 #include "host/batch/progress.h"
 #include "host/batch/render_job.h"
 #include "host/batch/resume.h"
 #include "host/batch/stopwatch.h"
-#include "host/batch/video.h"
 #include "host/cli/cli.h"
 #include "host/cli/command.h"
 #include "host/cli/common_options.h"
 #include "host/cli/long_job.h"
 #include "host/cli/render_outputs.h"
 #include "host/cli/threads.h"
-#include "host/frame/pass.h"
-#include "host/io/files.h"
 #include "host/io/text.h"
 #include "host/render/backend.h"
 #include "host/scene/keys.h"
 #include "host/scene/scene.h"
 #include "host/scene/variations.h"
-#include "kernels/film/output_image.h"
-#include "kernels/film/view_mode.h"
 #include "spindrift/backend_choice.h"
 
 namespace spindrift {

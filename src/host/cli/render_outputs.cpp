@@ -52,6 +52,8 @@ std::vector<OutputPattern> picture_patterns(const Invocation& invocation, const 
     }
     patterns.push_back(pattern);
   }
+  // Labels and metadata name the first.
+  std::ranges::stable_partition(patterns, [](const OutputPattern& one) { return !is_video_format(one.format()); });
   return patterns;
 }
 
@@ -62,6 +64,7 @@ void add_records(const Invocation& invocation, const SceneDescription& scene, co
   const auto path = invocation.last("labels");
   if (!path) return;
   const OutputPattern named(*path, scene.name, 1, {".json"});
+  if (named.is_plain() && !invocation.has("check")) LabelSet::require_none_dropped(*path, frames);
   if (named.is_plain() && frames.size() > 1) outputs.label_set = *path;
   outputs.labels = outputs.label_set ? LabelSet::parts_of(*path, scene.name) : named;
   if (outputs.metadata &&

@@ -7,6 +7,7 @@
 
 #include "host/coast/terrain.h"
 #include "host/scene/scene.h"
+#include "host/scene/track.h"
 #include "host/world/world.h"
 
 namespace spindrift {

@@ -16,7 +16,6 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/objects/sight_rays.h"
-#include "kernels/raster/mesh.h"
 #include "kernels/raster/projection.h"
 #include "kernels/surface/sea_point.h"
 
@@ -42,7 +41,8 @@ void join_runs(std::vector<PixelRun>& runs) {
 }
 
 ContrastSums operator+(const ContrastSums& a, const ContrastSums& b) {
-  return {a.pixels + b.pixels, a.of_object + b.of_object, a.of_background + b.of_background};
+  return {a.pixels + b.pixels, a.difference + b.difference, a.of_object + b.of_object,
+          a.of_background + b.of_background};
 }
 
 const ContrastSums& more_striking(const ContrastSums& a, const ContrastSums& b) {
@@ -75,7 +75,10 @@ class Backgrounds {
     const double scale = 1 / (3 * square((mean.x + mean.y + mean.z) / 3 + kFlare));
     const auto difference = [&](const Vec3d& colour) { return dot(colour - mean, colour - mean) * scale; };
     ContrastSums sums{run.end - run.left};
-    for (int x = run.left; x < run.end; ++x) sums.of_object += difference(colour_at(x, run.y));
+    for (int x = run.left; x < run.end; ++x) {
+      sums.difference = sums.difference + (colour_at(x, run.y) - mean) * std::sqrt(scale);
+      sums.of_object += difference(colour_at(x, run.y));
+    }
     for (const Vec3d& colour : beside) sums.of_background += difference(colour) * sums.pixels / beside.size();
     return sums;
   }
@@ -113,6 +116,7 @@ std::vector<PixelRun> ObjectLabel::mask() const {
 }
 
 double ObjectLabel::share(Sight sight) const {
+  if (is_submerged()) return sight == kSightBehindWater ? 1 : 0;
   // What shows may lie between the rays.
   const long clear = std::max<long>(rays[kSightClear], runs.empty() ? 0 : 1);
   return static_cast<double>(sight == kSightClear ? clear : rays[sight]) /
@@ -129,10 +133,14 @@ bool ObjectLabel::is_visible() const {
   constexpr double kLeastCover = 0.02;     // pixels; taste
   // A small object must also stand out from the waves, by a ratio that falls with the root of its area (Rose 1948).
   constexpr double kLeastSignalToNoise = 2;  // fitted: to pictures of specks and of the same sea without them
-  if (is_speck() && rays[kSightClear] * ray_area < kLeastCover) return false;
+  if (bounds.are_out_of_sight || (is_speck() && rays[kSightClear] * ray_area < kLeastCover)) return false;
   const ContrastSums& sums = is_speck() ? speck_contrast : contrast;
-  return sums.of_object >= square(kLeastContrast) * sums.pixels &&
-         sums.of_object * sums.pixels >= square(kLeastSignalToNoise) * sums.of_background;
+  if (sums.pixels == 0) return true;
+  // It shows by its mean colour, or by parts that vary more than the waves do. Each of these is a mean square.
+  const double of_whole = dot(sums.difference, sums.difference) / square(static_cast<double>(sums.pixels));
+  const double clutter = sums.of_background / sums.pixels;
+  const double signal = std::max(of_whole, sums.of_object / sums.pixels - 2 * clutter);
+  return signal >= square(kLeastContrast) && signal * sums.pixels >= square(kLeastSignalToNoise) * clutter;
 }
 
 void ObjectLabels::add_ids(std::span<const int> ids, const PixelRect& drawn, const PixelRect& wanted,
@@ -154,10 +162,10 @@ void ObjectLabels::add_ids(std::span<const int> ids, const PixelRect& drawn, con
   }
 }
 
-void ObjectLabels::add_rays(const SightGrid& grid, bool passes_edge, std::span<const int> sights, const PixelRect& rect,
-                            const Extent& picture) {
+void ObjectLabels::add_rays(const SightGrid& grid, const ObjectBounds& bounds, std::span<const int> sights,
+                            const PixelRect& rect, const Extent& picture) {
   ObjectLabel& label = labels_[grid.leaf.x];
-  label.passes_edge = passes_edge;
+  label.bounds = bounds;
   label.ray_area = grid.step.x * grid.step.y;
   for (const int word : sights.subspan(grid.first_ray, grid.ray_count())) {
     const int sight = word & ((1 << kSightBits) - 1);
@@ -165,7 +173,7 @@ void ObjectLabels::add_rays(const SightGrid& grid, bool passes_edge, std::span<c
     const int x = rect.x + (word >> kSightBits) % rect.width;
     const PixelRun pixel{rect.y + (word >> kSightBits) / rect.width, x, x + 1};
     ++label.rays[sight];
-    label.reaches_edge |= is_on_edge(pixel, picture);
+    label.reaches_edge |= sight != kSightSubmerged && is_on_edge(pixel, picture);
     if (sight == kSightClear && label.runs.empty()) ++label.partly_covered[pixel];
   }
   if (label.runs.empty() && std::ranges::max(label.rays) == 0) labels_.erase(grid.leaf.x);
@@ -206,7 +214,7 @@ void ObjectLabels::append(const ObjectLabels& band) {
     label.contrast = label.contrast + part.contrast;
     for (std::size_t sight = 0; sight < label.rays.size(); ++sight) label.rays[sight] += part.rays[sight];
     label.ray_area = part.ray_area;
-    label.passes_edge = part.passes_edge;
+    label.bounds = part.bounds;
     label.reaches_edge |= part.reaches_edge;
     label.partly_covered.insert(part.partly_covered.begin(), part.partly_covered.end());
     label.speck_contrast = more_striking(label.speck_contrast, part.speck_contrast);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "host/io/image.h"
+#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 #include "kernels/objects/sight_rays.h"
 #include "kernels/raster/projection.h"
 
@@ -20,11 +21,18 @@ struct PixelRun {
   auto operator<=>(const PixelRun&) const = default;
 };
 
-// Sums over pixels, of squared differences from the background as shares of its brightness.
+// Sums over pixels, of differences from the background as shares of its brightness.
 struct ContrastSums {
   long pixels = 0;
-  double of_object = 0;
-  double of_background = 0;  // which is its own clutter
+  Vec3d difference{};
+  double of_object = 0;      // squared
+  double of_background = 0;  // squared: its own clutter
+};
+
+// What is known of an object before any ray is traced.
+struct ObjectBounds {
+  bool pass_edge = false;         // of the picture
+  bool are_out_of_sight = false;  // so far off that the air leaves no contrast
 };
 
 struct ObjectLabel {
@@ -33,14 +41,17 @@ struct ObjectLabel {
 
   std::array<long, 1 << kSightBits> rays{};  // by their Sight
   double ray_area = 0;                       // in pixels
-  bool passes_edge = false;                  // whether its bounding box does, of the picture
-  bool reaches_edge = false;                 // whether it does itself
+  ObjectBounds bounds;
+  bool reaches_edge = false;  // of the picture
 
   // For an object with no runs: the clear rays in each pixel, and the contrast of the most striking of those pixels.
   std::map<PixelRun, int> partly_covered;
   ContrastSums speck_contrast;
 
   [[nodiscard]] bool is_speck() const { return runs.empty() && !partly_covered.empty(); }
+  [[nodiscard]] bool is_submerged() const {
+    return runs.empty() && rays[kSightClear] + rays[kSightBehindWater] + rays[kSightBehindObject] == 0;
+  }
   // In order. A speck has its best-covered pixel.
   [[nodiscard]] std::vector<PixelRun> mask() const;
   // Of all that would show in a flat calm with no other objects.
@@ -55,7 +66,7 @@ class ObjectLabels {
   // `ids` are the visibility buffer's in `drawn`. Only `wanted` is read, which it holds.
   void add_ids(std::span<const int> ids, const PixelRect& drawn, const PixelRect& wanted, const Extent& picture);
   // `sights` are those of TraceSightRays for `rect`.
-  void add_rays(const SightGrid& grid, bool passes_edge, std::span<const int> sights, const PixelRect& rect,
+  void add_rays(const SightGrid& grid, const ObjectBounds& bounds, std::span<const int> sights, const PixelRect& rect,
                 const Extent& picture);
 
   // Those in which any object shows, as a rectangle with no width.

@@ -91,6 +91,9 @@ void Wakes::add_hull(const SceneObject& object, int number) {
   if (const auto outline = waterline_outline(object, first))
     hull.setback =
         std::max(dot(first.centre, toward_bearing(first.heading)) + kBowPosition * first.length - outline->stem, 0.0);
+  // The greatest speed so far would resample the wake at each step of a hull that gathers way.
+  constexpr double kUsualFroude = 0.45;  // taste
+  if (object.has_growing_path) hull.speed = std::max(hull.speed, kUsualFroude * std::sqrt(gravity_ * first.length));
   hull.duration = kHistoryInTiles * hull.tile / hull.speed;
   highest_ = std::max(highest_, 2 * hull.height);
   hulls_.push_back(std::move(hull));

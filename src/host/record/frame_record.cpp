@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <string>
 #include <tuple>
 #include <vector>
 
@@ -19,6 +18,7 @@
 #include "host/scene/track.h"
 #include "host/sea/sea_state.h"
 #include "host/world/world.h"
+#include "kernels/math/functions.h"
 #include "kernels/math/vector.h"
 #include "kernels/shading/data_passes.h"
 #include "kernels/surface/view.h"

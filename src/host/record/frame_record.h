@@ -1,14 +1,12 @@
 // What is recorded of a frame beside its pixels: its camera and its sea.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "host/frame/camera.h"
 #include "host/frame/pass_report.h"
 #include "host/io/exr.h"
 #include "host/io/json.h"
 #include "host/scene/scene.h"
+#include "host/scene/track.h"
 #include "host/sea/sea_state.h"
 #include "host/world/world.h"
 

@@ -16,6 +16,8 @@
 #include "host/record/coco_mask.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
+#include "kernels/math/lanes.h"
+#include "kernels/objects/sight_rays.h"
 #include "kernels/raster/mesh.h"
 #include "kernels/shading/data_passes.h"
 
@@ -43,7 +45,7 @@ Json shown_part(const ObjectLabel& label, const Extent& picture) {
           {"iscrowd", label.is_visible() ? 0 : 1},
           {"visible", label.is_visible()},
           {"contrast", contrast ? Json(to_thousandths(*contrast)) : Json()},
-          {"truncated", label.passes_edge && label.reaches_edge},
+          {"truncated", label.bounds.pass_edge && label.reaches_edge},
           {"subpixel", label.is_speck()},
           {"segmentation", {{"size", {picture.height, picture.width}}, {"counts", coco_run_lengths(mask, picture)}}}};
 }
@@ -98,7 +100,7 @@ Json coco_labels(const SceneDescription& scene, int frame, const ObjectLabels& l
                      {"hidden_by_water", to_thousandths(label.share(kSightBehindWater))},
                      {"hidden_by_objects", to_thousandths(label.share(kSightBehindObject))}};
     if (label.runs.empty() && !label.is_speck()) {
-      hidden.push_back(about);
+      hidden.emplace_back(about)["submerged"] = label.is_submerged();
       continue;
     }
     Json& annotation =

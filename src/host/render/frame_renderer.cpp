@@ -5,18 +5,26 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "host/frame/camera.h"
 #include "host/frame/camera_clearance.h"
+#include "host/frame/object_labels.h"
 #include "host/frame/pass.h"
+#include "host/frame/pass_report.h"
 #include "host/io/image.h"
 #include "host/render/memory_plan.h"
 #include "host/render/pass_renderer.h"
 #include "host/scene/scene.h"
+#include "host/scene/track.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
+#include "kernels/device/device.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 #include "spindrift/errors.h"
 
 namespace spindrift {

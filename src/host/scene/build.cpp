@@ -28,6 +28,7 @@
 #include "host/scene/scene.h"
 #include "host/scene/seabed_keys.h"
 #include "host/scene/settings.h"
+#include "host/scene/track.h"
 #include "host/scene/wave_systems.h"
 #include "kernels/film/display.h"
 

@@ -8,6 +8,7 @@
 #include "host/scene/frame_list.h"
 #include "host/scene/scene.h"
 #include "host/scene/settings.h"
+#include "host/scene/track.h"
 
 namespace spindrift {
 

@@ -81,6 +81,14 @@ class PathTracks {
     }
     for (std::size_t i = 1; i < track.size() && key != "position"; ++i)
       track[i].value = track[i - 1].value + std::remainder(track[i].value - track[i - 1].value, 360.0);
+    // A position is extrapolated anyway. An angle goes on just long enough for its rate to be measured.
+    if (track.size() > 1 && key != "position") {
+      constexpr double kRateWindow = 0.1;  // s
+      const Track::Key last = track.back();
+      const Track::Key before = track[track.size() - 2];
+      track.push_back(
+          {last.at + kRateWindow, last.value + kRateWindow * (last.value - before.value) / (last.at - before.at)});
+    }
     return {Track::Clock::kTime, std::move(track)};
   }
 
@@ -120,6 +128,7 @@ void follow_path(const std::string& name, const ObjectPath& path, const PathEnd&
     track = note(tracks.make(
         "position", path.positions, [&](const auto& position) { return position[axis]; }, track));
   }
+  object.has_growing_path = true;
   const auto itself = [](double angle) { return angle; };
   if (!path.headings.empty()) object.heading = note(tracks.make("heading", path.headings, itself, object.heading));
   if (!path.pitches.empty()) object.pitch = note(tracks.make("pitch", path.pitches, itself, object.pitch));

@@ -47,6 +47,7 @@ struct SceneObject {
   Track pitch = {}, roll = {};
   std::optional<RotationTrack> rotation = {};  // of a tracked mesh, in place of its heading, pitch and roll
   std::optional<Inertia> inertia = {};         // of a float whose motion is dynamic
+  bool has_growing_path = false;               // which a program gives step by step
 
   [[nodiscard]] RestPose rest_pose(const Instant& instant) const;
   // In m/s: the mean over a second, so that it is smooth where the path has a keyframe.

@@ -11,6 +11,7 @@
 #include "kernels/math/vector.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/surface/probe_points.h"
+#include "kernels/waves/wave_maps.h"
 
 namespace spindrift {
 

@@ -1,7 +1,6 @@
 #include "host/stages/data_stage.h"
 
 #include <cstddef>
-#include <utility>
 
 #include "host/frame/camera.h"
 #include "host/frame/camera_mount.h"

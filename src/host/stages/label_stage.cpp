@@ -9,7 +9,9 @@
 #include "host/base/rotations.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/object_labels.h"
+#include "host/frame/pass.h"
 #include "host/frame/stage.h"
+#include "host/io/model.h"
 #include "host/objects/floating.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
@@ -18,6 +20,7 @@
 #include "kernels/device/buffer.h"
 #include "kernels/film/output_image.h"
 #include "kernels/film/view_mode.h"
+#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/objects/instances.h"
@@ -77,14 +80,17 @@ MemoryNeed LabelStage::memory_needed(const MemoryQuery& job) {
 float LabelStage::plan_grids(const FrameState& frame) {
   constexpr float kRaysPerPixel = 2;  // along a side; taste
   constexpr int kFewestRaysLog2 = 4;
-  constexpr float kInset = 0.01f;  // pixels, which keeps the outermost rays within the picture
+  constexpr float kInset = 0.01f;              // pixels, which keeps the outermost rays within the picture
+  constexpr float kOpaqueOpticalDepth = 4.6f;  // which leaves 1% of any contrast; taste
   const SceneDescription& scene = frame.world.scene;
   const View& view = frame.camera.view;
+  const bool has_air = scene.render.shading == ShadingModel::kPhysical && view.projection.is_perspective();
+  const float extinction = has_air ? frame.lighting.sky.air_extinction.y : 0;
   const Vec2f size = convert<float>(Vec2{scene.output.width, scene.output.height});
   const std::vector<Quad<float>> poses =
       pose_records(frame.world, frame.surface_query, frame.instant, frame.camera.anchor, view.eye);
   grids_.clear();
-  passes_edge_.clear();
+  bounds_.clear();
   float start_depth = INFINITY;
   int ray_count = 0;
   for (int i = 0; i < std::ssize(scene.objects); ++i) {
@@ -100,7 +106,8 @@ float LabelStage::plan_grids(const FrameState& frame) {
                       {i, frame.world.meshes->roots[i]},
                       side_log2,
                       ray_count});
-    passes_edge_.push_back(min(least.x, least.y) < 0 || most.x > size.x || most.y > size.y);
+    bounds_.push_back(
+        {min(least.x, least.y) < 0 || most.x > size.x || most.y > size.y, least.z * extinction > kOpaqueOpticalDepth});
     ray_count += grids_.back().ray_count();
     start_depth = min(start_depth, least.z);
   }
@@ -131,7 +138,7 @@ void LabelStage::collect_masks(FrameState& frame) {
     labels.add_ids(read_ids_.span(), {drawn.x, wanted.y, drawn.width, wanted.height}, wanted, picture);
   }
   for (std::size_t i = 0; i < grids_.size(); ++i)
-    labels.add_rays(grids_[i], passes_edge_[i], read_sights_.span(), frame.region.rect, picture);
+    labels.add_rays(grids_[i], bounds_[i], read_sights_.span(), frame.region.rect, picture);
 }
 
 void LabelStage::collect_contrast(FrameState& frame) {

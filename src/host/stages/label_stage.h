@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/frame/frame_state.h"
+#include "host/frame/object_labels.h"
 #include "host/frame/stage.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
@@ -32,7 +33,7 @@ class LabelStage : public Stage {
 
   Device& device_;
   std::vector<SightGrid> grids_;
-  std::vector<bool> passes_edge_;  // for each grid
+  std::vector<ObjectBounds> bounds_;  // for each grid
   StreamedBuffer<SightGrid> sent_grids_{device_};
   Buffer<int> sights_{device_};
   HostBuffer<int> read_sights_{device_}, read_ids_{device_};

@@ -1,6 +1,7 @@
 #include "host/stages/object_stage.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <iterator>

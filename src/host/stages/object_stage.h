@@ -9,6 +9,7 @@
 
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
+#include "host/io/model.h"
 #include "host/objects/mesh_tables.h"
 #include "host/scene/track.h"
 #include "host/simulation/surface_query.h"

@@ -13,9 +13,9 @@
 
 namespace spindrift {
 
-// A ray that meets only what a flat calm would hide too is a miss.
-enum Sight : int { kSightMissed, kSightClear, kSightBehindWater, kSightBehindObject };
-inline constexpr int kSightBits = 2;
+// A part is submerged if a flat calm would hide it too.
+enum Sight : int { kSightMissed, kSightClear, kSightBehindWater, kSightBehindObject, kSightSubmerged };
+inline constexpr int kSightBits = 3;
 inline constexpr int kMostSightRaysLog2 = 6;  // along a side
 
 struct alignas(16) SightGrid {
@@ -94,7 +94,7 @@ struct TraceSightRays {
     return select(is_met && (is_before_water || toward_camera > 0.0f),
                   select(is_behind_object, code(kSightBehindObject),
                          select(is_before_water, code(kSightClear), code(kSightBehindWater))),
-                  code(kSightMissed));
+                  select(is_met, code(kSightSubmerged), code(kSightMissed)));
   }
 };
 

@@ -66,6 +66,21 @@ TEST_F(LabelSets, AreTheSameFromShardsOrAResume) {
   EXPECT_EQ(label({"--check"}).status, 1);
 }
 
+TEST_F(LabelSets, AreNotReplacedByFewerFrames) {
+  label();
+  for (const char* frames : {"6-9", "3"}) {
+    const Outcome later = label({"-f", frames});
+    EXPECT_EQ(later.status, 2);
+    EXPECT_THAT(later.log, HasSubstr("frame 1, which this job would drop"));
+  }
+  EXPECT_THAT(frames_in_set(), ElementsAre(1, 2, 3, 4, 5));
+}
+
+TEST_F(LabelSets, NamePicturesBeforeAVideo) {
+  ASSERT_EQ(label({"-o", "a.mp4", "-o", "a/"}).status, 0);
+  EXPECT_EQ(Json::parse(contents("set.json"))["images"][0]["file_name"], "buoy.0001.png");
+}
+
 TEST_F(LabelSets, NeverMixTwoScenesNorReplaceAnInput) {
   label();
   label({"--set", "sea.seed=2", "--shard", "0/2"});

@@ -7,6 +7,7 @@
 #include "host/compare/picture_difference.h"
 #include "host/scene/scene.h"
 #include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"

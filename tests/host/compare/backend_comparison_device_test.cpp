@@ -18,6 +18,7 @@
 #include "host/scene/presets.h"
 #include "host/scene/scene.h"
 #include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/lanes.h"

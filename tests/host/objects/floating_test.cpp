@@ -11,8 +11,8 @@
 
 #include "host/base/angles.h"
 #include "host/scene/track.h"
-#include "host/simulation/prober.h"
 #include "host/simulation/surface_query.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"

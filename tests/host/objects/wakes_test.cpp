@@ -14,6 +14,7 @@
 #include "host/scene/scene_objects.h"
 #include "host/simulation/prober.h"
 #include "host/simulation/surface_query.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/film/view_mode.h"

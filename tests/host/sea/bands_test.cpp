@@ -9,7 +9,7 @@
 
 #include "host/base/angles.h"
 #include "host/sea/sea.h"
-#include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "kernels/math/vector.h"
 #include "support/scenes.h"
 

@@ -5,7 +5,7 @@
 
 #include "host/frame/pass.h"
 #include "host/render/pass_renderer.h"
-#include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/film/view_mode.h"

@@ -21,6 +21,7 @@
 #include "host/scene/track.h"
 #include "host/simulation/prober.h"
 #include "host/simulation/surface_query.h"
+#include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/math/functions.h"

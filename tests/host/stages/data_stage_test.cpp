@@ -7,6 +7,7 @@
 
 #include "host/io/image.h"
 #include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"
 #include "support/exr_file.h"

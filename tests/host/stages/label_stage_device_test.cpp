@@ -44,7 +44,7 @@ void expect_alike(const ObjectLabels& expected, const ObjectLabels& found, doubl
   for (const auto& [object, label] : found.by_object()) {
     const ObjectLabel& other = expected.by_object().at(object);
     EXPECT_TRUE(label.mask() == other.mask()) << object;
-    EXPECT_EQ(label.passes_edge && label.reaches_edge, object == 2);
+    EXPECT_EQ(label.bounds.pass_edge && label.reaches_edge, object == 2);
     EXPECT_EQ(label.is_speck(), object == 3);
     for (const Sight sight : {kSightBehindWater, kSightBehindObject})
       EXPECT_NEAR(label.share(sight), other.share(sight), tolerance) << object;

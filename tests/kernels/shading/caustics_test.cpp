@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/base/angles.h"
-#include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"
 #include "support/programs.h"

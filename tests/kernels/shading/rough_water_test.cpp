@@ -13,6 +13,7 @@
 #include "host/io/hdr_image.h"
 #include "host/scene/scene.h"
 #include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"

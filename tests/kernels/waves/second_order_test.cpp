@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/base/angles.h"
-#include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/functions.h"
