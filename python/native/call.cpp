@@ -1,7 +1,6 @@
 #include "native/call.h"
 
 #include <nanobind/nanobind.h>
-#include <pyerrors.h>
 
 #include <chrono>
 #include <functional>

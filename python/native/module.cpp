@@ -2,9 +2,11 @@
 // Text that may hold a file's name crosses as bytes, since that need not be UTF-8.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <pyerrors.h>
-#include <pyport.h>
-#include <unicodeobject.h>
+#include <nanobind/stl/optional.h>     // IWYU pragma: keep
+#include <nanobind/stl/pair.h>         // IWYU pragma: keep
+#include <nanobind/stl/string.h>       // IWYU pragma: keep
+#include <nanobind/stl/string_view.h>  // IWYU pragma: keep
+#include <nanobind/stl/vector.h>       // IWYU pragma: keep
 
 #include <array>
 #include <cstddef>

@@ -20,7 +20,7 @@ CLEANER = "clang-include-cleaner-22"
 
 # Other libraries define their names in private headers, which the cleaner would ask for. So it is told to leave them,
 # and the commonest are matched here.
-LIBRARY_HEADERS = r"/usr/.*\.(h|hh|hpp|inl|tcc),\.inc,nvcc_builtins\.h"
+LIBRARY_HEADERS = r"/usr/.*\.(h|hh|hpp|inl|tcc),/include/python3[^/]*/.*,\.inc,nvcc_builtins\.h"
 HEADER_FOR_USE = {
     r"\bfmt::(format|print)": "<fmt/format.h>",
     r"\bfmt::join\b": "<fmt/ranges.h>",

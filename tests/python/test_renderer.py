@@ -41,6 +41,9 @@ def test_a_time_is_a_frame_or_lies_between_two():
 def test_a_path_leaves_the_wake_and_spray_of_keyframes(columns):
     values = {"position": POSES[:, :3], "heading": POSES[:, 3], "pitch": POSES[:, 4], "roll": POSES[:, 5]}
     keys = {f"objects.boat.{name}": keyed(TIMES, values[name]) for name in list(values)[: columns - 2]}
+    # A path's angles go on for a moment past its end.
+    for name, rate in list({"heading": 6, "pitch": 0.1, "roll": -0.2}.items())[: columns - 3]:
+        keys[f"objects.boat.{name}"] += keyed([2.1], [values[name][-1] + 0.1 * rate])
     renderer = on_cpu(small("speedboat"))
     found = renderer.render(time=2, paths={"boat": (TIMES, POSES[:, :columns])}).rgb
     expected = on_cpu(small("speedboat", keys)).render(time=2).rgb
