@@ -6,7 +6,7 @@ from pathlib import Path
 from sources import Source, is_standard
 
 KERNELS = "math device png texture raster film waves wakes coast sea foam surface objects sky shading spray"
-LIBRARY = "base io noise models scene sea coast objects world simulation frame stages render record api"
+LIBRARY = "base io noise models scene sea coast objects waves world simulation frame stages render record api"
 PROGRAM = "batch compare preview cli"
 
 # From the bottom up. A file may include headers of its own layer, and of those before it.

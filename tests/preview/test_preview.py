@@ -88,7 +88,7 @@ class Preview(unittest.TestCase):
         self.assertNotEqual(moved, windy)
 
         self.find("sun.elevation").send_keys(Keys.CONTROL, "a", Keys.NULL, "200", Keys.ENTER)
-        self.wait(lambda: "from -10 to 90" in self.find("sun.elevation.message").text)
+        self.wait(lambda: "from -90 to 90" in self.find("sun.elevation.message").text)
         self.assertEqual(self.picture_at_rest(), moved)
         self.assertIn("Waves: <b>é</b>", self.find("panel").text)
         self.expect_saved_scene_to_render(moved, "my sea-edited.toml")
@@ -105,6 +105,22 @@ class Preview(unittest.TestCase):
         Select(self.find("base")).select_by_visible_text("boat")
         Select(self.find("view")).select_by_visible_text("normal")
         self.expect_saved_scene_to_render(self.picture_at_rest(), "boat-edited.toml")
+
+    def test_the_page_directs_the_weather_and_the_lens_and_keeps_what_is_keyed(self):
+        self.scene.write_text("wind.speed = [{ time = 0, value = 4 }, { time = 3, value = 15 }]\n" + SCENE)
+        self.open_page()
+        pictures = [self.picture_at_rest()]
+        self.assertIn("keyed", self.find("panel").text)
+        for key, value in {"rain.rate": "30", "camera.fov": "20", "sun.elevation": "-30", "moon.phase": "1"}.items():
+            self.find(key).send_keys(Keys.CONTROL, "a", Keys.NULL, value, Keys.ENTER)
+            self.wait(lambda: self.picture_at_rest() not in pictures)
+            pictures.append(self.picture_at_rest())
+        self.find("spray.amount").send_keys(Keys.CONTROL, "a", Keys.NULL, "2", Keys.ENTER)
+        ActionChains(self.page).drag_and_drop_by_offset(self.find("picture"), 30, 0).perform()
+        self.expect_saved_scene_to_render(self.picture_at_rest(), "my sea-edited.toml")
+        saved = (self.folder / "my sea-edited.toml").read_text()
+        for part in ("{ time = 3, value = 15 }", "[moon]", "fov = 20", "[spray]"):
+            self.assertIn(part, saved)
 
     def test_a_scene_is_saved_only_as_a_file_that_renders(self):
         (self.folder / "a.chan").write_text("1 0 5 0 -5 0 0 30\n")

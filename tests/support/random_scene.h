@@ -75,6 +75,7 @@ inline Keys random_scene(unsigned seed) {
     set("film", fmt::format("{{contrast={},saturation=1.3,white_balance=5000,vignette=0.5,grain=0.3}}",
                             dice.between(0.7, 1.5)));
   if (seed % 4 == 3) set("spray.amount", dice.between(0, 3));
+  if (seed % 10 == 8) set("rain.rate", dice.between(1, 60));
   if (seed % 7 == 0) set("render.shading", "classic");
   return keys;
 }

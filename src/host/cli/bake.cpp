@@ -64,6 +64,9 @@ BakeJob bake_job(const Invocation& invocation, const SceneDescription& scene) {
 
 void check_maps(const Ocean& ocean, std::ostream& log) {
   const Sea& sea = *ocean.sea;
+  if (sea.keyed)
+    throw InputError("tiles can't be baked while the wind, the waves or the foam are keyed; --mesh bakes any sea");
+  if (ocean.focused) log << "warning: a focused wave does not tile, so the maps leave it out\n";
   if (sea.cascades.empty())
     throw InputError("the scene has no spectral waves, so it has no tiles to bake; --mesh bakes any sea");
   if (!sea.trochoids.empty() || sea.mask || ocean.coast)

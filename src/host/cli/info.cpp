@@ -43,6 +43,8 @@ Json info_json(const SceneDescription& scene, const SeaState& state, const JobCo
       for (const std::string& warning : record->warnings) warnings.push_back(warning);
     }
   }
+  for (const FocusedWave& wave : scene.focused_waves)
+    systems[wave.name] = {{"crest", wave.crest}, {"time", wave.time}, {"position", {wave.position.x, wave.position.y}}};
   Json cascades = Json::array();
   for (const Band& band : plan_bands(scene))
     cascades.push_back({{"tile_size", band.tile},
@@ -73,6 +75,11 @@ std::string to_text(const WaveState& waves) {
 std::string info_text(const SceneDescription& scene, const SeaState& state, const JobCost& cost) {
   std::string text = fmt::format("Sea        {}\n", to_text(state.total));
   for (const WaveState& system : state.systems) text += fmt::format("  {:<8} {}\n", system.name, to_text(system));
+  for (const FocusedWave& wave : scene.focused_waves)
+    text += fmt::format("  {:<8} a crest of {:g} m at {:g} s\n", wave.name, wave.crest, wave.time);
+  if (scene.sea_tracks)
+    text += fmt::format("Keyed      this is the sea of frame {}; choose another with --frames\n",
+                        scene.output.frames.front());
   text += fmt::format("Wind       {:g} m/s from {:g}, Beaufort force {}\nSlope      {:.4f} mean square\n",
                       scene.wind.speed, scene.wind.from, state.beaufort, state.mean_square_slope);
   for (const Band& band : plan_bands(scene)) {
@@ -115,11 +122,12 @@ std::string spectrum_svg(const SceneDescription& scene, const SeaState& state) {
 }
 
 int run_info(const Invocation& invocation) {
-  const SceneDescription scene = scene_of(invocation);
+  const SceneDescription whole = scene_of(invocation);
+  const SceneDescription scene = whole.at(whole.instant(whole.output.frames.front()).time);
   const Backend backend = backend_of(invocation);
   const std::optional<std::filesystem::path> plot = plot_path(invocation, scene);
   const SeaState state = sea_state(scene);
-  const JobCost cost = run_on(backend, [&] { return estimate_cost(scene, backend); });
+  const JobCost cost = run_on(backend, [&] { return estimate_cost(whole, backend); });
   invocation.console.out << (invocation.has("json") ? json_text(info_json(scene, state, cost))
                                                     : info_text(scene, state, cost));
   if (plot) write_file(*plot, spectrum_svg(scene, state));

@@ -20,11 +20,22 @@ struct DisplacementBounds {
   bool operator==(const DisplacementBounds&) const = default;
 };
 
-struct Coast {
-  Terrain terrain;
+struct ShoreWaves {
   std::vector<Trochoid> waves;
-  Refraction refraction;
   CoastField constants;  // the fields that depend on neither the anchor nor the device
+};
+
+// Under keyed weather, its own waves and constants are those of the extremes.
+struct Coast : ShoreWaves {
+  Terrain terrain;
+  Refraction refraction;
+  double open_depth;  // m, far from any shore
+  // Refraction is costly, so a keyed sea has wave trains from only a few times of its shot, which are cross-faded. This
+  // holds the end of each such set among the waves.
+  std::vector<std::size_t> set_ends;
+
+  // `sea` is the one that it was made for, at some time.
+  [[nodiscard]] ShoreWaves waves_in(const Sea& sea) const;
 
   // Where the still water is at most this deep. `open` holds the bounds with no seabed.
   [[nodiscard]] DisplacementBounds displacement_bounds_at(double depth, const DisplacementBounds& open) const;

@@ -256,8 +256,8 @@ ShoreGrid Refraction::around(const Vec2d& anchor) const {
 }
 
 Refraction solve_refraction(const Terrain& terrain, std::span<const Trochoid> waves, const Dispersion& open,
-                            double height) {
-  Refraction grid = make_refraction_grid(terrain, height);
+                            std::span<const double> heights) {
+  Refraction grid = make_refraction_grid(terrain, std::ranges::max(heights));
   const int count = static_cast<int>(waves.size());
   grid.nodes.resize(static_cast<std::size_t>(grid.columns) * grid.rows * count);
   std::vector<float> depths(terrain.beach() ? 0 : grid.columns * grid.rows);
@@ -266,7 +266,7 @@ Refraction solve_refraction(const Terrain& terrain, std::span<const Trochoid> wa
     depths[i] = static_cast<float>(-terrain.height(grid.origin + cell * (1 / (grid.u.x * (grid.columns - 1)))));
   }
   tbb::parallel_for(0, count, [&](int w) {
-    const Shoaling shoaling(waves[w], open, height);
+    const Shoaling shoaling(waves[w], open, heights[w]);
     if (terrain.beach()) {
       solve_beach(*terrain.beach(), waves[w], shoaling, grid, w, count);
     } else {

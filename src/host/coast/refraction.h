@@ -30,8 +30,8 @@ struct Refraction {
 // The fraction of the offshore wave height that remains to run up a beach.
 inline constexpr double kSwashFraction = 0.35;  // taste
 
-// `open` is the dispersion of open water, and `height` that of all the waves together there.
+// `open` is the dispersion of open water, and `heights` give for each wave that of the whole sea that it is part of.
 Refraction solve_refraction(const Terrain& terrain, std::span<const Trochoid> waves, const Dispersion& open,
-                            double height);
+                            std::span<const double> heights);
 
 }  // namespace spindrift

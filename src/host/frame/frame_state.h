@@ -19,6 +19,8 @@
 #include "kernels/objects/instances.h"
 #include "kernels/objects/object_layer.h"
 #include "kernels/raster/mesh.h"
+#include "kernels/shading/lamps.h"
+#include "kernels/spray/rain_veils.h"
 #include "kernels/surface/patch.h"
 #include "kernels/surface/sea_point.h"
 #include "spindrift/errors.h"
@@ -36,7 +38,7 @@ struct Goals {
 };
 
 struct FrameState {
-  const World& world;
+  const World& world;  // with the weather of this sample
   SurfaceQuery& surface_query;
   const Inspector& inspector;
   const Pass& pass;
@@ -51,7 +53,10 @@ struct FrameState {
 
   // In the order in which stages fill them. Pointers are to the device's memory.
   VisibleSea sea = {};  // waves, wakes, foam, vertices and then visibility
+  Lamps lamps = {};
+  float lamplight = 0;  // the luminance that they add to what the meter reads
   Lighting lighting = {};
+  RainVeils rain_veils = {};
   GroundCover ground_cover = {};
   Mesh mesh = {};
   const Patch* patches = nullptr;

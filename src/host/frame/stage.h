@@ -6,6 +6,7 @@
 //
 // Its constructor takes the Device, and the Inputs if it has any. Inputs are made from a World, and the stage is made
 // again whenever they change. So it must keep nothing else of a world: it finds the rest in each FrameState.
+// Where the weather is keyed, Inputs come from the whole shot's world, and a FrameState has that of its own time.
 // render/stage_list.cpp gives the stages their order.
 #pragma once
 

@@ -14,6 +14,7 @@
 #include "host/scene/settings.h"
 #include "host/scene/track.h"
 #include "host/scene/value.h"
+#include "host/scene/wave_systems.h"
 #include "host/sea/sea_state.h"
 #include "kernels/film/view_mode.h"
 #include "spindrift/spindrift.h"
@@ -56,15 +57,19 @@ Json groups_of(const Settings& settings, const Instant& instant) {
   const auto add = [&](const char* table, const std::string& name, const Section& section) {
     Json controls = Json::array();
     for (const KeySpec* key : section.keys()) {
-      if (is_editable(*key)) controls.push_back(control_of(section, *key, instant));
+      if (!is_editable(*key) || is_flown(*key)) continue;
+      controls.push_back(control_of(section, *key, instant));
+      if (key->table == "moon" && section.last_layer() == 0) controls.back()["value"] = nullptr;
     }
     groups.push_back({{"table", table}, {"name", name}, {"controls", controls}});
   };
   add("wind", "", settings["wind"]);
-  if (settings.named("waves").empty()) add("waves", "local", Section("waves.*", "waves.local"));
+  if (has_default_waves(settings)) add("waves", "local", Section("waves.*", "waves.local"));
   for (const auto& [name, section] : settings.named("waves")) add("waves", name, section);
   if (settings["sky"].text("type") != "hdri") add("sun", "", settings["sun"]);
-  for (const char* table : {"sky", "water", "foam", "spray", "render"}) add(table, "", settings[table]);
+  if (settings["sky"].text("type") == "physical") add("moon", "", settings["moon"]);
+  for (const char* table : {"sky", "rain", "water", "foam", "spray", "render", "camera"})
+    add(table, "", settings[table]);
   return groups;
 }
 
@@ -72,8 +77,8 @@ Json groups_of(const Settings& settings, const Instant& instant) {
 
 Json describe_panel(const EditedScene& edited) {
   const SceneDescription& scene = edited.scene;
-  const SeaState state = sea_state(scene);
   const auto [first, last] = std::ranges::minmax(scene.output.frames);
+  const SeaState state = sea_state(scene.at(scene.instant(first).time));
   Json names = Json::array();
   for (const BuiltInScene& built_in : built_in_scenes()) names.push_back(built_in.name);
   std::vector<std::string> warnings = scene.diagnostics;

@@ -73,10 +73,13 @@ void keep_tiles(const SceneDescription& before, EditedScene& edited) {
 
 }  // namespace
 
+bool is_flown(const KeySpec& key) { return key.table == "camera" && has_word("position heading pitch", key.name); }
+
 bool is_editable(const KeySpec& key) {
-  if (key.kind == KeyKind::kFile || key.kind == KeyKind::kDateTime) return false;
-  return has_word("wind waves.* sun sky water foam", key.table) || (key.table == "render" && key.name == "exposure") ||
-         (key.table == "camera" && has_word("position heading pitch", key.name));
+  if (key.kind == KeyKind::kFile || key.kind == KeyKind::kDateTime || key.name == "place") return false;
+  return has_word("wind waves.* sun moon sky rain water foam spray", key.table) ||
+         (key.table == "render" && has_word("exposure bloom", key.name)) ||
+         (key.table == "camera" && has_word("fov focal_length f_stop focus", key.name)) || is_flown(key);
 }
 
 SceneDescription PreviewState::build(const Settings& settings, const std::string& name) {

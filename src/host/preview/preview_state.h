@@ -54,5 +54,7 @@ class PreviewState {
 
 // Whether the page has a control for it. No key that names a file is among these.
 bool is_editable(const KeySpec& key);
+// Of those, the ones that flying sets, which have no control.
+bool is_flown(const KeySpec& key);
 
 }  // namespace spindrift

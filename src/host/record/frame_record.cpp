@@ -143,7 +143,9 @@ Json to_json(const SeaState& state, const SceneDescription& scene) {
 }
 
 Json frame_metadata(const World& world, const SeaState& state, const Instant& instant, const PassReport& report) {
-  const SceneDescription& scene = world.scene;
+  std::optional<SceneDescription> present;
+  if (world.scene.has_keyed_weather()) present = world.scene.at(instant.time);
+  const SceneDescription& scene = present ? *present : world.scene;
   const SunPosition sun = world.sun(instant);
   return {
       {"scene", scene.name},
@@ -153,7 +155,8 @@ Json frame_metadata(const World& world, const SeaState& state, const Instant& in
       {"height", scene.output.height},
       {"camera", with_kinematics(camera_json(report.viewpoint), report.kinematics.camera)},
       {"horizon", horizon_json(report.viewpoint, scene.output)},
-      {"sea", to_json(state, scene)},
+      {"sea", to_json(scene.sea_tracks ? sea_state(scene) : state, scene)},
+      {"weather", {{"clouds", scene.sky.clouds}, {"visibility", scene.sky.visibility}, {"rain", scene.sky.rain}}},
       {"objects", objects_json(scene, report)},
       {"sun", {{"elevation", sun.elevation}, {"azimuth", sun.azimuth}}}};
 }

@@ -25,7 +25,9 @@
 #include "host/render/stage_list.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
+#include "host/sea/keyed_sea.h"
 #include "host/sea/sea.h"
+#include "host/sea/whitecaps.h"
 #include "host/simulation/foam_simulation.h"
 #include "host/simulation/ocean_simulation.h"
 #include "host/simulation/surface_query.h"
@@ -65,7 +67,12 @@ struct Needs {
 };
 
 void add_world(const SceneDescription& scene, std::size_t cascade_count, Needs& needs) {
-  const std::size_t modes = cascade_count * modes_per_field(scene.sea.resolution);
+  // A keyed sea holds some nodes, and its foam keeps those of its past.
+  constexpr std::size_t kFoamNodes = 24;
+  const std::size_t modes =
+      cascade_count * (scene.sea_tracks ? kHeldNodes * modes_per_field(scene.sea.resolution) +
+                                              kFoamNodes * modes_per_field(plan_whitecaps(scene).size)
+                                        : modes_per_field(scene.sea.resolution));
   needs.add(&Needs::once,
             {modes * (sizeof(ModeAmplitudes) + sizeof(ModeNumbers)) + coast_bytes(scene), kLowerResolution});
   if (!scene.objects.empty()) needs.add(&Needs::once, {MeshTables::bytes_needed(scene.objects), kUseLighterMeshes});

@@ -138,7 +138,8 @@ class PassRenderer::Drawing {
     SurfaceQuery& surface = renderer_.surface_query_;
     const Pass one = sample_of(world_.scene, region, sample);
     ask_about_water(one, goals);
-    FrameState frame{.world = world_,
+    const World& world = renderer_.world_at(one.instant.time);
+    FrameState frame{.world = world,
                      .surface_query = surface,
                      .inspector = inspector_,
                      .pass = pass_,
@@ -147,7 +148,7 @@ class PassRenderer::Drawing {
                      .sample = sample,
                      .instant = one.instant,
                      .is_new_instant = std::exchange(held_frame_, one.instant.frame) != one.instant.frame,
-                     .camera = place_camera(world_.scene, world_.ocean, one, mount_camera(world_, one, surface)),
+                     .camera = place_camera(world.scene, world.ocean, one, mount_camera(world, one, surface)),
                      .result = result_,
                      .report = report_};
 
@@ -190,8 +191,16 @@ PassRenderer::PassRenderer(const World& world, std::shared_ptr<Device> device, s
 void PassRenderer::load(const World& world) {
   world_ = &world;
   held_bloom_.reset();
+  present_.reset();
   surface_query_.load(world);
   for (std::size_t i = 0; i < stages_.size(); ++i) stage_types()[i].prepare(stages_[i], *device_, world);
+}
+
+const World& PassRenderer::world_at(double time) {
+  if (!world_->scene.has_keyed_weather()) return *world_;
+  if (!present_ || present_time_ != time) present_ = std::make_unique<const World>(*world_, time, present_.get());
+  present_time_ = time;
+  return *present_;
 }
 
 PassReport PassRenderer::render(const Pass& pass, std::uint8_t* result, const Inspector& inspector) try {

@@ -54,7 +54,11 @@ class PassRenderer {
     bool operator==(const BloomKey&) const = default;
   };
 
+  const World& world_at(double time);
+
   const World* world_ = nullptr;
+  std::unique_ptr<const World> present_;  // under keyed weather
+  double present_time_ = 0;
   std::shared_ptr<Device> device_;
   SurfaceQuery surface_query_;
   std::vector<std::unique_ptr<Stage>> stages_;  // one for each of stage_types()

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "host/simulation/water_sampler.h"
-#include "host/simulation/wave_simulation.h"
 #include "host/stages/foam_stage.h"
 #include "host/stages/wake_stage.h"
 #include "host/stages/wave_stage.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/world.h"
 #include "kernels/math/vector.h"
 

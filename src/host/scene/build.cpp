@@ -24,12 +24,14 @@
 #include "host/scene/fingerprint.h"
 #include "host/scene/frame_list.h"
 #include "host/scene/idle_keys.h"
+#include "host/scene/light_keys.h"
 #include "host/scene/object_keys.h"
 #include "host/scene/scene.h"
 #include "host/scene/seabed_keys.h"
 #include "host/scene/settings.h"
 #include "host/scene/track.h"
 #include "host/scene/wave_systems.h"
+#include "host/scene/weather_keys.h"
 #include "kernels/film/display.h"
 
 namespace spindrift {
@@ -87,8 +89,8 @@ SceneDescription::Sky sky_settings(const Section& keys, InputCache& files, Finge
   SceneDescription::Sky sky{type == "physical" ? SkyType::kPhysical
                             : type == "hdri"   ? SkyType::kHdri
                                                : SkyType::kGradient,
-                            keys.number("visibility"),
-                            keys.find<double>("clouds").value_or(0),
+                            keys.first_value("visibility").value(),
+                            keys.first_value("clouds").value_or(0),
                             keys.find<double>("high_clouds").value_or(0),
                             keys.triple("zenith"),
                             keys.triple("horizon"),
@@ -179,7 +181,8 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
   const Section& output = settings["output"];
   const Section& time = settings["time"];
 
-  const SceneDescription::Wind wind{settings["wind"].number("speed"), settings["wind"].number("from")};
+  const SceneDescription::Wind wind{settings["wind"].first_value("speed").value(),
+                                    settings["wind"].first_value("from").value()};
   SceneDescription scene{
       .name = std::move(name),
       .diagnostics = {},
@@ -195,21 +198,24 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
       .objects = {},
       .ripples = {},
       .camera = {},
-      .sun = {settings["sun"].track("elevation"), settings["sun"].track("azimuth")},
+      .sun = {},
       .sky = sky_settings(settings["sky"], files, of_images),
       .sky_seed =
           static_cast<std::int64_t>(settings["sky"].find<double>("seed").value_or(settings["sea"].number("seed"))),
       .water = water_settings(settings["water"]),
-      .foam = {settings["foam"].number("amount"), settings["foam"].number("lifetime")},
+      .foam = {settings["foam"].first_value("amount").value(), settings["foam"].number("lifetime")},
       .spray = {settings["spray"].number("amount")},
       .render = render_settings(settings["render"]),
       .film = film_settings(settings["film"]),
   };
+  scene.sky.rain = settings["rain"].first_value("rate").value();
   check_times(scene, output);
   add_objects_and_ripples(settings, files, scene);
   add_camera(settings["camera"], files, scene);
   add_seabed(settings, files, scene);
   add_wave_systems(settings, files, scene);
+  add_keyed_weather(settings, scene);
+  add_lights(settings, scene);
 
   settings.add_to(scene.fingerprint);
   scene.fingerprint.add(of_images);

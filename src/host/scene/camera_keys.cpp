@@ -16,6 +16,7 @@
 #include "host/base/errors.h"
 #include "host/io/input_cache.h"
 #include "host/scene/keys.h"
+#include "host/scene/object_keys.h"
 #include "host/scene/pose_track.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
@@ -41,17 +42,6 @@ void apply_camera_track(const Section& keys, const PoseTrack& track, SceneDescri
   if (track.position.axes[1].keys().front().value < 0 && !camera.is_mounted)
     scene.diagnostics.emplace_back("warning: camera.file starts under water; was it exported with y up?");
   scene.fingerprint.add(camera.lens_size.fingerprint());
-}
-
-// The index of the object that a key names. `other` is what else the key may be.
-int named_object(const Section& keys, std::string_view key, std::string_view other, std::vector<std::string> names,
-                 const SceneDescription& scene) {
-  const std::string target = keys.text(key);
-  const auto found = std::ranges::find(scene.objects, target, &SceneObject::name);
-  if (found != scene.objects.end()) return static_cast<int>(found - scene.objects.begin());
-  for (const SceneObject& object : scene.objects) names.push_back(object.name);
-  throw InputError("{} must be {}{}the name of an object, not \"{:.60}\"{}", keys.locate(key), other,
-                   other.empty() ? "" : " or ", target, suggestion(nearest_name(target, names), "\"", "\""));
 }
 
 void set_follow_target(const Section& keys, SceneDescription& scene) {

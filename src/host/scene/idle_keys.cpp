@@ -59,6 +59,7 @@ void warn_of_idle_keys(const Settings& settings, const FrameBounds& job, SceneDe
   warn_if(!scene.camera.f_stop, camera, "focus", "without camera.f_stop; give one, such as 2.8");
   warn_if(!scene.camera.f_stop && !camera.is_set("focal_length"), camera, "sensor_width",
           "without camera.focal_length or camera.f_stop; give one");
+  warn_if(scene.sky.rain > 0 && !scene.has_rain(), settings["rain"], "rate", "unless render.shading is \"physical\"");
   if (scene.seabed) {
     const bool has_map = seabed_shape(settings) == "file";
     warn_if(!has_map, seabed, "range", "without seabed.file; remove it, or give the file");
@@ -67,8 +68,12 @@ void warn_of_idle_keys(const Settings& settings, const FrameBounds& job, SceneDe
   }
   if (camera.is_set("file"))
     warn_of_unused_track("camera", "the camera holds still", scene.camera.position.axes[0], job, scene.diagnostics);
-  for (const char* table : {"camera", "sun", "render"})
+  for (const char* table : {"camera", "sun", "moon", "render", "wind", "sky", "rain", "foam"})
     warn_of_late_keyframes(settings[table], job.last, scene.diagnostics);
+  for (const char* family : {"waves", "lights"}) {
+    for (const auto& [name, section] : settings.named(family))
+      warn_of_late_keyframes(section, job.last, scene.diagnostics);
+  }
   for (const SceneObject& built : scene.objects) {
     const Section& object = settings.named("objects").at(built.name);
     warn_if(!built.floats, object, "draft", "on an object that does not float; lower its position");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <filesystem>
@@ -9,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -21,6 +23,7 @@
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/settings.h"
+#include "host/scene/suggest.h"
 
 namespace spindrift {
 namespace {
@@ -59,6 +62,16 @@ SceneObject object_from(const std::string& name, const Section& keys, std::share
 }
 
 }  // namespace
+
+int named_object(const Section& keys, std::string_view key, std::string_view other, std::vector<std::string> names,
+                 const SceneDescription& scene) {
+  const std::string target = keys.text(key);
+  const auto found = std::ranges::find(scene.objects, target, &SceneObject::name);
+  if (found != scene.objects.end()) return static_cast<int>(found - scene.objects.begin());
+  for (const SceneObject& object : scene.objects) names.push_back(object.name);
+  throw InputError("{} must be {}{}the name of an object, not \"{:.60}\"{}", keys.locate(key), other,
+                   other.empty() ? "" : " or ", target, suggestion(nearest_name(target, names), "\"", "\""));
+}
 
 std::string category_of(const Section& object) {
   return object.find<std::string>("category").value_or(std::filesystem::path(object.text("mesh")).stem());

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "host/io/input_cache.h"
 #include "host/scene/scene.h"
@@ -14,5 +16,9 @@ void add_objects_and_ripples(const Settings& settings, InputCache& files, SceneD
 
 // Its class in labels.
 std::string category_of(const Section& object);
+
+// The index of the object that a key names. `other` is what else the key may be, and `names` are words to suggest.
+int named_object(const Section& keys, std::string_view key, std::string_view other, std::vector<std::string> names,
+                 const SceneDescription& scene);
 
 }  // namespace spindrift

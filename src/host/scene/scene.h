@@ -19,6 +19,7 @@
 #include "host/scene/fingerprint.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
+#include "host/scene/weather_tracks.h"
 #include "kernels/film/display.h"
 #include "kernels/math/vector.h"
 
@@ -79,6 +80,23 @@ struct WaveSystem {
   double from;
   std::variant<SpectralWaves, SingleGerstnerWave, GerstnerFan> shape;
   bool operator==(const WaveSystem&) const = default;
+};
+
+// A hero wave.
+struct FocusedWave {
+  std::string name;
+  Vec2d position;
+  double time, crest;
+  bool breaks;
+  std::optional<double> from;
+  bool operator==(const FocusedWave&) const = default;
+};
+
+struct SceneLamp {
+  VectorTrack position;
+  std::optional<int> mount;
+  Vec3d colour;  // of luminance 1
+  Track intensity;
 };
 
 struct HeightMask {
@@ -177,6 +195,7 @@ struct SceneDescription {
   } sea;
 
   std::vector<WaveSystem> waves;  // the enabled ones, by name
+  std::vector<FocusedWave> focused_waves = {};
   std::optional<SeabedSettings> seabed;
   std::vector<SceneObject> objects;  // by name
   std::vector<Ripple> ripples;
@@ -184,7 +203,16 @@ struct SceneDescription {
 
   struct Sun {
     Track elevation, azimuth;
+    std::optional<double> date = {};  // Unix time, at scene time 0; with `place`, it overrides those
+    Vec2d place = {};
   } sun;
+
+  struct Moon {
+    Track elevation, azimuth;
+    double phase;
+  };
+  std::optional<Moon> moon = {};
+  std::vector<SceneLamp> lamps = {};
 
   struct Sky {
     SkyType type;
@@ -192,9 +220,13 @@ struct SceneDescription {
     Vec3d zenith, horizon;
     std::shared_ptr<const HdrImage> image;
     double rotation;
+    double rain = 0;
+    bool has_moon = false;
     bool operator==(const Sky&) const = default;
 
     [[nodiscard]] bool has_clouds() const { return clouds > 0 || high_clouds > 0; }
+    // Whether it is more than one table by the angle from the sun can hold.
+    [[nodiscard]] bool has_backdrop() const { return has_clouds() || has_moon; }
   } sky;
   std::int64_t sky_seed;  // apart, since nothing is prepared from it
 
@@ -226,13 +258,28 @@ struct SceneDescription {
     double contrast, saturation, white_balance, vignette, grain;
   } film;
 
+  // Where the weather is keyed, the values above are the extremes of the whole shot, which size its memory and bounds.
+  std::optional<SeaTracks> sea_tracks = {};
+  std::optional<SkyTracks> sky_tracks = {};
+
+  // With the weather of that time. It keeps the tracks.
+  [[nodiscard]] SceneDescription at(double seconds) const;
+  // With the strongest wind, the highest and longest waves and the thickest weather, though they may never coincide.
+  void take_extremes();
+  [[nodiscard]] bool has_keyed_weather() const { return sea_tracks || sky_tracks; }
+  [[nodiscard]] WindTrack wind_track() const {
+    return sea_tracks ? sea_tracks->wind : WindTrack(Track(wind.speed), Track(wind.from));
+  }
+
+  [[nodiscard]] bool has_rain() const { return sky.rain > 0 && render.shading == ShadingModel::kPhysical; }
+
   [[nodiscard]] bool has_slopes() const { return seabed && !std::holds_alternative<FlatBed>(seabed->shape); }
 
   static constexpr float kWhiteWaterWind = 6;  // m/s, below which whitecaps lie flat; taste
   // Whether any may leave the surface.
   [[nodiscard]] bool has_white_water() const {
     return spray.amount > 0 && render.shading == ShadingModel::kPhysical &&
-           (wind.speed > kWhiteWaterWind || has_slopes() ||
+           (wind.speed > kWhiteWaterWind || has_slopes() || std::ranges::any_of(focused_waves, &FocusedWave::breaks) ||
             std::ranges::any_of(objects, &SceneObject::may_throw_spray));
   }
 

@@ -34,6 +34,7 @@ std::string table_text(const Settings& settings, const SceneDescription& scene, 
   const Section& section = settings[table];
   const auto with_header = [&](const std::string& keys) { return fmt::format("\n[{}]\n{}", table, keys); };
   if (table == "sun" && settings["sky"].text("type") == "hdri") return {};
+  if (table == "moon" && section.last_layer() > 0) return with_header(non_default_keys(section));
   if (table == "camera" && scene.camera.has_tracked_lens)
     return with_header(non_default_keys(section, "fov vertical_fov focal_length"));
   if (!table.starts_with("seabed"))

@@ -52,6 +52,10 @@ class Section {
   [[nodiscard]] std::string text(std::string_view name) const { return get<std::string>(name); }
 
   [[nodiscard]] Track track(std::string_view name) const { return get<std::vector<Track>>(name).front(); }
+  // That of the first keyframe, for a key that can have them.
+  [[nodiscard]] std::optional<double> first_value(std::string_view name) const {
+    return value(name) ? std::optional(track(name).keys().front().value) : std::nullopt;
+  }
   [[nodiscard]] VectorTrack vector_track(std::string_view name) const {
     const auto axes = get<std::vector<Track>>(name);
     return {{axes[0], axes[1], axes[2]}};
@@ -121,7 +125,7 @@ class Settings {
   [[nodiscard]] const Section& operator[](std::string_view table) const { return sections_.find(table)->second; }
   // All but the named tables.
   void add_to(Fingerprint& fingerprint) const;
-  // The tables under "waves", "objects" or "ripples", by their names.
+  // The tables under "waves", "objects", "ripples" or "lights", by their names.
   using Group = std::map<std::string, Section>;
   [[nodiscard]] const Group& named(std::string_view family) const { return groups_.find(family)->second; }
 

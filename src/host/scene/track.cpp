@@ -28,6 +28,7 @@ double Track::slope_at(std::size_t key) const {
   return (weight_before + weight_after) / (weight_before / before + weight_after / after);
 }
 
+double Track::min_value() const { return std::ranges::min(keys(), {}, &Key::value).value; }
 double Track::max_value() const { return std::ranges::max(keys(), {}, &Key::value).value; }
 
 double Track::extrapolated(const Instant& instant) const {

@@ -36,8 +36,11 @@ class Track {
   Track(Clock clock, std::vector<Key> keys);
 
   [[nodiscard]] double at(const Instant& instant) const;
-  // The same, but extrapolated linearly outside its keyframes.
+  // For a track that goes by time.
+  [[nodiscard]] double at_time(double time) const { return at({1, time}); }
+  // As `at`, but extrapolated linearly outside its keyframes.
   [[nodiscard]] double extrapolated(const Instant& instant) const;
+  [[nodiscard]] double min_value() const;
   [[nodiscard]] double max_value() const;
   [[nodiscard]] bool is_constant() const { return keys().size() == 1; }
   [[nodiscard]] Clock clock() const { return clock_; }

@@ -141,6 +141,9 @@ class ValueParser {
     require(node.is_date() || node.is_date_time(), node,
             node.is_string() ? "; give the seconds too, and no quotes" : "");
     const toml::date_time at = node.is_date() ? toml::date_time(node.as_date()->get()) : node.as_date_time()->get();
+    // Where the sun stands depends on the very hour, and a local time could be anywhere's.
+    require(at.offset || key_.table != "sun", node,
+            "; give the hour and its zone, such as T18:00:00Z or T13:00:00-05:00");
     const sys_seconds utc = sys_days(year(at.date.year) / at.date.month / at.date.day) + hours(at.time.hour) +
                             minutes(at.time.minute - (at.offset ? at.offset->minutes : 0)) + seconds(at.time.second);
     return static_cast<double>(utc.time_since_epoch().count());

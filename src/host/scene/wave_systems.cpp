@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <ctime>
 #include <map>
 #include <optional>
@@ -43,7 +44,7 @@ SpectralWaves spectral_waves(const std::string& name, const Section& keys, Input
                                                     {"cos2", Spreading::kCos2},
                                                     {"mitsuyasu", Spreading::kMitsuyasu},
                                                     {"hasselmann", Spreading::kHasselmann}};
-  SpectralWaves waves{PiersonMoskowitzWaves{}, keys.find<double>("height"), keys.find<double>("period"),
+  SpectralWaves waves{PiersonMoskowitzWaves{}, keys.first_value("height"), keys.first_value("period"),
                       keys.find<double>("spread"),
                       keys.is_set("spreading") ? spreadings.at(keys.text("spreading")) : Spreading::kDefault};
   const std::string type = keys.text("type");
@@ -56,9 +57,23 @@ SpectralWaves spectral_waves(const std::string& name, const Section& keys, Input
   return waves;
 }
 
+void add_focused_wave(const std::string& name, const Section& keys, SceneDescription& scene) {
+  constexpr std::size_t kMostFocusedWaves = 16;
+  if (scene.focused_waves.size() == kMostFocusedWaves)
+    throw InputError("{}: past the limit of {} focused waves in a scene", keys.locate("type"), kMostFocusedWaves);
+  if (!keys.is_set("crest"))
+    throw InputError("{} is \"focused\", which needs waves.{}.crest, in metres", keys.locate("type"), name);
+  scene.focused_waves.push_back({name, keys.pair("position"), keys.number("time"), keys.number("crest"),
+                                 keys.get<bool>("breaks"), keys.find<double>("from")});
+}
+
 // Returns how many Gerstner waves it has.
 int add_wave_system(const std::string& name, const Section& keys, InputCache& files, SceneDescription& scene) {
   keys.add_to(scene.fingerprint);
+  if (keys.text("type") == "focused") {
+    add_focused_wave(name, keys, scene);
+    return 0;
+  }
   const double from = keys.find<double>("from").value_or(scene.wind.from);
   if (keys.text("type") == "gerstner") {
     scene.waves.push_back(
@@ -81,8 +96,13 @@ int add_wave_system(const std::string& name, const Section& keys, InputCache& fi
 
 }  // namespace
 
+bool has_default_waves(const Settings& settings) {
+  return std::ranges::all_of(settings.named("waves"),
+                             [](const auto& named) { return named.second.text("type") == "focused"; });
+}
+
 void add_wave_systems(const Settings& settings, InputCache& files, SceneDescription& scene) {
-  if (settings.named("waves").empty()) add_wave_system("local", Section("waves.*", "waves.local"), files, scene);
+  if (has_default_waves(settings)) add_wave_system("local", Section("waves.*", "waves.local"), files, scene);
   int gerstner_waves = 0;
   for (const auto& [name, keys] : settings.named("waves")) {
     if (keys.get<bool>("enabled")) gerstner_waves += add_wave_system(name, keys, files, scene);

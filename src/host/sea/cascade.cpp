@@ -88,9 +88,9 @@ class CascadeBuilder {
     cascade_.height_variance = base[0];
     constexpr double kMinVarianceFraction = 0.03;  // of the variance, below which a mip level is dropped; taste
     for (const Moments& filtered : total.levels) {
-      if (filtered[0] < kMinVarianceFraction * base[0] &&
-          filtered[1] + filtered[2] < kMinVarianceFraction * (base[1] + base[2]))
-        break;
+      const bool is_faint = filtered[0] < kMinVarianceFraction * base[0] &&
+                            filtered[1] + filtered[2] < kMinVarianceFraction * (base[1] + base[2]);
+      if (options_.level_count > 0 ? cascade_.mip_slope_covariances.size() == options_.level_count : is_faint) break;
       cascade_.mip_slope_covariances.push_back({filtered[1], filtered[2], filtered[3]});
     }
     return std::move(cascade_);

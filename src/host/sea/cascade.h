@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <vector>
 
 #include "host/sea/bands.h"
@@ -32,7 +33,8 @@ struct CascadeOptions {
   int resolution;
   double choppiness;
   Dispersion dispersion;
-  double repeat_period;  // s
+  double repeat_period;         // s
+  std::size_t level_count = 0;  // 0 for as many mip levels as hold any waves
 };
 
 Cascade make_cascade(const ModeSource& source, const Band& band, const CascadeOptions& options);

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -39,8 +40,16 @@ double cox_munk_variance(double wind) {
   return kInCalm + kPerWindSpeed * wind;
 }
 
-std::vector<Cascade> make_cascades(const SceneDescription& scene, double repeat_period) {
-  const std::vector<Band> bands = plan_bands(scene);
+constexpr double kFlatCascade = 1e-14;  // m^2
+
+std::vector<Band> bands_in(const Sea& sea) {
+  std::vector<Band> bands(sea.cascades.size());
+  std::ranges::transform(sea.cascades, bands.begin(), &Cascade::band);
+  return bands;
+}
+
+std::vector<Cascade> make_cascades(const SceneDescription& scene, double repeat_period, const Sea* layout) {
+  const std::vector<Band> bands = layout != nullptr ? bands_in(*layout) : plan_bands(scene);
   if (bands.empty()) return {};
   std::vector<double> tiles(bands.size());
   std::ranges::transform(bands, tiles.begin(), &Band::tile);
@@ -49,10 +58,10 @@ std::vector<Cascade> make_cascades(const SceneDescription& scene, double repeat_
 
   std::vector<Cascade> cascades;
   for (const Band& band : bands) {
+    const std::size_t levels = layout != nullptr ? layout->cascades[cascades.size()].mip_slope_covariances.size() : 0;
     Cascade cascade =
-        make_cascade(source, band, {scene.sea.resolution, scene.sea.choppiness, dispersion, repeat_period});
-    constexpr double kFlat = 1e-14;  // m^2
-    if (cascade.height_variance > kFlat) cascades.push_back(std::move(cascade));
+        make_cascade(source, band, {scene.sea.resolution, scene.sea.choppiness, dispersion, repeat_period, levels});
+    if (cascade.height_variance > kFlatCascade || scene.sea_tracks) cascades.push_back(std::move(cascade));
   }
   return cascades;
 }
@@ -127,7 +136,7 @@ void add_statistics(Sea& sea, double wind) {
   sea.mean_square_slope = resolved_slopes + ripples;
   sea.narrowness = crest_moment / std::max(std::sqrt(height_variance * sea.mean_square_slope), 1e-30);
   sea.glitter_variance = std::max(cox_munk_variance(wind) - sea.mean_square_slope, 0.0);
-  if (sea.has_gusts && is_ripple_cascade(sea.cascades.back())) {
+  if (sea.has_gusts && is_ripple_cascade(sea.cascades.back()) && sea.cascades.back().height_variance > kFlatCascade) {
     const Covariance<double>& finest = sea.cascades.back().mip_slope_covariances.front();
     sea.capillary_gain = std::sqrt(ripples / (finest.xx + finest.zz));
   }
@@ -155,13 +164,15 @@ double Sea::clock(double time) const {
 }
 
 std::vector<Band> plan_bands(const SceneDescription& scene) {
-  const std::vector<Spectrum> spectra = make_spectra(scene);
+  std::optional<SceneDescription> extremes;
+  if (scene.sea_tracks) extremes.emplace(scene).take_extremes();
+  const std::vector<Spectrum> spectra = make_spectra(extremes ? *extremes : scene);
   if (spectra.empty()) return {};
   return partition_wave_numbers(scene.sea.tiles.empty() ? choose_tiles(spectra, dispersion_of(scene)) : scene.sea.tiles,
                                 scene.sea.resolution);
 }
 
-Sea make_sea(const SceneDescription& scene) {
+Sea make_steady_sea(const SceneDescription& scene, const Sea* layout) {
   Sea sea{};
   sea.resolution = scene.sea.resolution;
   sea.choppiness = scene.sea.choppiness;
@@ -169,12 +180,13 @@ Sea make_sea(const SceneDescription& scene) {
   sea.loops = scene.time.loop.has_value();
   sea.depth = scene.sea.depth;
   sea.mask = scene.sea.mask;
-  sea.cascades = make_cascades(scene, sea.repeat_period);
+  sea.cascades = make_cascades(scene, sea.repeat_period, layout);
   sea.trochoids = make_trochoids(scene);
   sea.seed = scene.sea.seed;
   sea.wind = scene.wind;
+  sea.wind_track = scene.wind_track();
   sea.hides_tiles = !scene.sea.repeat && !sea.cascades.empty();
-  sea.has_gusts = sea.hides_tiles && scene.wind.speed > 0;
+  sea.has_gusts = layout != nullptr ? layout->has_gusts : sea.hides_tiles && scene.wind.speed > 0;
   add_statistics(sea, scene.wind.speed);
   // Only the first few are refracted toward the shore.
   if (scene.has_slopes()) std::ranges::stable_sort(sea.trochoids, std::greater<>(), &Trochoid::amplitude);

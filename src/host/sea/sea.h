@@ -2,13 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <vector>
 
 #include "host/scene/scene.h"
+#include "host/scene/weather_tracks.h"
 #include "host/sea/bands.h"
 #include "host/sea/cascade.h"
+#include "host/sea/nodes.h"
 #include "host/sea/trochoids.h"
 #include "kernels/math/lanes.h"
 #include "kernels/waves/surface_sample.h"
@@ -22,6 +25,7 @@ struct Sea {
   bool loops;
   std::int64_t seed;
   SceneDescription::Wind wind;
+  WindTrack wind_track;
   bool hides_tiles;
   bool has_gusts;
   std::optional<double> depth;
@@ -40,6 +44,10 @@ struct Sea {
   double max_horizontal_displacement;  // m that it may move along x or z
   double max_slope;                    // the same two bounds, for change per metre of rest position
   double max_stretch;
+
+  // A keyed sea's cascades have statistics but no modes. Those of one time are a blend of two nodes'.
+  std::shared_ptr<const KeyedSea> keyed;
+  NodeBlend<Sea> nodes;
 
   // The time that waves see. In a loop it is rounded to 60 ns, so that each lap has the very same times.
   [[nodiscard]] double clock(double time) const;
@@ -67,11 +75,13 @@ double ripple_variance(double wind, double resolved);
 // The cascades' bands, which cost little to find. Empty if the scene has no spectrum.
 std::vector<Band> plan_bands(const SceneDescription& scene);
 
-Sea make_sea(const SceneDescription& scene);
+// From the scene's plain values. With a `layout`, it has that sea's cascades and mip levels, even if they are flat.
+Sea make_steady_sea(const SceneDescription& scene, const Sea* layout = nullptr);
 
-// All of a scene that make_sea reads.
+// All of a scene that a sea is made from.
 inline auto sea_inputs(const SceneDescription& scene) {
-  return std::tuple_cat(std::tie(scene.sea, scene.wind, scene.waves, scene.time.loop), std::tuple(scene.has_slopes()));
+  return std::tuple_cat(std::tie(scene.sea, scene.wind, scene.waves, scene.time.loop, scene.sea_tracks),
+                        std::tuple(scene.has_slopes()));
 }
 
 }  // namespace spindrift

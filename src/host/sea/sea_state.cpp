@@ -152,6 +152,20 @@ void add_scene_warnings(const SceneDescription& scene, SeaState& state) {
         fmt::format("the loop is {:.2f} frames, not a whole number, so the step across its seam differs", frames));
 }
 
+void add_focused_warnings(const SceneDescription& scene, SeaState& state) {
+  constexpr double kSteepestCrest = 0.1;  // of the wavelength; measured: Stokes' limiting wave (Michell 1893)
+  for (const FocusedWave& wave : scene.focused_waves) {
+    const double length = peak_wavelength(scene.at(wave.time));
+    if (length > 0 && wave.crest > kSteepestCrest * length) {
+      state.warnings.push_back(
+          fmt::format("waves.{} is steeper than water can stand: waves {:.0f} m long break before their crest passes "
+                      "{:.1f} m; lower "
+                      "`crest`, or raise the sea's period",
+                      wave.name, length, kSteepestCrest * length));
+    }
+  }
+}
+
 }  // namespace
 
 SeaState sea_state(const SceneDescription& scene) {
@@ -184,6 +198,7 @@ SeaState sea_state(const SceneDescription& scene) {
   state.total = total.state("sea");
   state.mean_square_slope = resolved_slope_variance + ripple_variance(scene.wind.speed, resolved_slope_variance);
   add_scene_warnings(scene, state);
+  add_focused_warnings(scene, state);
   return state;
 }
 

@@ -26,6 +26,7 @@ struct SeaState {
   std::vector<std::string> warnings;
 };
 
+// Of the scene's plain values: for keyed weather, give it the scene at some time.
 SeaState sea_state(const SceneDescription& scene);
 
 }  // namespace spindrift

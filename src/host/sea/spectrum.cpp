@@ -168,4 +168,10 @@ std::vector<Spectrum> make_spectra(const SceneDescription& scene) {
   return spectra;
 }
 
+double peak_wavelength(const SceneDescription& scene) {
+  const std::vector<Spectrum> spectra = make_spectra(scene);
+  const auto highest = std::ranges::max_element(spectra, {}, [](const Spectrum& one) { return one.variance(); });
+  return spectra.empty() ? 0 : kTurn / dispersion_of(scene).wave_number(highest->peak_frequency);
+}
+
 }  // namespace spindrift

@@ -39,4 +39,7 @@ inline Dispersion dispersion_of(const SceneDescription& scene) { return {scene.s
 // One for each spectral wave system with nonzero variance.
 std::vector<Spectrum> make_spectra(const SceneDescription& scene);
 
+// In metres, of the one that has the most variance; 0 if there is none.
+double peak_wavelength(const SceneDescription& scene);
+
 }  // namespace spindrift

@@ -16,6 +16,7 @@
 #include "host/noise/random.h"
 #include "host/scene/scene.h"
 #include "host/sea/cascade.h"
+#include "host/sea/sea.h"
 #include "kernels/foam/breaking_maps.h"
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/fft_layout.h"
@@ -148,18 +149,6 @@ Quantiles sample_quantiles(const std::vector<float>& sorted) {
   return quantiles;
 }
 
-void set_thresholds(Whitecaps& whitecaps, const SceneDescription& scene) {
-  constexpr double kMaxStreakFraction = 0.55;  // of the coverage; taste
-  constexpr float kStreakOnsetWind = 12.0f;    // m/s; fitted: to Beaufort force 7, at which streaks begin
-  constexpr float kFullStreakWind = 22.0f;     // m/s; taste
-  const double cover = whitecap_cover(scene);
-  const double streaks =
-      kMaxStreakFraction * cover * smoothstep(kStreakOnsetWind, kFullStreakWind, static_cast<float>(scene.wind.speed));
-  whitecaps.threshold = -normal_quantile((cover - streaks) / (1 - streaks)) * std::sqrt(1 + square(kLaceRange));
-  whitecaps.streak_threshold =
-      streaks > 1e-4 ? -normal_quantile(streaks) * std::sqrt(1 + square(kStreakRange)) : INFINITY;
-}
-
 }  // namespace
 
 float Whitecaps::age_penalty(double age) const {
@@ -174,7 +163,19 @@ float Whitecaps::age_penalty(double age) const {
              square(static_cast<float>(age / window));
 }
 
-double whitecap_cover(const SceneDescription& scene) {
+void Whitecaps::set_thresholds(double wind) {
+  constexpr double kMaxStreakFraction = 0.55;  // of the coverage; taste
+  constexpr float kStreakOnsetWind = 12.0f;    // m/s; fitted: to Beaufort force 7, at which streaks begin
+  constexpr float kFullStreakWind = 22.0f;     // m/s; taste
+  const double cover = whitecap_cover(wind, amount);
+  const double streaks =
+      kMaxStreakFraction * cover * smoothstep(kStreakOnsetWind, kFullStreakWind, static_cast<float>(wind));
+  threshold = -normal_quantile((cover - streaks) / (1 - streaks)) * std::sqrt(1 + square(kLaceRange));
+  streak_threshold = streaks > 1e-4 ? -normal_quantile(streaks) * std::sqrt(1 + square(kStreakRange)) : INFINITY;
+  shortest_breaker = static_cast<float>(min_breaking_wavelength(wind));
+}
+
+double whitecap_cover(double wind, double amount) {
   constexpr double kCoefficient = 3.84e-6;  // for a wind in m/s; measured: Monahan and O'Muircheartaigh 1980
   constexpr double kExponent = 3.41;        // measured: Monahan and O'Muircheartaigh 1980
   // Taste: nothing breaks in light air, and the power law diverges in storms.
@@ -184,11 +185,9 @@ double whitecap_cover(const SceneDescription& scene) {
   constexpr double kMaxCover = 0.9;
   // Fitted: to the Beaufort scale. From force 9, driven foam whitens more of the sea than whitecaps alone.
   constexpr float kGale = 20, kStorm = 27, kDrivenFoam = 0.6f;
-  const double driven = 1 + kDrivenFoam * smoothstep(kGale, kStorm, static_cast<float>(scene.wind.speed));
-  const double observed = std::min(kCoefficient * std::pow(scene.wind.speed, kExponent) * driven, kMaxObservedCover);
-  return std::min(
-      observed * smoothstep(kOnsetWind, kFullWind, static_cast<float>(scene.wind.speed)) * scene.foam.amount,
-      kMaxCover);
+  const double driven = 1 + kDrivenFoam * smoothstep(kGale, kStorm, static_cast<float>(wind));
+  const double observed = std::min(kCoefficient * std::pow(wind, kExponent) * driven, kMaxObservedCover);
+  return std::min(observed * smoothstep(kOnsetWind, kFullWind, static_cast<float>(wind)) * amount, kMaxCover);
 }
 
 Whitecaps plan_whitecaps(const SceneDescription& scene) {
@@ -197,50 +196,50 @@ Whitecaps plan_whitecaps(const SceneDescription& scene) {
   constexpr double kHistoryWindow = 1.75;  // lifetimes
   constexpr double kPreferredStep = 0.25;  // s
   constexpr int kMinSteps = 6;             // in the window
+  constexpr float kGustWeight = 0.2f;      // in the sum of layers, whose variance is 1; taste
 
   Whitecaps whitecaps;
-  if (whitecap_cover(scene) < 1e-6) return whitecaps;
+  whitecaps.amount = scene.foam.amount;
+  if (whitecap_cover(scene) < kLeastWhitecapCover) return whitecaps;
   whitecaps.size = std::min(scene.sea.resolution, kMaxFftSize);
   whitecaps.lifetime = scene.foam.lifetime;
   const double window = kHistoryWindow * scene.foam.lifetime;
   whitecaps.step = std::clamp(kPreferredStep, window / (kMaxFoamSlots - 2), window / kMinSteps);
   whitecaps.lattice_slots = static_cast<int>(std::lround(window / whitecaps.step)) + 1;
+  if (const auto& loop = scene.time.loop) whitecaps.step = *loop / std::max(std::round(*loop / whitecaps.step), 1.0);
+  whitecaps.gust_weight = scene.sea.repeat ? 0 : kGustWeight;
   return whitecaps;
 }
 
-Whitecaps make_whitecaps(const SceneDescription& scene, const std::vector<Cascade>& cascades, double repeat_period) {
+void add_foam_layers(const SceneDescription& scene, const Sea& sea, bool keeps_all, Whitecaps& whitecaps) {
   constexpr double kMinLayerVariance = 0.06;  // of the strongest layer's; taste
-  constexpr float kGustWeight = 0.2f;         // in the sum of layers, whose variance is 1; taste
+  constexpr double kNegligible = 1e-12;
 
-  Whitecaps whitecaps = plan_whitecaps(scene);
-  if (whitecaps.size == 0) return whitecaps;
-  if (scene.time.loop) whitecaps.step = repeat_period / std::max(std::round(repeat_period / whitecaps.step), 1.0);
-
-  std::vector<FoamCandidate> candidates;
-  candidates.reserve(cascades.size());
-  for (int c = 0; c < std::ssize(cascades); ++c)
-    candidates.push_back(weighted_compression(cascades[c], c, scene, whitecaps.size, repeat_period));
+  std::vector<FoamCandidate> candidates(sea.cascades.size());
+  tbb::parallel_for(0, static_cast<int>(candidates.size()), [&](int c) {
+    candidates[c] = weighted_compression(sea.cascades[c], c, scene, whitecaps.size, sea.repeat_period);
+  });
   std::ranges::sort(candidates, std::greater<>(), &FoamCandidate::variance);
-  while (!candidates.empty() &&
-         (candidates.size() > kMaxFoamLayers ||
-          candidates.back().variance <= std::max(kMinLayerVariance * candidates.front().variance, 1e-12)))
-    candidates.pop_back();
+  std::size_t count = std::min<std::size_t>(candidates.size(), kSteadyFoamLayers);
+  while (count > 0 &&
+         candidates[count - 1].variance <= std::max(kMinLayerVariance * candidates.front().variance, kNegligible))
+    --count;
   double total = 0;
-  for (const FoamCandidate& candidate : candidates) total += candidate.variance;
+  for (std::size_t i = 0; i < count; ++i) total += candidates[i].variance;
 
-  whitecaps.gust_weight = scene.sea.repeat ? 0 : kGustWeight;
+  if (!keeps_all) candidates.resize(count);
   for (FoamCandidate& candidate : candidates) {
     FoamLayer& layer = candidate.layer;
-    layer.weight = static_cast<float>(std::sqrt((1 - square(whitecaps.gust_weight)) * candidate.variance / total));
-    whitecaps.crest_velocity = whitecaps.crest_velocity + candidate.velocity_sum * (1 / total);
-    layer.quantiles = sample_quantiles(simulate_breaking(candidate, whitecaps));
-    const auto scale = static_cast<float>(1 / std::sqrt(candidate.variance));
+    if (whitecaps.layers.size() < count) {
+      layer.weight = static_cast<float>(std::sqrt((1 - square(whitecaps.gust_weight)) * candidate.variance / total));
+      whitecaps.crest_velocity = whitecaps.crest_velocity + candidate.velocity_sum * (1 / total);
+      layer.quantiles = sample_quantiles(simulate_breaking(candidate, whitecaps));
+    }
+    const auto scale = static_cast<float>(1 / std::sqrt(std::max(candidate.variance, kNegligible)));
     for (ModeAmplitudes& h0 : layer.amplitudes) h0 = {h0.x * scale, h0.y * scale, h0.z * scale, h0.w * scale};
     whitecaps.layers.push_back(std::move(layer));
   }
-  set_thresholds(whitecaps, scene);
-  whitecaps.shortest_breaker = static_cast<float>(min_breaking_wavelength(scene.wind.speed));
-  return whitecaps;
+  if (keeps_all) std::ranges::sort(whitecaps.layers, {}, &FoamLayer::cascade);
 }
 
 }  // namespace spindrift

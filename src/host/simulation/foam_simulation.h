@@ -25,7 +25,6 @@ class FoamSimulation {
   struct Inputs {
     std::shared_ptr<const Sea> sea;
     std::shared_ptr<const Whitecaps> whitecaps;
-    double amount;
     bool has_surf_or_hulls;  // which make foam with no whitecaps
 
     explicit Inputs(const World& world);
@@ -39,13 +38,14 @@ class FoamSimulation {
   [[nodiscard]] FoamField field_around(const Vec2d& anchor) const;
 
   Buffer<TexelPair>& texels() { return texels_; }
-  [[nodiscard]] int layer_count() const { return static_cast<int>(inputs_.whitecaps->layers.size()); }
+  [[nodiscard]] bool has_maps() const { return compression_.has_value(); }
 
   static std::size_t bytes_needed(const SceneDescription& scene, std::size_t cascade_count);
 
  private:
   Inputs inputs_;
   const Sea& sea_ = *inputs_.sea;
+  std::shared_ptr<const Whitecaps> present_ = inputs_.whitecaps;
   std::optional<CompressionSimulation> compression_;
   Buffer<TexelPair> texels_, lace_;
   std::vector<std::optional<long>> held_;  // the lattice time in each slot

@@ -12,6 +12,7 @@
 #include "host/objects/seakeeping.h"
 #include "host/sea/cascade.h"
 #include "host/sea/dispersion.h"
+#include "host/waves/focused_waves.h"
 #include "host/world/ocean.h"
 #include "kernels/coast/shore_waves.h"
 #include "kernels/math/functions.h"
@@ -77,6 +78,11 @@ Vec2f sine_phasor(float amplitude, float turns) {
   return Vec2f{phase.sin, -phase.cos} * amplitude;
 }
 
+PassingWave<float> passing(const GerstnerWave& wave, float gain, double period) {
+  return {sine_phasor(wave.amplitude * gain, wave.phase), wave.direction * (2 * kPi * wave.waves_per_metre),
+          static_cast<float>(kTurn / period), wave.horizontal_amplitude / max(wave.amplitude, 1e-9f)};
+}
+
 HullResponse<double> in_doubles(const HullResponse<float>& response) {
   return {convert<double>(response.shift), convert<double>(response.slope), response.entry_speed};
 }
@@ -104,32 +110,74 @@ HullResponse<double> response_to_shore_waves(const HullOscillators& hull, const 
   return response;
 }
 
-}  // namespace
-
-HullDynamics::HullDynamics(const Ocean& ocean) : sea_(ocean.sea), layout_(*device_, {ocean.sea, ocean.coast}) {
-  for (const Cascade& cascade : sea_->cascades) add_waves_of(cascade);
+// A hull is small beside a group's window, which is taken at its centre.
+HullResponse<double> response_to_focused_waves(const HullOscillators& hull, const FocusedWaves::Placed& placed,
+                                               float depth) {
+  HullResponse<double> response{};
+  for (const FocusedGroup& group : placed.groups) {
+    const float gain = group.window(Vec2f{}, depth).value;
+    for (int w = group.first; gain > 0 && w < group.first + group.count; ++w) {
+      const GerstnerWave& wave = placed.waves[w];
+      response = response + in_doubles(hull.response_to(passing(wave, gain, placed.periods[w])));
+    }
+  }
+  return response;
 }
 
-void HullDynamics::add_waves_of(const Cascade& cascade) {
-  std::vector<TravellingWave> waves = travelling_waves(cascade, sea_->resolution);
-  drop_weakest(waves);
-  std::ranges::stable_sort(waves, {}, [](const TravellingWave& wave) { return dot(wave.periods, wave.periods); });
-  waves.resize((waves.size() + kHullSums - 1) / kHullSums * kHullSums, {{}, {1, 0}, 1});
-  CascadeWaves& table = cascades_.emplace_back(CascadeWaves{static_cast<int>(numbers_.size()), {}});
-  const Dispersion orbits{0, sea_->depth};
-  for (const TravellingWave& wave : waves) {
-    const double wave_number = wave.periods_in_tile() * kTurn / cascade.band.tile;
-    if (numbers_.size() % kHullSums == 0) table.wave_numbers.push_back(wave_number);
-    amplitudes_.push_back({static_cast<float>(wave.phasor.x), static_cast<float>(wave.phasor.y),
-                           static_cast<float>(sea_->choppiness * orbits.orbit_ratio(wave_number)),
-                           static_cast<float>(wave.cycles * kTurn / sea_->repeat_period)});
-    numbers_.push_back({(wave.periods.x & 0xFFFF) + wave.periods.y * 65536, wave.cycles});
+}  // namespace
+
+HullDynamics::HullDynamics(const Ocean& ocean)
+    : sea_(ocean.sea), focused_(ocean.focused), layout_(*device_, {ocean.sea, ocean.coast}) {}
+
+HullDynamics::WaveTable::WaveTable(const Sea& sea) {
+  const Dispersion orbits{0, sea.depth};
+  for (const Cascade& cascade : sea.cascades) {
+    std::vector<TravellingWave> waves = travelling_waves(cascade, sea.resolution);
+    drop_weakest(waves);
+    std::ranges::stable_sort(waves, {}, [](const TravellingWave& wave) { return dot(wave.periods, wave.periods); });
+    waves.resize((waves.size() + kHullSums - 1) / kHullSums * kHullSums, {{}, {1, 0}, 1});
+    CascadeWaves& table = cascades.emplace_back(CascadeWaves{static_cast<int>(numbers.size()), {}});
+    for (const TravellingWave& wave : waves) {
+      const double wave_number = wave.periods_in_tile() * kTurn / cascade.band.tile;
+      if (numbers.size() % kHullSums == 0) table.wave_numbers.push_back(wave_number);
+      amplitudes.push_back({static_cast<float>(wave.phasor.x), static_cast<float>(wave.phasor.y),
+                            static_cast<float>(sea.choppiness * orbits.orbit_ratio(wave_number)),
+                            static_cast<float>(wave.cycles * kTurn / sea.repeat_period)});
+      numbers.push_back({(wave.periods.x & 0xFFFF) + wave.periods.y * 65536, wave.cycles});
+    }
+  }
+}
+
+void HullDynamics::add_cascades(const WaveTable& table, double weight, std::span<const DynamicHull> hulls,
+                                std::vector<HullInCascade> jobs, double time, std::span<HullResponse<double>> results) {
+  const std::size_t cascade_count = table.cascades.size();
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const auto& [first, runs] = table.cascades[i % cascade_count];
+    jobs[i].first = first;
+    jobs[i].count =
+        kHullSums *
+        static_cast<int>(std::ranges::upper_bound(runs, hulls[i / cascade_count].highest_wave_number()) - runs.begin());
+    jobs[i].main_weight *= static_cast<float>(weight);
+    jobs[i].other_weight *= static_cast<float>(weight);
+  }
+  std::vector<Quad<float>> sums(2 * jobs.size() * kHullSums);
+  device_->run(SumHullResponses{table.amplitudes.data(), table.numbers.data(), jobs.data(),
+                                static_cast<int>(jobs.size()), cycle_position(sea_->clock(time), sea_->repeat_period),
+                                sums.data()});
+  device_->wait();
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    HullResponse<double>& sum = results[job / cascade_count];
+    for (std::size_t item = 2 * job * kHullSums; item < (2 * job + 1) * kHullSums; ++item) {
+      const Quad<float>& tilt = sums[item + kHullSums];
+      sum = sum + in_doubles({xyz(sums[item]), {tilt.x, tilt.y}, tilt.z});
+    }
   }
 }
 
 std::vector<HullResponse<double>> HullDynamics::responses(std::span<const DynamicHull> hulls, double time) {
   std::vector<HullResponse<double>> results(hulls.size());
   std::vector<HullInCascade> jobs;
+  const Sea& sea = *layout_.sea_at_time(time);
   for (std::size_t i = 0; i < hulls.size(); ++i) {
     const HullOscillators hull = hulls[i].oscillators();
     const Vec2d centre = hulls[i].centre();
@@ -139,39 +187,29 @@ std::vector<HullResponse<double>> HullDynamics::responses(std::span<const Dynami
     HullResponse<double>& sum = results[i];
     if (field.coast.is_on) sum = response_to_shore_waves(hull, field.coast, surf.depth, mask);
     for (int w = 0; w < field.gerstner_count; ++w) {
-      const GerstnerWave& wave = field.gerstner_waves[w];
       sum = sum + in_doubles(hull.response_to(
-                      PassingWave<float>{sine_phasor(wave.amplitude * mask * field.gerstner_gain(w, surf), wave.phase),
-                                         wave.direction * (2 * kPi * wave.waves_per_metre),
-                                         static_cast<float>(kTurn / sea_->trochoids[w].period),
-                                         wave.horizontal_amplitude / max(wave.amplitude, 1e-9f)}));
+                      passing(field.gerstner_waves[w], mask * field.gerstner_gain(w, surf), sea.trochoids[w].period)));
     }
+    if (focused_)
+      sum = sum + response_to_focused_waves(hull, focused_->around(centre, time, false), field.depth_or_deep(surf));
     for (int c = 0; c < field.maps.cascade_count; ++c) {
-      const Cascade& cascade = sea_->cascades[c];
-      const std::vector<double>& runs = cascades_[c].wave_numbers;
-      const auto run_count =
-          static_cast<int>(std::ranges::upper_bound(runs, hulls[i].highest_wave_number()) - runs.begin());
+      const Cascade& cascade = sea.cascades[c];
       const TileCopies<float> copies = field.placements[c].copies(Vec2f{});
       const float gain = mask * field.cascade_gain(c, surf);
       sum.shift.y += square(gain) * cascade.mean_rise;
-      jobs.push_back({hull, cascades_[c].first, kHullSums * run_count, static_cast<float>(kTurn / cascade.band.tile),
+      jobs.push_back({hull, 0, 0, static_cast<float>(kTurn / cascade.band.tile),
                       place_in_tile(centre, cascade.band.tile, copies.main_shift),
                       place_in_tile(centre, cascade.band.tile, copies.other_shift), gain * copies.main_weight,
                       gain * copies.other_weight});
     }
   }
 
-  std::vector<Quad<float>> sums(2 * jobs.size() * kHullSums);
-  device_->run(SumHullResponses{amplitudes_.data(), numbers_.data(), jobs.data(), static_cast<int>(jobs.size()),
-                                cycle_position(sea_->clock(time), sea_->repeat_period), sums.data()});
-  device_->wait();
-  for (std::size_t job = 0; job < jobs.size(); ++job) {
-    HullResponse<double>& sum = results[job / cascades_.size()];
-    for (std::size_t item = 2 * job * kHullSums; item < (2 * job + 1) * kHullSums; ++item) {
-      const Quad<float>& tilt = sums[item + kHullSums];
-      sum = sum + in_doubles({xyz(sums[item]), {tilt.x, tilt.y}, tilt.z});
-    }
-  }
+  // The response is linear, so that to a keyed sea is the blend of those to its nodes.
+  const auto add = [&](long node, const Sea& steady, double weight) {
+    add_cascades(tables_.get(node, [&] { return WaveTable(steady); }), weight, hulls, jobs, time, results);
+  };
+  add(sea.nodes.first, sea.keyed ? *sea.nodes.from : sea, 1 - sea.nodes.weight);
+  if (sea.nodes.weight > 0) add(sea.nodes.first + 1, *sea.nodes.to, sea.nodes.weight);
   return results;
 }
 

@@ -5,10 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "host/base/recent_answers.h"
 #include "host/objects/seakeeping.h"
 #include "host/sea/cascade.h"
 #include "host/sea/sea.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/focused_waves.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/ocean.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/device/device.h"
@@ -31,14 +33,24 @@ class HullDynamics {
     std::vector<double> wave_numbers;  // ascending: the least of each run of kHullSums waves
   };
 
-  void add_waves_of(const Cascade& cascade);
+  // The waves of a steady sea.
+  struct WaveTable {
+    std::vector<CascadeWaves> cascades;
+    std::vector<Quad<float>> amplitudes;
+    std::vector<ModeNumbers> numbers;
+
+    explicit WaveTable(const Sea& sea);
+  };
+
+  // `jobs` has one for each hull and cascade, with no waves yet.
+  void add_cascades(const WaveTable& table, double weight, std::span<const DynamicHull> hulls,
+                    std::vector<HullInCascade> jobs, double time, std::span<HullResponse<double>> results);
 
   std::shared_ptr<const Sea> sea_;
+  std::shared_ptr<const FocusedWaves> focused_;
   std::unique_ptr<Device> device_ = open_cpu_device();
   WaveSimulation layout_;  // never evolved: it only places the tiles, the Gerstner waves, the coast and the mask
-  std::vector<CascadeWaves> cascades_;
-  std::vector<Quad<float>> amplitudes_;
-  std::vector<ModeNumbers> numbers_;
+  RecentAnswers<long, WaveTable> tables_;  // by node
 };
 
 }  // namespace spindrift

@@ -5,7 +5,7 @@
 
 #include "host/scene/scene.h"
 #include "host/simulation/wake_simulation.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/ocean.h"
 #include "kernels/device/device.h"
 #include "kernels/math/vector.h"
@@ -18,7 +18,8 @@ struct OceanSimulation {
   WakeSimulation wakes;
 
   OceanSimulation(Device& device, const Ocean& ocean, Quantity quantity = Quantity::kDisplacement)
-      : waves(device, {ocean.sea, ocean.coast}, quantity), wakes(device, WakeSimulation::Inputs(ocean), quantity) {}
+      : waves(device, {ocean.sea, ocean.coast, ocean.focused}, quantity),
+        wakes(device, WakeSimulation::Inputs(ocean), quantity) {}
 
   void go_to(double time, OceanSimulation* velocities = nullptr) {
     waves.go_to(time, velocities != nullptr ? &velocities->waves : nullptr);

@@ -9,7 +9,7 @@
 #include "host/simulation/foam_simulation.h"
 #include "host/simulation/ocean_simulation.h"
 #include "host/simulation/water_sampler.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/world.h"
 #include "kernels/device/device.h"
 #include "kernels/math/vector.h"

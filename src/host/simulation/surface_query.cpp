@@ -16,9 +16,10 @@
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
+#include "host/sea/keyed_sea.h"
 #include "host/simulation/ocean_simulation.h"
 #include "host/simulation/wake_simulation.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/ocean.h"
 #include "host/world/world.h"
 #include "kernels/math/fft_layout.h"
@@ -37,8 +38,9 @@ void SurfaceQuery::load(const World& world) {
   levels_ = {};
   poses_ = {};
   slams_ = {};
-  if (ocean_.sea != world.ocean.sea || ocean_.coast != world.ocean.coast) {
-    coarse_.reset();
+  const bool has_new_waves = ocean_.sea != world.ocean.sea || ocean_.coast != world.ocean.coast;
+  if (has_new_waves) coarse_.reset();
+  if (has_new_waves || ocean_.focused != world.ocean.focused) {
     waves_.reset();
     dynamics_.reset();
   }
@@ -50,11 +52,13 @@ const Ocean& SurfaceQuery::coarse_ocean() {
   if (ocean_.sea->resolution <= kResolution) return ocean_;
   if (!coarse_)
     coarse_ = tbb::this_task_arena::isolate([&] { return make_coarse_ocean(world_->scene, kResolution, nullptr); });
+  coarse_->focused = ocean_.focused;
   return *coarse_;
 }
 
 WaveField SurfaceQuery::field_around(const Vec2d& anchor, double time, bool wants_wakes) {
-  if (!waves_) waves_.emplace(*device_, WaveSimulation::Inputs{coarse_ocean().sea, coarse_ocean().coast});
+  if (!waves_)
+    waves_.emplace(*device_, WaveSimulation::Inputs{coarse_ocean().sea, coarse_ocean().coast, ocean_.focused});
   if (waves_->time() != time) waves_->go_to(time);
   WaveField field = waves_->field_around(anchor, time);
   if (!wants_wakes) return field;
@@ -156,8 +160,8 @@ std::vector<double> SurfaceQuery::slams(const Instant& instant) {
 std::size_t SurfaceQuery::bytes_needed(const SceneDescription& scene, std::size_t cascade_count) {
   const int resolution = std::min(scene.sea.resolution, kResolution);
   // A coarse sea of its own has its modes, and its coast, once more.
-  const std::size_t own_sea =
-      cascade_count * modes_per_field(resolution) * (sizeof(ModeAmplitudes) + sizeof(ModeNumbers));
+  const std::size_t own_sea = (scene.sea_tracks ? kHeldNodes : 1) * cascade_count * modes_per_field(resolution) *
+                              (sizeof(ModeAmplitudes) + sizeof(ModeNumbers));
   return OceanSimulation::bytes_needed(scene, resolution, cascade_count) +
          (resolution < scene.sea.resolution ? own_sea + coast_bytes(scene) : 0);
 }

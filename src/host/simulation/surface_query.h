@@ -9,13 +9,14 @@
 #include <utility>
 #include <vector>
 
+#include "host/base/recent_answers.h"
 #include "host/objects/floating.h"
 #include "host/objects/seakeeping.h"
 #include "host/scene/scene.h"
 #include "host/scene/track.h"
 #include "host/simulation/hull_dynamics.h"
 #include "host/simulation/wake_simulation.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/ocean.h"
 #include "host/world/world.h"
 #include "kernels/device/buffer.h"
@@ -32,28 +33,6 @@ namespace spindrift {
 struct WaterLevel {
   double height = 0;
   Vec2d slope = {};
-};
-
-// The latest answers to some question. A picture in regions comes back to each sample's instant, and the motion pass to
-// the next frame's.
-template <class Key, class Value>
-class RecentAnswers {
- public:
-  template <class Find>
-  const Value& get(const Key& key, const Find& find) {
-    constexpr std::size_t kMost = 16;
-    const auto found = std::ranges::find(answers_, key, &std::pair<Key, Value>::first);
-    if (found != answers_.end()) {
-      std::rotate(found, found + 1, answers_.end());
-    } else {
-      answers_.emplace_back(key, find());
-      if (answers_.size() > kMost) answers_.erase(answers_.begin());
-    }
-    return answers_.back().second;
-  }
-
- private:
-  std::vector<std::pair<Key, Value>> answers_;  // the last used last
 };
 
 // For one thread at a time. It holds no waves until it is asked about the water.
@@ -95,6 +74,7 @@ class SurfaceQuery {
   Buffer<Quad<float>> results_{*device_};
   std::optional<HullDynamics> dynamics_;
 
+  // A picture in regions comes back to each sample's instant, and the motion pass to the next frame's.
   RecentAnswers<Vec3d, WaterLevel> levels_;  // by place and time
   RecentAnswers<Instant, std::vector<ObjectPose>> poses_;
   RecentAnswers<Instant, std::vector<double>> slams_;

@@ -6,7 +6,7 @@
 
 #include "host/objects/wakes.h"
 #include "host/scene/scene.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "kernels/device/device.h"
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/lanes.h"

@@ -7,7 +7,7 @@
 
 #include "host/objects/wakes.h"
 #include "host/scene/scene.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/ocean.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sea/wave_field.h"

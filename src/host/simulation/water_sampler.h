@@ -8,7 +8,7 @@
 #include "host/simulation/foam_simulation.h"
 #include "host/simulation/ocean_simulation.h"
 #include "host/simulation/wake_simulation.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"

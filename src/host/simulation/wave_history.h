@@ -10,7 +10,8 @@
 #include "host/sea/sea.h"
 #include "host/sea/whitecaps.h"
 #include "host/simulation/compression_simulation.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/focused_waves.h"
+#include "host/waves/wave_simulation.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/foam/foam_field.h"
@@ -19,6 +20,7 @@
 #include "kernels/texture/byte_map.h"
 #include "kernels/texture/texel.h"
 #include "kernels/waves/gerstner.h"
+#include "kernels/waves/wave_maps.h"
 
 namespace spindrift {
 
@@ -29,10 +31,11 @@ class WaveHistory {
   static constexpr int kSlots = 12;
 
   // `whitecaps` is null if their breaking is not wanted.
-  WaveHistory(Device& device, std::shared_ptr<const Sea> sea, std::shared_ptr<const Whitecaps> whitecaps);
+  WaveHistory(Device& device, std::shared_ptr<const Sea> sea, std::shared_ptr<const Whitecaps> whitecaps,
+              std::shared_ptr<const FocusedWaves> focused);
 
   // Call it once a sample, before `at`. The coast, the mask and the gusts are taken from these fields.
-  void look_from(const Vec2d& anchor, const WaveField& waves, const FoamField& foam);
+  void look_from(const Vec2d& anchor, double time, const WaveField& waves, const FoamField& foam);
 
   struct Past {
     WaveField waves;
@@ -45,15 +48,21 @@ class WaveHistory {
 
  private:
   struct Slot {
-    explicit Slot(Device& device) : shapes(device), breaking(device), gerstner_waves(device) {}
+    explicit Slot(Device& device) : shapes(device), breaking(device), gerstner_waves(device), focused(device) {}
 
     Buffer<Texel> shapes;
     Buffer<TexelPair> breaking;
     StreamedBuffer<GerstnerWave> gerstner_waves;
+    FocusedBuffers focused;
     std::optional<double> time;
+    WaveMaps maps{};
+    std::shared_ptr<const Sea> sea;
+    std::shared_ptr<const Whitecaps> whitecaps;
   };
 
   std::shared_ptr<const Sea> sea_;
+  std::shared_ptr<const Whitecaps> whitecaps_;
+  std::shared_ptr<const FocusedWaves> focused_;
   WaveSimulation waves_;
   std::optional<CompressionSimulation> compression_;
   std::deque<Slot> slots_;

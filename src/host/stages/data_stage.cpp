@@ -56,10 +56,10 @@ void DataStage::run(FrameState& frame) {
     frame.sea.object_points = object_points_.data();
   }
   const Pass& region = frame.region;
-  const FoamCover foam{frame.instances, static_cast<float>(ocean_.sea->height_deviation)};
+  const FoamCover foam{frame.instances, static_cast<float>(frame.world.ocean.sea->height_deviation)};
   if (region.mode != ViewMode::kBeauty) {
     // The significant height: four deviations.
-    const float height_range = max(4 * static_cast<float>(ocean_.sea->height_deviation), 1e-3f);
+    const float height_range = max(4 * static_cast<float>(frame.world.ocean.sea->height_deviation), 1e-3f);
     device_.run(ShadeDiagnosticView{frame.sea, foam, region.mode, frame.patches, frame.bin_starts, height_range,
                                     frame.region_image()});
   } else if (region.layout.passes != 0) {

@@ -23,9 +23,9 @@ MemoryNeed FoamStage::memory_needed(const MemoryQuery& job) {
 }
 
 void FoamStage::run(FrameState& frame) {
-  if (frame.is_new_instant && foam_.layer_count() > 0) {
+  if (frame.is_new_instant) {
     foam_.go_to(frame.instant.time);
-    frame.checkpoint("foam maps", judge_foam_maps, foam_.texels());
+    if (foam_.has_maps()) frame.checkpoint("foam maps", judge_foam_maps, foam_.texels());
   }
   frame.sea.foam = foam_.field_around(frame.camera.anchor);
 }

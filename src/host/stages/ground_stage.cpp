@@ -63,8 +63,8 @@ GroundCover GroundStage::cover_around(const World& world, const Vec2d& anchor) c
   lay(GroundCover::kPatches, anchor, 58, {43, 43});
   lay(GroundCover::kLumps, anchor, 131, {97, 97});
   lay(GroundCover::kGrain, anchor, 80, {3.1, 3.1});
-  lay(GroundCover::kRipples, anchor, coast.terrain.beach() ? coast.terrain.beach()->facing : world.scene.wind.from,
-      {0.3, 0.3});
+  lay(GroundCover::kRipples, anchor,
+      coast.terrain.beach() ? coast.terrain.beach()->facing : world.ocean.sea->wind_track.axis(), {0.3, 0.3});
   lay(GroundCover::kDrape, anchor - seabed.texture_centre + seabed.texture_size * (0.5 - 0.5 / kDrapeSize), 90,
       seabed.texture_size);
   return cover;

@@ -42,7 +42,7 @@ std::array<DriftingKind, 3> particle_kinds(const SceneDescription& scene) {
   constexpr double kFreshWind = 8, kMostBubbly = 4;          // m/s, and times its bubbles
   const double turbidity = std::min(scene.water.scattering.y / kOceanScattering, kMostTurbid);
   const double aeration = std::min(scene.foam.amount * square(scene.wind.speed / kFreshWind), kMostBubbly);
-  const Vec3d current = toward(scene.wind.from + 180, -10) * 0.02;
+  const Vec3d current = toward(scene.wind_track().axis() + 180, -10) * 0.02;
   return {{{"specks", 4, 110 * turbidity, 0.0008f, current, false},
            {"flakes", 14, 6 * turbidity, 0.0022f, current, false},
            {"bubbles", 9, 30 * aeration, 0.0016f, {0, 0.1, 0}, true}}};

@@ -27,6 +27,8 @@
 #include "kernels/raster/projection.h"
 #include "kernels/shading/classic.h"
 #include "kernels/shading/ground_lighting.h"
+#include "kernels/shading/lamps_in_air.h"
+#include "kernels/shading/lamps_on_sea.h"
 #include "kernels/shading/object_reflections.h"
 #include "kernels/shading/physical.h"
 #include "kernels/shading/seabed_and_objects.h"
@@ -34,6 +36,7 @@
 #include "kernels/shading/shade_objects.h"
 #include "kernels/shading/shade_pixels.h"
 #include "kernels/shading/shade_submerged.h"
+#include "kernels/sky/night_sky.h"
 #include "kernels/sky/shade_sky.h"
 #include "kernels/texture/byte_map.h"
 #include "kernels/texture/noise.h"
@@ -82,7 +85,8 @@ PhysicalShading physical_shading(const FrameState& frame, TexelPair* white_noise
       .grazing_gain = grazing_gain(sea),
       .smith_lambda = max(
           shadowing_of(lighting.sky.sun_direction.y, static_cast<float>(std::sqrt(sea.mean_square_slope / 2))), 0.0f),
-      .inverse_height_sigma = 1 / max(static_cast<float>(sea.height_deviation), 1e-6f)};
+      .inverse_height_sigma = 1 / max(static_cast<float>(sea.height_deviation), 1e-6f),
+      .ripple_slope_variance = static_cast<float>(left_for_glitter / 2)};
 }
 
 std::size_t cloud_samples_in(const PixelRect& rect) {
@@ -95,7 +99,7 @@ std::size_t cloud_samples_in(const PixelRect& rect) {
 MemoryNeed ShadeStage::memory_needed(const MemoryQuery& job) {
   const std::size_t film = job.drawn_pixels() * film_planes(job.scene.render.is_transparent) * sizeof(float);
   const bool has_background = !job.scene.objects.empty() && job.pass.samples > 1;
-  const std::size_t clouds = job.scene.sky.has_clouds() ? cloud_samples_in(job.drawn) * sizeof(Quad<float>) : 0;
+  const std::size_t clouds = job.scene.sky.has_backdrop() ? cloud_samples_in(job.drawn) * sizeof(Quad<float>) : 0;
   const std::size_t scratch =
       job.scene.objects.empty() ? 0 : job.drawn_pixels() * (2 * sizeof(Quad<float>) + sizeof(float));
   return {film * (has_background ? 2 : 1) + scratch + clouds + GroundMaps::bytes_needed(job.scene) +
@@ -148,7 +152,8 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
   } else {
     device_.run(ShadePixels<PhysicalShading>{frame.sea, physical, film});
   }
-  if (ocean.coast) device_.run(ShadeLand{frame.sea, physical, lit, frame.instances, film});
+  if (frame.lamps.count > 0) device_.run(AddLampsOnSea{frame.sea, physical, frame.instances, frame.lamps, film});
+  if (ocean.coast) device_.run(ShadeLand{frame.sea, physical, lit, frame.instances, film, frame.lamps});
   if (!camera.waterline.is_wet) return;
   const auto shade_submerged = [&]<bool HasObjects>() {
     device_.run(ShadeSubmerged<HasObjects>{frame.sea, physical, lit, frame.instances, ground_->shafts(frame, lit),
@@ -161,17 +166,20 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
 // A clear sky is only a table, which the surface's kernel has already looked up.
 void ShadeStage::shade_sky(const FrameState& frame, const Film& film) {
   const Lighting& lighting = frame.lighting;
+  constexpr int kLargePicture = 1600;  // pixels across; taste
+  CloudBackdrop backdrop{nullptr, frame.sea.visibility, frame.camera.view,
+                         frame.world.scene.output.width >= kLargePicture};
   if (lighting.hdri) {
     device_.run(ShadePanorama{*lighting.hdri, frame.sea.visibility, frame.camera.view, film});
-  } else if (frame.world.scene.sky.has_clouds()) {
+  } else if (lighting.sky.env_map != nullptr) {
     cloud_backdrop_.resize(cloud_samples_in(film.rect));
-    constexpr int kLargePicture = 1600;  // pixels across; taste
-    const CloudBackdrop backdrop{cloud_backdrop_.data(), frame.sea.visibility, frame.camera.view,
-                                 frame.world.scene.output.width >= kLargePicture};
-    device_.run(MarchClouds{{lighting.sky, lighting.clouds, lighting.high_clouds, lighting.daylight.fog}, backdrop});
+    backdrop.samples = cloud_backdrop_.data();
+    device_.run(MarchClouds{lighting.cloudy_sky(), backdrop});
     if (backdrop.skips_rows) device_.run(FillCloudRows{backdrop});
     device_.run(ShadeClouds{lighting.sky, backdrop, film});
   }
+  if (lighting.night.shows() && frame.camera.view.projection.is_perspective())
+    device_.run(ShadeNightSky{lighting.night, backdrop, film});
 }
 
 void ShadeStage::shade_objects(const FrameState& frame, const Film& background) {
@@ -186,7 +194,7 @@ void ShadeStage::shade_objects(const FrameState& frame, const Film& background) 
                            water_optics(frame.world.scene.water, physical.sky.sun_direction,
                                         physical.sky.sun_irradiance, physical.sky_irradiance),
                            max(frame.camera.waterline.above_eye, 0.0f), frame.sample * square(layer.supersampling),
-                           occlusion.filtered, background, frame.film});
+                           occlusion.filtered, background, frame.film, frame.lamps});
 }
 
 void ShadeStage::run(FrameState& frame) {
@@ -203,6 +211,8 @@ void ShadeStage::run(FrameState& frame) {
   shade_surface(frame, background);
   if (!has_alpha) shade_sky(frame, background);
   if (!scene.objects.empty()) shade_objects(frame, background);
+  if (frame.lamps.count > 0)
+    device_.run(AddLampsInAir{frame.lamps, frame.camera.view, frame.sea.visibility, frame.film});
 
   const auto judge = [&](const Results<float>& planes) {
     return colour_errors(Results<float>{planes.reference.first(3 * pixels), planes.candidate.first(3 * pixels)})

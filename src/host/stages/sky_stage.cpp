@@ -21,9 +21,13 @@
 #include "host/noise/patterns.h"
 #include "host/noise/random.h"
 #include "host/scene/scene.h"
+#include "host/stages/cloud_layers.h"
 #include "host/world/air.h"
 #include "host/world/daylight.h"
 #include "host/world/hdri_sky.h"
+#include "host/world/night.h"
+#include "host/world/prepared_sky.h"
+#include "host/world/sky_lights.h"
 #include "host/world/world.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
@@ -45,20 +49,19 @@
 namespace spindrift {
 namespace {
 
-std::vector<Quad<float>> behind_fog(const HdrImage& picture, const Fog& fog) {
-  std::vector<Quad<float>> texels = picture.texels;
-  for (int y = 0; y < picture.height; ++y) {
-    const auto sine = static_cast<float>(std::cos(kTurn / 4 * (y + 0.5) / picture.height));
-    for (Quad<float>& texel : std::span(row_of(texels.data(), y, picture.width), picture.width))
-      texel = as_quad(fog.over(xyz(texel), sine));
-  }
-  return texels;
+// In stops; taste. An eye does not adapt to all that a storm takes of the light.
+float gloom(double clouds, double wind, double rain) {
+  constexpr float kOfOvercast = 0.35f, kOfGale = 0.65f, kOfRain = 0.6f;
+  constexpr float kBreeze = 8, kGale = 22, kHalfRain = 10;  // m/s, and mm/h
+  return overcast_of(clouds) * (kOfOvercast + kOfGale * smoothstep(kBreeze, kGale, static_cast<float>(wind))) +
+         kOfRain * static_cast<float>(rain / (rain + kHalfRain));
 }
 
-// In the unit square.
-Vec2d random_place(const SceneDescription& scene, std::string_view purpose) {
-  const std::uint64_t bits = hash_key(scene.sky_seed, purpose);
-  return {open_unit_interval(bits), open_unit_interval(bits >> 32)};
+// A shot is exposed for its fairest weather, with no rain.
+float storm_darkening(const SceneDescription& scene) {
+  const double fairest = scene.sky_tracks ? scene.sky_tracks->clouds.min_value() : scene.sky.clouds;
+  const double calmest = scene.sea_tracks ? scene.sea_tracks->wind.speed().min_value() : scene.wind.speed;
+  return exp2(gloom(fairest, calmest, 0) - gloom(scene.sky.clouds, scene.wind.speed, scene.sky.rain));
 }
 
 float metered_exposure(const FrameState& frame, const Daylight& light, const Vec2f& sun_bearing) {
@@ -67,7 +70,9 @@ float metered_exposure(const FrameState& frame, const Daylight& light, const Vec
   // A gradient's colours are meant for the screen as they are.
   if (scene.sky.type == SkyType::kGradient) return 1;
   if (scene.render.metering == Metering::kOff) return scene.sky.type == SkyType::kHdri ? 1 : kSunnyDay;
-  return light.exposure(scene.render.metering == Metering::kView ? frame.camera.view.ahead : Vec3f{}, sun_bearing);
+  return light.exposure(scene.render.metering == Metering::kView ? frame.camera.view.ahead : Vec3f{}, sun_bearing,
+                        frame.lamplight) *
+         storm_darkening(scene);
 }
 
 Verdict judge_sky_map(const Results<Quad<float>>& map) { return colour_errors(map).judge_largest("relative", 1e-3); }
@@ -78,39 +83,56 @@ Verdict judge_env_map(const Results<Quad<float>>& env_map) { return colour_error
 MemoryNeed SkyStage::memory_needed(const MemoryQuery& job) {
   const SceneDescription::Sky& sky = job.scene.sky;
   const std::size_t env_map = env_map_offset(kEnvMapLevels) * (sizeof(Quad<float>) + sizeof(EnvBlock));
-  // The picture takes the place of its own small copy.
-  if (sky.image)
-    return {env_map + with_room_to_grow(sky.image->texels.size()) * sizeof(Quad<float>), "use a smaller sky.file"};
-  const std::size_t clear = (2 * square(kSkyMapSize) + kMultiScatterRows * kMultiScatterColumns) * sizeof(Quad<float>);
-  const std::size_t clouds =
-      env_map + noise_map_bytes() + sizeof(Pair<int>) * (kNoiseVolumeSize * square(kNoiseVolumeSize) + 1);
-  return {clear + (sky.type == SkyType::kPhysical ? noise_map_bytes() : 0) + (sky.has_clouds() ? clouds : 0),
+  if (sky.image) {
+    const std::size_t texels = sky.image->texels.size();
+    return {env_map + (texels + std::min(texels, std::size_t{kLargestSunless.width} * kLargestSunless.height)) *
+                          sizeof(Quad<float>),
+            "use a smaller sky.file"};
+  }
+  const std::size_t tables =
+      ((sky.has_moon ? 3 : 2) * square(kSkyMapSize) + 2 * kMultiScatterRows * kMultiScatterColumns) *
+      sizeof(Quad<float>);
+  const std::size_t clouds = noise_map_bytes() + sizeof(Pair<int>) * (kNoiseVolumeSize * square(kNoiseVolumeSize) + 1);
+  return {tables + (sky.type == SkyType::kPhysical ? noise_map_bytes() : 0) + (sky.has_backdrop() ? env_map : 0) +
+              (sky.has_clouds() ? clouds : 0),
           "set sky.clouds and sky.high_clouds to 0"};
 }
 
 SkyStage::SkyStage(Device& device, Inputs inputs) : device_(device), sky_(std::move(inputs)) {
-  if (sky_.hdri || sky_.settings.has_clouds()) env_map_.resize(env_map_offset(kEnvMapLevels));
+  if (sky_.hdri || sky_.settings.has_backdrop()) env_map_.resize(env_map_offset(kEnvMapLevels));
   env_blocks_.resize(env_map_.size());
   if (sky_.hdri) {
-    load_hdri();
+    sunless_hdri_.assign(sky_.hdri->sunless.texels);
+    hdri_.assign(sky_.settings.image->texels);
     return;
   }
   map_.resize(std::size_t{kSkyMapSize} * kSkyMapSize);
   map_with_gradients_.resize(map_.size());
-  multi_scatter_.assign(sky_.air->multi_scatter);
+  multi_scatter_.reserve(sky_.air->multi_scatter.size());
+  if (sky_.settings.has_moon) twilight_map_.resize(map_.size());
   if (sky_.settings.type == SkyType::kPhysical) weather_.assign(weather_map());
   if (sky_.settings.has_clouds()) cloud_map_.assign(cloud_map());
   if (sky_.settings.clouds > 0) noise_volume_.assign(cloud_noise_volume());
 }
 
-void SkyStage::load_hdri() {
-  const HdriSky& sky = *sky_.hdri;
-  daylight_ = integrate_daylight(sky_, sky.sun_elevation, cloud_base_);
-  hdri_.assign(behind_fog(sky.sunless, daylight_->fog));
-  device_.run(BakeEnvMap<Panorama>{sky.panorama(sky.sunless, hdri_.data()), env_map_.data()});
-  reduce_env_map();
-  pack_env_map();
-  hdri_.assign(behind_fog(*sky_.settings.image, daylight_->fog));
+void SkyStage::relight(const PreparedSky& present, const LightKey& key) {
+  const std::optional<LightKey> before = std::exchange(held_, key);
+  daylight_ = integrate_daylight(present, key.lights, key.cloud_base);
+  if (const auto& hdri = sky_.hdri) {
+    device_.run(BakeEnvMap<PanoramaInFog>{{hdri->panorama(hdri->sunless, sunless_hdri_.data()), daylight_.fog},
+                                          env_map_.data()});
+    reduce_env_map();
+    pack_env_map();
+    return;
+  }
+  if (!before || before->air != key.air) multi_scatter_.send(key.air->multi_scatter);
+  device_.run(BakeSkyMap{sky_model(present, multi_scatter_.data(), key.lights, daylight_.fog), map_.data()});
+  device_.run(AddSkyGradients{map_.data(), map_with_gradients_.data()});
+  if (!key.lights.twilight) return;
+  // The fog's own light is in the first table.
+  device_.run(
+      BakeSkyMap{sky_model(present, multi_scatter_.data(), {key.lights.twilight->x}, {daylight_.fog.optical_depth, {}}),
+                 twilight_map_.data()});
 }
 
 void SkyStage::reduce_env_map() {
@@ -122,96 +144,60 @@ void SkyStage::pack_env_map() {
     device_.run(PackEnvMap{env_map_.data(), env_blocks_.data(), level});
 }
 
-CloudLayer SkyStage::cloud_layer(const FrameState& frame) const {
-  const SceneDescription& scene = frame.world.scene;
-  if (scene.sky.clouds == 0) return {};
-  constexpr double kWindAloft = 1.4;  // times that at 10 m; taste
-  // Taste: cumulus grows with its cover, and flattens as it merges into a deck. In metres.
-  constexpr float kLeastThickness = 1100, kGrownThickness = 1900, kDeckThickness = 1000, kGrownCover = 0.3f;
-  constexpr float kOverhang = 0.15f;  // of the threshold, for billows that reach past it; fitted: to the cover drawn
-  const Vec2d start = frame.camera.anchor * (1.0 / kWeatherPeriod) + random_place(scene, "clouds");
-  const Vec2d rate = toward_bearing(scene.wind.from) * (kWindAloft * scene.wind.speed / kWeatherPeriod);
-  const float overcast = daylight_->clouds.overcast;
-  const float growth = min(static_cast<float>(scene.sky.clouds) / kGrownCover, 1.0f);
-  return {cloud_map_.data(),
-          noise_volume_.data(),
-          pattern_drift(start, rate, frame.world.ocean.sea->clock(frame.instant.time), scene.time.loop),
-          cloud_base_,
-          mix(mix(kLeastThickness, kGrownThickness, growth), kDeckThickness, overcast),
-          -normal_quantile(std::min(scene.sky.clouds, 0.9999)) + kOverhang * (1 - 2 * overcast),
-          overcast};
-}
-
-HighClouds SkyStage::high_clouds(const FrameState& frame) const {
-  const SceneDescription& scene = frame.world.scene;
-  if (scene.sky.high_clouds == 0) return {};
-  // Taste: the wind aloft is stronger, and has turned by some angle.
-  constexpr double kWindAloft = 2.5, kLeastVeer = 30, kVeerRange = 70;  // degrees
-  constexpr float kAboveBase = 3200;                                    // m; taste
-  const Vec2d start = random_place(scene, "high clouds");
-  const double bearing = scene.wind.from + kLeastVeer + kVeerRange * random_place(scene, "veer").x;
-  // Two independent sheets, which together cover the share asked for.
-  const double cover = 1 - std::sqrt(1 - std::min(scene.sky.high_clouds, 0.9999));
-  return {cloud_map_.data(),
-          pattern_frame(frame.camera.anchor, bearing, {kHighCloudPeriod, kHighCloudPeriod}),
-          pattern_drift(start, {kWindAloft * scene.wind.speed / kHighCloudPeriod, 0},
-                        frame.world.ocean.sea->clock(frame.instant.time), scene.time.loop),
-          cloud_base_ + kAboveBase,
-          -normal_quantile(cover),
-          sky_.air->haze_extinction};
-}
-
-Lighting SkyStage::lighting_of(const FrameState& frame, const SunPosition& sun) const {
+Lighting SkyStage::lighting_of(const FrameState& frame, const LightKey& key, double azimuth) const {
   const View& view = frame.camera.view;
-  const SkyType type = sky_.settings.type;
-  const Sky sky{
-      .map = map_with_gradients_.data(),
-      .env_map = env_blocks_.data(),
-      .sun_direction = convert<float>(toward(sun.azimuth, sun.elevation)),
-      .sun_bearing = convert<float>(toward_bearing(sun.azimuth)),
-      .sun_irradiance = daylight_->sun_irradiance,
-      .sun_disc = daylight_->sun_irradiance * (type == SkyType::kPhysical ? 1 / (kPi * square(kSunRadius)) : 0),
-      .mean_horizon = daylight_->mean_horizon,
-      .air_extinction = extinction_below(*sky_.air, view.eye.y),
-      .bands = {weather_.data(), convert<float>(random_place(frame.world.scene, "haze"))}};
-  Clouds clouds{cloud_layer(frame), daylight_->clouds, view.eye};
+  const SkyLights& lights = key.lights;
+  const bool has_disc = sky_.settings.type == SkyType::kPhysical && !lights.twilight;
+  const Sky sky{.map = map_with_gradients_.data(),
+                .env_map = env_blocks_.data(),
+                .sun_direction = convert<float>(toward(azimuth, lights.elevation)),
+                .sun_bearing = convert<float>(toward_bearing(azimuth)),
+                .sun_irradiance = daylight_.sun_irradiance,
+                .sun_disc = daylight_.sun_irradiance * (has_disc ? 1 / (kPi * square(kSunRadius)) : 0),
+                .mean_horizon = daylight_.mean_horizon,
+                .air_extinction = extinction_below(*key.air, view.eye.y),
+                .bands = {weather_.data(), convert<float>(random_place(frame.world.scene, "haze"))}};
+  Sky twilight = sky;
+  twilight.map = lights.twilight ? twilight_map_.data() : nullptr;
+  if (lights.twilight)
+    twilight.sun_direction = convert<float>(toward(azimuth + lights.twilight->y, lights.twilight->x));
+  Clouds clouds{low_clouds(frame, cloud_map_.data(), noise_volume_.data(), key.cloud_base), daylight_.clouds, view.eye};
   clouds.light.sun_direction = sky.sun_direction;
   const HdriSky* picture = sky_.hdri.get();
   return {sky,
-          *daylight_,
+          daylight_,
           clouds,
-          high_clouds(frame),
-          picture != nullptr ? std::optional(picture->panorama(*sky_.settings.image, hdri_.data())) : std::nullopt,
+          high_clouds(frame, cloud_map_.data(), key.cloud_base, lights.irradiance),
+          twilight,
+          night_sky(frame.world, frame.instant, daylight_.fog),
+          picture != nullptr
+              ? std::optional(PanoramaInFog{picture->panorama(*sky_.settings.image, hdri_.data()), daylight_.fog})
+              : std::nullopt,
           square(kSunRadius) / 4 + (picture != nullptr ? picture->sun_variance : 0),
-          metered_exposure(frame, *daylight_, sky.sun_bearing)};
+          metered_exposure(frame, daylight_, sky.sun_bearing)};
 }
 
 void SkyStage::run(FrameState& frame) {
-  const bool has_clouds = sky_.settings.has_clouds();
-  const SunPosition sun = frame.world.sun(frame.instant);
-  const float base = has_clouds ? cloud_base(frame.pass.camera_in(frame.world.scene)) : 0;
-  const bool has_new_light = !daylight_ || daylight_->sun_elevation != sun.elevation || cloud_base_ != base;
-  if (has_new_light) {
-    cloud_base_ = base;
-    daylight_ = integrate_daylight(sky_, sun.elevation, base);
-    device_.run(BakeSkyMap{sky_model(sky_, multi_scatter_.data(), sun.elevation, daylight_->fog), map_.data()});
-  }
+  const World& world = frame.world;
+  const auto [lights, azimuth] = distant_light(world.scene, world.sun(frame.instant), frame.instant);
+  const LightKey key{lights, world.sky.air, world.scene.sky.clouds,
+                     sky_.settings.has_clouds() ? cloud_base(frame.pass.camera_in(world.scene)) : 0};
+  if (held_ != key) relight(world.sky, key);
   // An inspector may overwrite a map, and what is made from that must follow it.
   const bool is_inspected = frame.is_new_instant && frame.inspector;
   if (frame.is_new_instant && map_.size() > 0) frame.checkpoint("sky", judge_sky_map, map_);
-  if (has_new_light || (is_inspected && map_.size() > 0))
-    device_.run(AddSkyGradients{map_.data(), map_with_gradients_.data()});
-  frame.lighting = lighting_of(frame, sun);
-  if (!frame.is_new_instant || env_map_.size() == 0) return;
+  if (is_inspected && map_.size() > 0) device_.run(AddSkyGradients{map_.data(), map_with_gradients_.data()});
+  frame.lighting = lighting_of(frame, key, azimuth);
+  if (env_map_.size() == 0) return;
 
-  const bool has_new_clouds = has_clouds && frame.region.mode == ViewMode::kBeauty;
-  if (has_new_clouds) {
-    device_.run(BakeEnvMap<CloudySky>{
-        {frame.lighting.sky, frame.lighting.clouds, frame.lighting.high_clouds, daylight_->fog}, env_map_.data()});
+  const bool has_new_backdrop =
+      frame.is_new_instant && sky_.settings.has_backdrop() && frame.region.mode == ViewMode::kBeauty;
+  if (has_new_backdrop) {
+    device_.run(BakeEnvMap<CloudySky>{frame.lighting.cloudy_sky(), env_map_.data()});
     reduce_env_map();
   }
-  frame.checkpoint("mirrored sky", judge_env_map, env_map_);
-  if (has_new_clouds || is_inspected) pack_env_map();
+  if (frame.is_new_instant) frame.checkpoint("mirrored sky", judge_env_map, env_map_);
+  if (has_new_backdrop || is_inspected) pack_env_map();
 }
 
 }  // namespace spindrift

@@ -1,22 +1,23 @@
-// The sky and its light at the sample's time. The clear sky's table is kept for as long as the sun stays at one
-// elevation.
+// The sky and its light at the sample's time. The clear sky's table is kept for as long as the air and the sun's
+// elevation stay the same.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 
 #include "host/frame/frame_state.h"
 #include "host/frame/lighting.h"
 #include "host/frame/stage.h"
+#include "host/world/air.h"
 #include "host/world/daylight.h"
 #include "host/world/prepared_sky.h"
+#include "host/world/sky_lights.h"
 #include "host/world/world.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/math/lanes.h"
-#include "kernels/sky/cloud_layer.h"
 #include "kernels/sky/environment_map.h"
-#include "kernels/sky/high_clouds.h"
 #include "kernels/texture/byte_map.h"
 
 namespace spindrift {
@@ -35,26 +36,34 @@ class SkyStage : public Stage {
   void run(FrameState& frame) override;
 
  private:
-  void load_hdri();
+  // What the daylight and the tables are of.
+  struct LightKey {
+    SkyLights lights;
+    std::shared_ptr<const Air> air;
+    double clouds;
+    float cloud_base;
+    bool operator==(const LightKey&) const = default;
+  };
+
+  void relight(const PreparedSky& present, const LightKey& key);
   void reduce_env_map();
   void pack_env_map();
-  [[nodiscard]] CloudLayer cloud_layer(const FrameState& frame) const;
-  [[nodiscard]] HighClouds high_clouds(const FrameState& frame) const;
-  [[nodiscard]] Lighting lighting_of(const FrameState& frame, const SunPosition& sun) const;
+  [[nodiscard]] Lighting lighting_of(const FrameState& frame, const LightKey& key, double azimuth) const;
 
   Device& device_;
   PreparedSky sky_;
-  Buffer<Quad<float>> multi_scatter_{device_};
+  StreamedBuffer<Quad<float>> multi_scatter_{device_};
   Buffer<Quad<float>> map_{device_};  // empty under an HDR sky
   Buffer<Quad<float>> map_with_gradients_{device_};
-  Buffer<Quad<float>> env_map_{device_};  // empty under a clear one
+  Buffer<Quad<float>> twilight_map_{device_};  // empty with no moon
+  Buffer<Quad<float>> env_map_{device_};       // empty under a clear sky
   Buffer<EnvBlock> env_blocks_{device_};
-  Buffer<Quad<float>> hdri_{device_};
+  Buffer<Quad<float>> hdri_{device_}, sunless_hdri_{device_};
   Buffer<TexelPair> weather_{device_};
   Buffer<TexelPair> cloud_map_{device_};
   Buffer<Pair<int>> noise_volume_{device_};
-  std::optional<Daylight> daylight_;
-  float cloud_base_ = 0;  // that the daylight was measured with
+  std::optional<LightKey> held_;
+  Daylight daylight_{};
 };
 
 }  // namespace spindrift

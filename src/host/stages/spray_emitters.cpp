@@ -64,14 +64,14 @@ Extent picture_of(const FrameState& frame) { return {frame.world.scene.output.wi
 Vec2d wave_reach(const FrameState& frame, const SpraySources& sources) {
   const Sea& sea = *frame.world.ocean.sea;
   constexpr double kSideways = 0.7;
-  const double height = 3 * sea.height_deviation + sources.surf_height;
+  const double height = 3 * sea.height_deviation + sources.surf_height + sources.hero_crest;
   return {kSideways * sea.choppiness * height + 2 * sources.surf_height, height};
 }
 
 double crest_speed(const SpraySources& sources) {
   const Breakers& breakers = sources.breakers;
-  return std::max(std::sqrt(dot(breakers.whitecap_velocity, breakers.whitecap_velocity)),
-                  breakers.surf_speed(0.5f * breakers.surf_depth));
+  return std::max({std::sqrt(dot(breakers.whitecap_velocity, breakers.whitecap_velocity)),
+                   breakers.surf_speed(0.5f * breakers.surf_depth), sources.hero_speed});
 }
 
 std::size_t room_for_blocks(const SceneDescription& scene) {
@@ -89,8 +89,9 @@ std::size_t SprayEmitters::bytes_needed(const MemoryQuery& job) {
 
   const std::size_t hulls = std::ranges::count_if(scene.objects, &SceneObject::may_throw_spray);
   return 2 * (room_for_blocks(scene) * sizeof(CellBlock) + hulls * WaveHistory::kSlots * sizeof(HullStep)) +
-         (may_have_mist(scene) ? WaveHistory::bytes_needed(scene, job.cascade_count, crests_may_throw_spray(scene))
-                               : 0);
+         (may_have_mist(scene)
+              ? WaveHistory::bytes_needed(scene, job.cascade_count, crests_may_throw_spray(scene) || scene.sea_tracks)
+              : 0);
 }
 
 SprayEmitters::CellRun SprayEmitters::add_cells(const FrameState& frame, const CellQuery& query, const char* purpose) {
@@ -103,7 +104,6 @@ SprayEmitters::CellRun SprayEmitters::add_cells(const FrameState& frame, const C
 // The sizes of cells are in heights of the heap, and all are taste.
 void SprayEmitters::plan_rollers(const FrameState& frame, const SpraySources& sources) {
   const double heap = sources.highest_heap();
-  rollers_ = lips_ = {};
   if (heap < kLeastHeap) return;
   const Vec2d travel{0.5 * kRollerLife * crest_speed(sources), 1.5 * heap};
   const Vec2d waves = wave_reach(frame, sources);
@@ -125,13 +125,14 @@ void SprayEmitters::plan_rollers(const FrameState& frame, const SpraySources& so
 }
 
 void SprayEmitters::plan_crests(const FrameState& frame, const SpraySources& sources, LatticeTime& then) {
-  const double heap = std::max(sources.spume > 0 ? sources.breakers.whitecap_height : 0, sources.surf_height);
+  const double heap =
+      std::max({sources.spume > 0 ? sources.breakers.whitecap_height : 0, sources.surf_height, sources.hero_height});
   if (heap < kLeastHeap) return;
   const double age = std::max(then.age, 0.0);
   const Vec2d waves = wave_reach(frame, sources);
-  // Of a crest's speed. Surf runs in any direction, so it only widens the reach.
+  // Of a crest's speed. Surf and hero waves run in any direction, so they only widen the reach.
   constexpr double kSurfSpread = 1.2, kWhitecapSpread = 0.3;
-  const bool has_surf = sources.surf_height > 0;
+  const bool has_surf = sources.surf_height > 0 || sources.hero_height > 0;
   const double run = (has_surf ? kSurfSpread : kWhitecapSpread) * crest_speed(sources) * (age + WaveHistory::kStep);
   if (then.youngest < kSplashLife) {
     then.splashes = add_cells(frame,
@@ -144,7 +145,7 @@ void SprayEmitters::plan_crests(const FrameState& frame, const SpraySources& sou
   }
   if (then.youngest < kMistLife) {
     constexpr double kWindSpread = 0.35;
-    const Vec2d drift = convert<double>(horizontal(sources.wind)) * age;
+    const Vec2d drift = convert<double>(horizontal(then.wind)) * age;
     const double spread = kWindSpread * std::sqrt(dot(drift, drift)) + 3 * heap;
     then.mist = add_cells(frame,
                           {.fineness = 60,
@@ -208,6 +209,8 @@ bool SprayEmitters::plan(const FrameState& frame, const SpraySources& sources) {
   planned_blocks_.clear();
   planned_hulls_.clear();
   lattice_.clear();
+  rollers_ = lips_ = {};
+  if (!frame.world.scene.has_white_water()) return false;
   outlines_.resize(frame.world.scene.objects.size());
   plan_rollers(frame, sources);
   const double step = Lattice(sea, WaveHistory::kStep).step;
@@ -218,7 +221,16 @@ bool SprayEmitters::plan(const FrameState& frame, const SpraySources& sources) {
   const bool spans_a_life = step * WaveHistory::kSlots > kMistLife;
   for (long index = latest; spans_a_life && index > latest - WaveHistory::kSlots; --index) {
     const double age = now - static_cast<double>(index) * step;
-    LatticeTime then{index, static_cast<double>(index) * step + laps, age, age - 0.5 * step, {}, {}, 0, 0, 0};
+    LatticeTime then{index,
+                     static_cast<double>(index) * step + laps,
+                     age,
+                     age - 0.5 * step,
+                     wind_on_spray(sea, frame.instant.time - age, frame.instant.time),
+                     {},
+                     {},
+                     0,
+                     0,
+                     0};
     plan_crests(frame, sources, then);
     plan_hulls(frame, then);
     if (then.splashes.count + then.mist.count + then.hull_count > 0) lattice_.push_back(then);
@@ -250,17 +262,18 @@ void SprayEmitters::emit(const FrameState& frame, const SpraySources& sources, c
         sea.resolution <= WaveHistory::kResolution ? world.ocean.sea : tbb::this_task_arena::isolate([&] {
           return make_coarse_ocean(world.scene, WaveHistory::kResolution, world.ocean.wakes).sea;
         });
-    history_.emplace(device_, coarse, sources.spume > 0 ? world.whitecaps : nullptr);
+    history_.emplace(device_, coarse, sources.spume > 0 || sea.keyed ? world.whitecaps : nullptr, world.ocean.focused);
   }
-  history_->look_from(frame.camera.anchor, frame.sea.waves, frame.sea.foam);
+  history_->look_from(frame.camera.anchor, frame.instant.time, frame.sea.waves, frame.sea.foam);
   const Lattice times(sea, WaveHistory::kStep);
   for (const LatticeTime& then : lattice_) {
-    const WaveHistory::Past past = history_->at(then.index, times.wrapped(then.index) * times.step);
+    const WaveHistory::Past past =
+        history_->at(then.index, sea.loops ? times.wrapped(then.index) * times.step : then.time);
     const Births births{past.waves,
                         static_cast<float>(then.age),
                         static_cast<float>(times.step),
                         static_cast<int>(hash_combine(0, times.wrapped(then.index))),
-                        sources.wind,
+                        then.wind,
                         amount};
     device_.run(
         EmitSpray{cells_of(then.splashes), births, past.foam, sources.breakers, sources.spume, false, projector});

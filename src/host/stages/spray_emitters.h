@@ -49,6 +49,7 @@ class SprayEmitters {
     long index;
     double time;           // s of scene time
     double age, youngest;  // s since then, and since its last birth
+    Vec3f wind;            // m/s, the mean since then
     CellRun splashes, mist;
     int first_hull, hull_count, most_particles;
   };

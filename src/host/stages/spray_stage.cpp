@@ -12,6 +12,7 @@
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
+#include "host/stages/rain_stage.h"
 #include "host/stages/spray_emitters.h"
 #include "host/world/daylight.h"
 #include "host/world/spray_sources.h"
@@ -82,14 +83,19 @@ SpriteProjector projector_of(const FrameState& frame, const SpriteList& list) {
 
 SprayLight light_of(const FrameState& frame, const SprayHaze& haze) {
   const Daylight& daylight = frame.lighting.daylight;
-  return {frame.lighting.sky, daylight.sky_irradiance + daylight.cloud_glow * (1 - daylight.sunlit_fraction),
-          daylight.sunlit_fraction, water_colours(frame.world.scene.water).within_foam, haze};
+  return {frame.lighting.sky,
+          daylight.sky_irradiance + daylight.cloud_glow * (1 - daylight.sunlit_fraction),
+          daylight.sunlit_fraction,
+          water_colours(frame.world.scene.water).within_foam,
+          haze,
+          frame.rain_veils,
+          frame.lamps};
 }
 
 }  // namespace
 
 MemoryNeed SprayStage::memory_needed(const MemoryQuery& job) {
-  if (!job.scene.has_white_water()) return {};
+  if (!has_sprites(job.scene)) return {};
   const SpriteBins bins = SpriteBins::over(job.drawn, mist_step_log2(job.scene));
   const std::size_t mean = job.pass.samples > 1 ? film_planes(true) * job.drawn_pixels() : 0;
   const std::size_t mist =
@@ -120,11 +126,11 @@ SpriteBins SprayStage::bin(const SpriteList& list, SpriteBins bins) {
 
 void SprayStage::run(FrameState& frame) {
   const SceneDescription& scene = frame.world.scene;
-  if (!frame.goals.radiance || !scene.has_white_water()) return;
+  if (!frame.goals.radiance || !is_used_) return;
   const SpraySources sources(frame.world);
   const bool has_particles = emitters_.plan(frame, sources);
   const int samples = frame.region.samples;
-  if (!has_particles && sources.haze.extinction == 0 && samples == 1) return;
+  if (!has_particles && sources.haze.extinction == 0 && !scene.has_rain() && samples == 1) return;
 
   const Film& film = frame.film;
   if (noise_.size() == 0) {
@@ -137,6 +143,7 @@ void SprayStage::run(FrameState& frame) {
   const SpriteList list{sprites_.data(), sprite_count_.fill_with_zeros(1),
                         min(static_cast<int>(sprites_.size()), SpriteBins::kMaxSprites)};
   if (has_particles) emitters_.emit(frame, sources, projector_of(frame, list));
+  emit_rain(device_, frame, projector_of(frame, list));
   draw(frame, sources,
        {bin(list, SpriteBins::over(film.rect, mist_step_log2(scene))), noise_.data(), frame.sea.foam.lace,
         frame.sea.visibility, film});

@@ -1,4 +1,5 @@
-// White water that has left the surface. It is added after defocusing, since each sprite is drawn with its own blur.
+// White water that has left the surface, and rain. It is added after defocusing, since each sprite is drawn with its
+// own blur.
 #pragma once
 
 #include <memory>
@@ -6,9 +7,11 @@
 
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
+#include "host/scene/scene.h"
 #include "host/sea/sea.h"
 #include "host/sea/whitecaps.h"
 #include "host/stages/spray_emitters.h"
+#include "host/waves/focused_waves.h"
 #include "host/world/spray_sources.h"
 #include "host/world/world.h"
 #include "kernels/device/buffer.h"
@@ -28,21 +31,30 @@ class SprayStage : public Stage {
   struct Inputs {
     std::shared_ptr<const Sea> sea;
     std::shared_ptr<const Whitecaps> whitecaps;
+    std::shared_ptr<const FocusedWaves> focused;
+    bool is_used;
 
-    explicit Inputs(const World& world) : sea(world.ocean.sea), whitecaps(world.whitecaps) {}
+    explicit Inputs(const World& world)
+        : sea(world.ocean.sea),
+          whitecaps(world.whitecaps),
+          focused(world.ocean.focused),
+          is_used(has_sprites(world.scene)) {}
     bool operator==(const Inputs&) const = default;
   };
 
-  SprayStage(Device& device, const Inputs& /*inputs*/) : device_(device) {}
+  SprayStage(Device& device, const Inputs& inputs) : device_(device), is_used_(inputs.is_used) {}
 
   void run(FrameState& frame) override;
   bool grow_lists_that_overflowed() override;
 
  private:
+  static bool has_sprites(const SceneDescription& scene) { return scene.has_white_water() || scene.has_rain(); }
+
   SpriteBins bin(const SpriteList& list, SpriteBins bins);
   void draw(const FrameState& frame, const SpraySources& sources, const SprayCanvas& canvas);
 
   Device& device_;
+  bool is_used_;  // at any time of the shot
   SprayEmitters emitters_{device_};
   Buffer<TexelPair> noise_{device_};
   Buffer<Sprite> sprites_{device_};

@@ -117,11 +117,11 @@ void VertexStage::choose_patches(const Camera& camera) {
   held_query_ = query;
 }
 
-// A coast or a mask can make the waves steeper than the open sea's bounds.
+// A coast, a mask or a hero wave can make the waves steeper than the open sea's bounds.
 const int* VertexStage::cull_clusters(const FrameState& frame) {
   const Ocean& ocean = frame.world.ocean;
   const Sea& sea = *ocean.sea;
-  if (ocean.coast || sea.mask || sea.cascades.empty()) return nullptr;
+  if (ocean.coast || sea.mask || sea.cascades.empty() || frame.sea.waves.focused.group_count > 0) return nullptr;
   const auto spread = [](double gradient, double bound, double wakes) {
     return DisplacementSpread{static_cast<float>(gradient), static_cast<float>(2 * bound),
                               static_cast<float>(2 * wakes)};

@@ -6,7 +6,7 @@
 #include "host/frame/error_metrics.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "kernels/math/fft_layout.h"
 #include "kernels/math/lanes.h"
 #include "kernels/texture/byte_map.h"

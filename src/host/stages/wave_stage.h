@@ -5,7 +5,7 @@
 
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/world.h"
 #include "kernels/device/device.h"
 
@@ -17,7 +17,8 @@ class WaveStage : public Stage {
   static MemoryNeed memory_needed(const MemoryQuery& job);
 
   struct Inputs : WaveSimulation::Inputs {
-    explicit Inputs(const World& world) : WaveSimulation::Inputs{world.ocean.sea, world.ocean.coast} {}
+    explicit Inputs(const World& world)
+        : WaveSimulation::Inputs{world.ocean.sea, world.ocean.coast, world.ocean.focused} {}
   };
 
   WaveStage(Device& device, const Inputs& inputs) : waves_(device, inputs) { waves_.add_detail_maps(); }

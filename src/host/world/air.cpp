@@ -56,13 +56,19 @@ Vec3f multiple_scattering(const Atmosphere& atmosphere, float height, float sun_
 
 }  // namespace
 
+// Measured: twice the cross-section of the drops of Marshall and Palmer 1948.
+double rain_extinction(double rate) { return 3.65e-4 * std::pow(rate, 0.63); }
+
 Air make_air(const SceneDescription::Sky& sky) {
   constexpr double kKoschmieder = 3.912;         // extinction times visibility; measured: Koschmieder's law
   constexpr Vec3f kHazeTint{0.86f, 1.0f, 1.2f};  // taste: marine aerosol is coarse, and so nearly grey
   const float green = max(static_cast<float>(kKoschmieder / sky.visibility) - rayleigh_scattering().y, 0.0f);
   // Past this the multiple-scattering approximation fails, so the excess becomes a fog layer.
   constexpr float kMaxHazeExtinction = 1e-3f;  // 1/m; taste
-  Air air{kHazeTint * min(green, kMaxHazeExtinction), max(green - kMaxHazeExtinction, 0.0f), {}};
+  // So does rain, which is as grey.
+  Air air{kHazeTint * min(green, kMaxHazeExtinction),
+          max(green - kMaxHazeExtinction, 0.0f) + static_cast<float>(rain_extinction(sky.rain)),
+          {}};
   if (sky.type != SkyType::kPhysical) return air;
 
   air.multi_scatter.resize(std::size_t{kMultiScatterRows} * kMultiScatterColumns);

@@ -1,4 +1,4 @@
-// A scene's atmosphere, precomputed once.
+// A scene's atmosphere, precomputed for one visibility.
 #pragma once
 
 #include <vector>
@@ -16,6 +16,9 @@ struct Air {
   float fog_extinction;                    // per metre, at sea level
   std::vector<Quad<float>> multi_scatter;  // see kernels/sky/atmosphere.h; only for the physical sky
 };
+
+// Per metre, for a rate in mm/h.
+double rain_extinction(double rate);
 
 Air make_air(const SceneDescription::Sky& sky);
 

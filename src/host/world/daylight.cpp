@@ -7,6 +7,7 @@
 #include "host/scene/scene.h"
 #include "host/world/air.h"
 #include "host/world/prepared_sky.h"
+#include "host/world/sky_lights.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -40,6 +41,11 @@ void integrate_sky(Daylight& light, int rings, const Radiance& radiance) {
   }
 }
 
+Vec3f radiance_toward(const SkyModel& model, float sine, float turns) {
+  const float level = sqrt(max((1 - square(sine)) * (1 - square(model.sun_sine)), 0.0f));
+  return model.radiance(sine, sine * model.sun_sine + sincos_turns(turns).cos * level);
+}
+
 // Blends the sky toward one radiance overhead, and another near the horizon.
 void blend_sky(Daylight& light, const Vec3f& overhead, const Vec3f& radiance, float overhead_weight, float low_weight) {
   light.sky_irradiance = mix(light.sky_irradiance, overhead * kPi, overhead_weight);
@@ -47,11 +53,9 @@ void blend_sky(Daylight& light, const Vec3f& overhead, const Vec3f& radiance, fl
   for (float& level : light.low_sky) level = mix(level, luminance(radiance), low_weight);
 }
 
-void add_clouds(Daylight& light, const PreparedSky& sky, float base) {
+void add_clouds(Daylight& light, const PreparedSky& sky, const Vec3f& above_air, float base) {
   // Taste: the lighting of the cloud layer.
-  constexpr int kSunlightHeight = 400;  // m above the base
-  constexpr float kOvercastOnsetCover = 0.5f;
-  constexpr float kFullOvercastCover = 0.98f;
+  constexpr int kSunlightHeight = 400;    // m above the base
   constexpr float kForwardShare = 0.22f;  // of the sunlight that a cumulus takes, which it passes on down the shadow
   // Fitted: to the skies that are drawn.
   constexpr float kDeckTransmittance = 0.43f, kLowDeckShare = 0.88f;
@@ -62,10 +66,10 @@ void add_clouds(Daylight& light, const PreparedSky& sky, float base) {
   const auto cover = static_cast<float>(sky.settings.clouds);
   const float sun_sine = sin_degrees(light.sun_elevation);
   CloudLight& clouds = light.clouds;
-  clouds.sun = sunlight_at({sky.air->haze_extinction, nullptr}, base + kSunlightHeight, sun_sine);
+  clouds.sun = sunlight_at({sky.air->haze_extinction, nullptr}, base + kSunlightHeight, sun_sine) * above_air;
   clouds.skylight = light.sky_irradiance * (1 / kPi);
   clouds.daylight = (clouds.skylight + clouds.sun * (max(sun_sine, 0.0f) / kPi)) * kDropletTint;
-  clouds.overcast = smoothstep(kOvercastOnsetCover, kFullOvercastCover, cover);
+  clouds.overcast = overcast_of(cover);
   const Vec3f deck = clouds.daylight * kDeckTransmittance;
   clouds.deck = deck * kLowDeckShare;
   clouds.air_extinction = extinction_below(*sky.air, base).y;
@@ -95,12 +99,19 @@ void add_fog(Daylight& light, float optical_depth) {
 
 }  // namespace
 
-SkyModel sky_model(const PreparedSky& sky, const Quad<float>* multi_scatter, double sun_elevation, const Fog& fog) {
+float overcast_of(double cover) {
+  constexpr float kOnset = 0.5f, kFull = 0.98f;  // taste
+  return smoothstep(kOnset, kFull, static_cast<float>(cover));
+}
+
+SkyModel sky_model(const PreparedSky& sky, const Quad<float>* multi_scatter, const SkyLights& lights, const Fog& fog) {
   return {sky.settings.type == SkyType::kGradient,
           {convert<float>(sky.settings.zenith), convert<float>(sky.settings.horizon)},
           {sky.air->haze_extinction, multi_scatter},
           fog,
-          sin_degrees(sun_elevation)};
+          sin_degrees(lights.elevation),
+          lights.irradiance,
+          lights.airglow};
 }
 
 float cloud_base(const CameraSettings& camera) {
@@ -109,8 +120,8 @@ float cloud_base(const CameraSettings& camera) {
   return static_cast<float>(std::clamp(camera.position.axes[1].max_value() + kCameraClearance, kMinBase, 2e7));
 }
 
-Daylight integrate_daylight(const PreparedSky& sky, double sun_elevation, float clouds_base) {
-  Daylight light{sun_elevation, {}, 1, {}, {}, {}, {}, {}, {}};
+Daylight integrate_daylight(const PreparedSky& sky, const SkyLights& lights, float clouds_base) {
+  Daylight light{lights.elevation, {}, 1, {}, {}, {}, {}, {}, {}};
   if (const auto& hdri = sky.hdri) {
     const Panorama sunless = hdri->panorama(hdri->sunless, hdri->sunless.texels.data());
     light.sun_irradiance = hdri->sun_irradiance;
@@ -118,18 +129,21 @@ Daylight integrate_daylight(const PreparedSky& sky, double sun_elevation, float 
       return sunless.radiance(convert<float>(toward(hdri->sun_azimuth + 360 * turns, degrees(std::asin(sine)))), 0);
     });
   } else {
-    const SkyModel model = sky_model(sky, sky.air->multi_scatter.data(), sun_elevation, {});
+    const SkyModel model = sky_model(sky, sky.air->multi_scatter.data(), lights, {});
     // Taste: the gradient sky's sun, which has no physical unit.
     constexpr Vec3f kGradientSun{0.27f, 0.26f, 0.22f};
     constexpr float kSunsetSine = -0.02f;
-    light.sun_irradiance = model.is_gradient ? kGradientSun * smoothstep(kSunsetSine, 0.0f, model.sun_sine)
-                                             : sunlight_at(model.atmosphere, kSkyEyeHeight, model.sun_sine);
+    light.sun_irradiance = model.is_gradient
+                               ? kGradientSun * smoothstep(kSunsetSine, 0.0f, model.sun_sine)
+                               : sunlight_at(model.atmosphere, kSkyEyeHeight, model.sun_sine) * lights.irradiance;
+    const Vec2d sun = lights.twilight.value_or(Vec2d{});
+    const SkyModel twilight = sky_model(sky, sky.air->multi_scatter.data(), {sun.x}, {});
     integrate_sky(light, 8, [&](float sine, float turns) {
-      const float level = sqrt(max((1 - square(sine)) * (1 - square(model.sun_sine)), 0.0f));
-      return model.radiance(sine, sine * model.sun_sine + sincos_turns(turns).cos * level);
+      const Vec3f own = radiance_toward(model, sine, turns);
+      return lights.twilight ? own + radiance_toward(twilight, sine, turns - static_cast<float>(sun.y / 360)) : own;
     });
   }
-  if (sky.settings.has_clouds()) add_clouds(light, sky, clouds_base);
+  if (sky.settings.has_clouds()) add_clouds(light, sky, lights.irradiance, clouds_base);
   if (sky.air->fog_extinction > 0) add_fog(light, sky.air->fog_extinction * kFogHeight);
   return light;
 }
@@ -139,7 +153,7 @@ Vec3f Daylight::irradiance() const {
          sun_irradiance * (sunlit_fraction * max(sin_degrees(sun_elevation), 0.0f));
 }
 
-float Daylight::exposure(const Vec3f& ahead, const Vec2f& sun_bearing) const {
+float Daylight::exposure(const Vec3f& ahead, const Vec2f& sun_bearing, float lamplight) const {
   // The meter weights a broad lobe about the view, so that exposure changes gently as the camera turns.
   constexpr int kLobeSharpness = 6;  // taste
   const Vec2f from_sun{dot(sun_bearing, horizontal(ahead)), cross(sun_bearing, horizontal(ahead))};
@@ -151,13 +165,17 @@ float Daylight::exposure(const Vec3f& ahead, const Vec2f& sun_bearing) const {
     sum += weight * low_sky[bearing];
     total_weight += weight;
   }
-  constexpr float kSkyLevel = 0.5f;         // of the sky in view, before the tone curve; taste
-  constexpr float kNightLuminance = 2e-5f;  // luminance below which the image is left to darken; taste
-  constexpr float kNadirLevel = 0.35f;      // taste: water seen from above is far darker than any sky
-  constexpr float kIncidentFloor = 0.33f;   // albedo of the darkest subject that is metered; taste
+  constexpr float kSkyLevel = 0.5f;        // of the sky in view, before the tone curve; taste
+  constexpr float kDuskLuminance = 2e-5f;  // below which the image is left to darken; taste
+  constexpr float kNadirLevel = 0.35f;     // taste: water seen from above is far darker than any sky
+  constexpr float kIncidentFloor = 0.33f;  // albedo of the darkest subject that is metered; taste
   const float pitch_factor = mix(1.0f, kNadirLevel, square(min(ahead.y, 0.0f)));
-  return kSkyLevel /
-         (pitch_factor * max(sum / total_weight, kIncidentFloor * luminance(irradiance()) / kPi) + kNightLuminance);
+  const float metered =
+      pitch_factor * max(sum / total_weight, kIncidentFloor * luminance(irradiance()) / kPi) + lamplight;
+  // Taste: night stays at this share of the day's level, and darkens slowly below the luminance of a full moon's sky.
+  constexpr float kNightLevel = 0.2f, kMoonlitLuminance = 1e-7f, kDarkening = 0.33f, kBlack = 1e-12f;
+  const float at_night = kNightLevel * std::pow((metered + kBlack) / (metered + kMoonlitLuminance), kDarkening);
+  return max(kSkyLevel / (metered + kDuskLuminance), kSkyLevel * at_night / (metered + kBlack));
 }
 
 }  // namespace spindrift

@@ -5,6 +5,7 @@
 
 #include "host/scene/scene.h"
 #include "host/world/prepared_sky.h"
+#include "host/world/sky_lights.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sky/clouds.h"
@@ -27,16 +28,19 @@ struct Daylight {
 
   // The mean irradiance on a horizontal surface at sea level.
   [[nodiscard]] Vec3f irradiance() const;
-  // Auto-exposure for a view along `ahead`, as a factor on radiance.
-  [[nodiscard]] float exposure(const Vec3f& ahead, const Vec2f& sun_bearing) const;
+  // Auto-exposure for a view along `ahead`, as a factor on radiance. `lamplight` is a further luminance in view.
+  [[nodiscard]] float exposure(const Vec3f& ahead, const Vec2f& sun_bearing, float lamplight = 0) const;
 };
 
 // `multi_scatter` is the table of multiple scattering, in the memory of the device that evaluates the model.
-SkyModel sky_model(const PreparedSky& sky, const Quad<float>* multi_scatter, double sun_elevation, const Fog& fog);
+SkyModel sky_model(const PreparedSky& sky, const Quad<float>* multi_scatter, const SkyLights& lights, const Fog& fog);
 
 // In metres. The cloud layer stays above the camera.
 float cloud_base(const CameraSettings& camera);
 
-Daylight integrate_daylight(const PreparedSky& sky, double sun_elevation, float clouds_base);
+Daylight integrate_daylight(const PreparedSky& sky, const SkyLights& lights, float clouds_base);
+
+// From 0 to 1: how far this cover has merged into one deck.
+float overcast_of(double cover);
 
 }  // namespace spindrift

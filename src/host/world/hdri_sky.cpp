@@ -18,7 +18,7 @@ Panorama HdriSky::panorama(const HdrImage& image, const Quad<float>* texels) con
 }
 
 HdriSky extract_sun(const HdrImage& image, double rotation) {
-  HdriSky sky{image.downsampled(1024, 256), rotation, 0, 0, {}, 0};
+  HdriSky sky{image.downsampled(kLargestSunless.width, kLargestSunless.height), rotation, 0, 0, {}, 0};
   std::vector<Quad<float>>& texels = sky.sunless.texels;
   const int width = sky.sunless.width;
   const int height = sky.sunless.height;

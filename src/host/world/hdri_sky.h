@@ -8,6 +8,8 @@
 
 namespace spindrift {
 
+inline constexpr Extent kLargestSunless{1024, 256};
+
 struct HdriSky {
   HdrImage sunless;  // downsampled, for reflections and metering
   double rotation;   // degrees

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 
 #include "host/base/angles.h"
 #include "host/coast/coast.h"
 #include "host/scene/scene.h"
+#include "host/sea/sea.h"
 #include "host/sea/trochoids.h"
 #include "host/sea/whitecaps.h"
+#include "host/waves/focused_waves.h"
 #include "host/world/world.h"
 #include "kernels/coast/shore_waves.h"
 #include "kernels/math/functions.h"
@@ -39,7 +42,7 @@ SprayHaze haze_of(const SceneDescription& scene, double height_deviation) {
 }
 
 // The root of height over length, for the mean period.
-float steepness_of(const Coast& coast, double gravity) {
+float steepness_of(const ShoreWaves& coast, double gravity) {
   double power = 1e-30;
   double period = 1e-30;
   for (const Trochoid& wave : coast.waves) {
@@ -51,25 +54,33 @@ float steepness_of(const Coast& coast, double gravity) {
 
 }  // namespace
 
-float SpraySources::highest_heap() const { return std::max({breakers.whitecap_height, surf_height, wash_height}); }
+float SpraySources::highest_heap() const {
+  return std::max({breakers.whitecap_height, surf_height, wash_height, hero_height});
+}
 
 float SpraySources::lowest_heap() const {
   float lowest = highest_heap();
-  for (const float heap : {breakers.whitecap_height, surf_height, wash_height})
+  for (const float heap : {breakers.whitecap_height, surf_height, wash_height, hero_height})
     lowest = heap > 0 ? min(lowest, heap) : lowest;
   return lowest;
 }
 
 bool crests_may_throw_spray(const SceneDescription& scene) {
-  return scene.has_white_water() && scene.foam.amount > 0 && (scene.wind.speed > kSpumeWind || scene.has_slopes());
+  return scene.has_white_water() && scene.foam.amount > 0 &&
+         (scene.wind.speed > kSpumeWind || scene.has_slopes() ||
+          std::ranges::any_of(scene.focused_waves, &FocusedWave::breaks));
 }
 
-SpraySources::SpraySources(const World& world) : breakers{}, spume(0), surf_height(0), wash_height(0), wind{}, haze{} {
+Vec3f wind_on_spray(const Sea& sea, double start, double end) {
+  constexpr double kOfTenMetreWind = 0.6;  // measured: the logarithmic profile, a few decimetres over a rough sea
+  const Vec2f wind = convert<float>(sea.wind_track.mean_velocity(start, end) * kOfTenMetreWind);
+  return {wind.x, 0, wind.y};
+}
+
+SpraySources::SpraySources(const World& world) : breakers{}, spume(0), surf_height(0), wash_height(0), haze{} {
   const SceneDescription& scene = world.scene;
   const Whitecaps& whitecaps = *world.whitecaps;
   breakers.gravity = static_cast<float>(scene.sea.gravity);
-  constexpr double kOfTenMetreWind = 0.6;  // measured: the logarithmic profile, a few decimetres over a rough sea
-  wind = convert<float>(toward(scene.wind.from + 180, 0) * (kOfTenMetreWind * scene.wind.speed));
   if (scene.foam.amount > 0) wash_height = static_cast<float>(world.ocean.wakes->wash_height());
   haze = haze_of(scene, world.ocean.sea->height_deviation);
   if (!whitecaps.layers.empty() && scene.wind.speed > SceneDescription::kWhiteWaterWind) {
@@ -85,11 +96,20 @@ SpraySources::SpraySources(const World& world) : breakers{}, spume(0), surf_heig
             1.0f);
     spume = breakers.whitecap_height > 0 ? spume_of(scene.wind.speed) : 0;
   }
-  if (const auto& coast = world.ocean.coast; coast && !coast->waves.empty() && scene.foam.amount > 0) {
+  if (scene.foam.amount == 0) return;
+  if (const auto& coast = world.ocean.coast; coast && !coast->waves.empty()) {
     constexpr float kDepthPerAmplitude = 2.5f;  // of the highest wave that can stand; taste
-    breakers.surf_depth = kDepthPerAmplitude * coast->constants.max_amplitude;
-    breakers.surf_steepness = steepness_of(*coast, scene.sea.gravity);
-    surf_height = 0.4f * coast->constants.max_amplitude;
+    const ShoreWaves shore = coast->waves_in(*world.ocean.sea);
+    breakers.surf_depth = kDepthPerAmplitude * shore.constants.max_amplitude;
+    breakers.surf_steepness = steepness_of(shore, scene.sea.gravity);
+    surf_height = 0.4f * shore.constants.max_amplitude;
+  }
+  for (std::size_t i = 0; i < scene.focused_waves.size(); ++i) {
+    const WaveGroup& group = world.ocean.focused->groups[i];
+    if (group.heap_height == 0) continue;
+    hero_height = max(hero_height, static_cast<float>(group.heap_height));
+    hero_crest = max(hero_crest, static_cast<float>(scene.focused_waves[i].crest));
+    hero_speed = max(hero_speed, static_cast<float>(group.crest_speed()));
   }
 }
 

@@ -9,12 +9,9 @@
 #include "host/sea/whitecaps.h"
 #include "host/world/ocean.h"
 #include "host/world/prepared_sky.h"
+#include "host/world/solar_position.h"
 
 namespace spindrift {
-
-struct SunPosition {
-  double elevation, azimuth;  // degrees
-};
 
 struct World {
   SceneDescription scene;
@@ -25,11 +22,10 @@ struct World {
 
   // Each part whose inputs are the same as in `previous` is shared with it, and not prepared again.
   explicit World(SceneDescription checked, const World* previous = nullptr);
+  // With the keyed weather of one time. It may share parts with that of an `earlier` time.
+  World(const World& whole, double time, const World* earlier = nullptr);
 
-  [[nodiscard]] SunPosition sun(const Instant& instant) const {
-    return sky.hdri ? SunPosition{sky.hdri->sun_elevation, sky.hdri->sun_azimuth}
-                    : SunPosition{scene.sun.elevation.at(instant), scene.sun.azimuth.at(instant)};
-  }
+  [[nodiscard]] SunPosition sun(const Instant& instant) const;
 };
 
 }  // namespace spindrift

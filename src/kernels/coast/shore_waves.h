@@ -172,6 +172,7 @@ struct CoastField {
     const TableCell<F> z = grid.rows > 1 ? table_cell(dot(rest, grid.v) + grid.anchor.y, grid.rows) : TableCell<F>{};
     const IntOf<F> first = (z.index * grid.columns + x.index) * wave_count;
     for (int w = 0; w < wave_count; ++w) {
+      if (waves[w].amplitude == 0) continue;
       const auto along = [&](const Quad<float>* row) {
         return mix(gather(row, first), gather(row + wave_count, first), x.fraction);
       };

@@ -15,7 +15,8 @@
 
 namespace spindrift {
 
-inline constexpr int kMaxFoamLayers = 2;
+// A keyed sea may have one more, as one cascade takes over from another.
+inline constexpr int kSteadyFoamLayers = 2, kMaxFoamLayers = 3;
 inline constexpr int kMaxFoamSlots = 50;
 
 // The spectrum of the compression at one time.
@@ -55,12 +56,14 @@ KERNEL_FN F to_unit_normal(F value, const Quantiles& quantiles) {
 KERNEL_FN ByteFormat breaking_format() { return fine_format(kNoiseRange, square(kNoiseRange), kNoiseRange); }
 
 struct AccumulateBreaking {
-  const float* compressions;  // [slot][layer][row][field_row_pitch]; the last slot is now
+  const float* compressions;  // [slot][source][row][field_row_pitch]; the last slot is now
   int slot_count;
   std::array<float, kMaxFoamSlots> penalties;
   std::array<Quantiles, kMaxFoamLayers> quantiles;
   ByteMap first_map;
   int layer_count;
+  std::array<int, kMaxFoamLayers> sources;  // of each layer
+  int source_count;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {first_map.size(), first_map.size() * layer_count}; }
 
@@ -68,12 +71,14 @@ struct AccumulateBreaking {
   KERNEL_FN void operator()(Items<F> stacked) const {
     const int size = first_map.size();
     const int layer = stacked.y >> first_map.size_log2;
+    const int source = sources[layer];
     const Items<F> at{stacked.x, stacked.y & (size - 1), stacked.count};
     first_map.layer(layer).fill(at, 0, breaking_format(), [&](Items<F> row) {
       F now = 0.0f;
       F peak = -kNoiseRange;
       for (int slot = 0; slot < slot_count; ++slot) {
-        const float* values = row_of(compressions, (slot * layer_count + layer) * size + row.y, field_row_pitch(size));
+        const float* values =
+            row_of(compressions, (slot * source_count + source) * size + row.y, field_row_pitch(size));
         if (row.y > at.y && row.y + 1 < size) prefetch(values + field_row_pitch(size) + at.x);
         now = load(row, values);
         peak = max(peak, now - penalties[slot]);

@@ -40,9 +40,10 @@ struct FoamField {
   float streak_threshold;              // infinite for no streaks
   float shortest_breaker;              // m, of wavelength
   TexelPair* lace;                     // null for no foam
-  std::array<PatternFrame, 4> frames;  // of the fine lace, the coarse lace, the streaks and the surf
-  std::array<float, 4> periods_log2;
-  float amount;  // of foam from the surf and from wakes
+  std::array<PatternFrame, 5> frames;  // of the fine lace, the coarse lace, the streaks, the surf and the next streaks
+  std::array<float, 5> periods_log2;
+  float amount;            // of foam from the surf and from wakes
+  float next_streaks = 0;  // their weight, as the wind turns
 
   [[nodiscard]] KERNEL_FN bool has_streaks() const { return layer_count > 0 && streak_threshold < 100; }
 
@@ -327,10 +328,14 @@ KERNEL_FN Foam<F> sample_foam(const FoamField& foam, const WaveField& waves, con
     // Taste: the two weights' squares add to 1.
     constexpr float kMeander = 0.4f;  // of the swirl; taste
     constexpr float kStreakWeight = 0.9f, kFineWeight = 0.436f, kStreakSoftness = 0.5f;
-    const Filtered<F> streaks = add_weighted(
-        add_weighted({}, filtered_normal(foam.pattern(2, mix(context.lace_place, place, kMeander), lace_width_log2)),
-                     kStreakWeight),
-        filtered_normal(fine), kFineWeight);
+    const auto along = [&](int frame) KERNEL_INLINE {
+      return filtered_normal(foam.pattern(frame, mix(context.lace_place, place, kMeander), lace_width_log2));
+    };
+    Filtered<F> lines = add_weighted({}, along(2), kStreakWeight);
+    if (foam.next_streaks > 0)
+      lines = add_weighted(add_weighted({}, lines, sqrt(1 - square(foam.next_streaks))), along(4),
+                           kStreakWeight * foam.next_streaks);
+    const Filtered<F> streaks = add_weighted(lines, filtered_normal(fine), kFineWeight);
     result.cover = mix(result.cover, 1.0f, pattern_cover(density.streak_level, streaks, kStreakSoftness));
     constexpr float kStreakThickness = 0.7f, kThinLevel = -0.8f, kThickLevel = 1.2f;  // taste
     result.thickness = max(result.thickness,

@@ -10,6 +10,7 @@
 #include "kernels/texture/mip_map.h"
 #include "kernels/texture/texel.h"
 #include "kernels/wakes/wake_field.h"
+#include "kernels/waves/focused_field.h"
 #include "kernels/waves/surface_sample.h"
 #include "kernels/waves/wave_maps.h"
 
@@ -55,12 +56,13 @@ KERNEL_FN SampleContext<F> make_sample_context(const WaveField& field, const Mes
                         : mesh.rest;
   constexpr float kWakeFilterLength = 0.5f;  // of the footprint's length; taste
   const F tap_size = max(footprint.width, footprint.length * (0.5f / kTapReach));
-  return {mesh,
-          footprint,
-          tap_size,
-          rough_log2(tap_size),
-          field.wakes.at(mesh.rest, max(footprint.width, kWakeFilterLength * footprint.length)),
-          lace_place};
+  WakeSample<F> wake = field.wakes.at(mesh.rest, max(footprint.width, kWakeFilterLength * footprint.length));
+  field.focused.for_each_breaker([&](const FocusedGroup& group) KERNEL_INLINE {
+    const WhiteWater<F> white = group.white_water(mesh.rest);
+    wake.foam = max(wake.foam, white.foam);
+    wake.bubbles = max(wake.bubbles, white.bubbles);
+  });
+  return {mesh, footprint, tap_size, rough_log2(tap_size), wake, lace_place};
 }
 
 // A cascade's channels of detail over a footprint: see CascadeMaps.
@@ -171,7 +173,7 @@ KERNEL_FN Vec2<F> parasitic_ripples(const Gusts& gusts, const Gradients<F>& long
   constexpr float kFrontStart = 0.03f, kFrontFull = 0.2f;
   const F sharpness = smoothstep(kLostSize, kSharpSize, context.tap_size);
   if (!any(sharpness > 0.0f)) return {};
-  const Vec2f upwind = gusts.frame.u * rsqrt(dot(gusts.frame.u, gusts.frame.u));
+  const Vec2f& upwind = gusts.upwind;
   const F compression = compression_of(longer, context);
   const F front = dot(longer.height + Vec2<F>{context.correction.x, context.correction.y}, upwind);
   const F strength = sharpness * smoothstep(kFrontStart, kFrontFull, front + 0.5f * compression);

@@ -26,6 +26,7 @@ struct Gusts {
   float paw_gain = 0;       // the further relative change in their variance, in a cat's paw
   float least_ripples = 0;  // of their slopes, which the wind keeps up everywhere
   float slick_level = -9;   // of the wind, below which a film on the water smooths it
+  Vec2f upwind = {};        // unit
 
   // `width` is the filter's, in metres.
   template <class F>

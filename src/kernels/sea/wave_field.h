@@ -15,6 +15,7 @@
 #include "kernels/texture/texel.h"
 #include "kernels/wakes/wake_field.h"
 #include "kernels/waves/evolve_spectrum.h"
+#include "kernels/waves/focused_field.h"
 #include "kernels/waves/gerstner.h"
 #include "kernels/waves/height_mask.h"
 #include "kernels/waves/stochastic_tiling.h"
@@ -82,6 +83,12 @@ struct WaveField {
   CoastField coast;
   WakeField wakes;
   float capillary_gain = 0;  // on that cascade's slopes
+  FocusedField focused = {};
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN F depth_or_deep(const Surf<F>& surf) const {
+    return coast.is_on ? surf.depth : F(1e6f);
+  }
 
   template <class F>
   [[nodiscard]] KERNEL_FN F cascade_gain(int cascade, const Surf<F>& surf) const {
@@ -159,6 +166,7 @@ KERNEL_FN Displacement<F> sample_displacement(const WaveField& field, const Vec2
            sum.shear * mask.value};
     mean_rise = mean_rise * square(mask.value);
   }
+  field.focused.add_to(sum, rest, spacing, field.depth_or_deep(shore.surf));
   const WakeSample<F> wake = field.wakes.at(rest, spacing);
   return {{sum.offset.x, sum.offset.y + mean_rise + wake.height, sum.offset.z},
           sum.slope + wake.slope,

@@ -28,16 +28,46 @@ struct ObjectExposure {
   F unshadowed;  // the share of sunlight that passes the clouds
 };
 
+template <class F>
+KERNEL_FN F ggx_alpha(const ObjectSurface<F>& surface) {
+  constexpr float kMinAlpha = 0.02f;  // keeps highlights from aliasing; taste
+  return max(square(surface.roughness), kMinAlpha);
+}
+
+// Trowbridge and Reitz 1975, with the visibility of Hammon 2017.
+template <class F>
+KERNEL_FN F ggx_lobe(F alpha, F n_dot_l, F n_dot_v, F n_dot_h) {
+  return square(alpha * reciprocal(max(square(n_dot_h) * (square(alpha) - 1.0f) + 1.0f, square(alpha)))) *
+         (0.5f / kPi) * reciprocal(mix(2.0f * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha));
+}
+
+template <class F>
+KERNEL_FN F dielectric_fresnel_of(const ObjectSurface<F>& surface, F n_dot_v) {
+  constexpr float kDielectricF0 = 0.04f;  // measured: glTF 2.0, for a refractive index of 1.5
+  return surface.specular * mix(F(kDielectricF0), schlick_fresnel(n_dot_v, kDielectricF0), 1.0f - surface.roughness);
+}
+
+// Premultiplied radiance, per unit of irradiance from one direction.
+template <class F>
+KERNEL_FN Vec3<F> direct_reflection(const ObjectSurface<F>& surface, const Vec3<F>& direction,
+                                    const Vec3<F>& to_light) {
+  const F n_dot_l = max(dot(surface.normal, to_light), 0.0f);
+  const F n_dot_v = max(-dot(surface.normal, direction), 1e-3f);
+  const F lobe = ggx_lobe(ggx_alpha(surface), n_dot_l, n_dot_v, dot(surface.normal, normalized(to_light - direction)));
+  const F fresnel = dielectric_fresnel_of(surface, n_dot_v);
+  return (surface.albedo * ((1.0f - surface.metallic) * (1.0f - fresnel) * surface.opacity * (1 / kPi)) +
+          mix(grey(fresnel), surface.albedo, surface.metallic * surface.opacity) * lobe) *
+         (n_dot_l * surface.coverage);
+}
+
 // The radiance is premultiplied. `sea_slope` is the water's, where the surface mirrors it.
 template <class F>
 KERNEL_FN PremultipliedRgba<F> object_in_air(const PhysicalShading& physical, const ObjectSurface<F>& surface,
                                              const Vec3<F>& direction, const ObjectExposure<F>& exposure,
                                              const Vec2<F>& sea_slope = {}) {
   const auto& [sun_visibility, sky_visibility, unshadowed] = exposure;
-  constexpr float kDielectricF0 = 0.04f;    // measured: glTF 2.0, for a refractive index of 1.5
-  constexpr float kSeaReflectance = 0.05f;  // 1/sr of the sky's irradiance; taste
-  constexpr float kBounce = 0.2f;           // of daylight times albedo; taste
-  constexpr float kMinAlpha = 0.02f;        // keeps highlights from aliasing; taste
+  constexpr float kSeaReflectance = 0.05f;                            // 1/sr of the sky's irradiance; taste
+  constexpr float kBounce = 0.2f;                                     // of daylight times albedo; taste
   constexpr float kHorizonBlur = 0.01f, kHorizonBlurPerAlpha = 2.0f;  // rad; taste
   const Sky& sky = physical.sky;
   const Vec3<F>& normal = surface.normal;
@@ -50,14 +80,10 @@ KERNEL_FN PremultipliedRgba<F> object_in_air(const PhysicalShading& physical, co
   const F n_dot_l = max(dot(normal, sky.sun_direction), 0.0f);
   const Vec3<F> sun = sky.sun_irradiance * (sun_visibility * n_dot_l);
 
-  // GGX (Trowbridge and Reitz 1975), with the visibility of Hammon 2017.
-  const F alpha = max(square(surface.roughness), kMinAlpha);
+  const F alpha = ggx_alpha(surface);
   const F n_dot_v = max(-dot(normal, direction), 1e-3f);
-  const F n_dot_h = dot(normal, normalized(sky.sun_direction - direction));
-  const F lobe = square(alpha * reciprocal(max(square(n_dot_h) * (square(alpha) - 1.0f) + 1.0f, square(alpha)))) *
-                 (0.5f / kPi) * reciprocal(mix(2.0f * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha));
-  const F dielectric_fresnel =
-      surface.specular * mix(F(kDielectricF0), schlick_fresnel(n_dot_v, kDielectricF0), 1.0f - surface.roughness);
+  const F lobe = ggx_lobe(alpha, n_dot_l, n_dot_v, dot(normal, normalized(sky.sun_direction - direction)));
+  const F dielectric_fresnel = dielectric_fresnel_of(surface, n_dot_v);
   const Vec3<F> specular_color = mix(grey(dielectric_fresnel), surface.albedo, surface.metallic);
 
   // A ray that is mirrored downward is mirrored again by the sea, whose faces lean toward it (see visible_lean).

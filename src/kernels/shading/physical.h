@@ -24,9 +24,10 @@ struct PhysicalShading {
   Vec3f deep_water, bubbly_water, back_lit_water;
   float sun_slope_variance;  // extra, for glitter only: the sun's angular size, and the finest ripples
   Covariance<float> sea_slopes;
-  float grazing_gain;          // see lean
-  float smith_lambda;          // toward the sun
-  float inverse_height_sigma;  // 1/m; sigma is the standard deviation of the sea's height
+  float grazing_gain;               // see lean
+  float smith_lambda;               // toward the sun
+  float inverse_height_sigma;       // 1/m; sigma is the standard deviation of the sea's height
+  float ripple_slope_variance = 0;  // those ripples' part of `sun_slope_variance`
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> sea(const VisibleSea& /*sea*/, const PixelRay<F>& ray, const SeaPoint<F>& point,

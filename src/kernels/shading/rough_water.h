@@ -122,8 +122,8 @@ struct SpecularFacet {
   F gain;
 };
 
-template <class F>
-KERNEL_FN SpecularFacet<F> specular_facet(const RoughWater<F>& surface, const Vec3f& sun_direction) {
+template <class F, class T>
+KERNEL_FN SpecularFacet<F> specular_facet(const RoughWater<F>& surface, const Vec3<T>& sun_direction) {
   const Vec3<F> sum = surface.to_eye + sun_direction;
   const F length = sqrt(dot(sum, sum));
   const F per_height = reciprocal(max(sum.y, 0.01f * length + 1e-9f));  // finite for a vertical facet

@@ -10,6 +10,7 @@
 #include "kernels/objects/instances.h"
 #include "kernels/objects/trace.h"
 #include "kernels/shading/ground_lighting.h"
+#include "kernels/shading/lamps.h"
 #include "kernels/shading/physical.h"
 #include "kernels/shading/rough_water.h"
 #include "kernels/surface/sea_point.h"
@@ -23,6 +24,7 @@ struct ShadeLand {
   GroundLighting lighting;
   Instances instances;
   Film film;
+  Lamps lamps;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
 
@@ -62,8 +64,15 @@ struct ShadeLand {
         smoothstep(kMarkStart, 1.0f, fraction(kMarksPerRunUp * run_up + kMarkNoise * material.unevenness)) *
         smoothstep(kMarkLostWidth, kMarkSharpWidth, width) * smoothstep(kBandFoot, kBandLow, run_up) *
         smoothstep(kBandTop, kBandHigh, run_up);
-    Vec3<F> radiance = lighting.land(material, {sun_visibility, unshadowed}) *
-                       (mix(1.0f, kWetAlbedoScale, wetness) * (1.0f + kMarkContrast * swash_mark));
+    Vec3<F> radiance = lighting.land(material, {sun_visibility, unshadowed});
+    if (lamps.count > 0) {
+      const auto matt = [&](const Lamplight<F>& light) KERNEL_INLINE {
+        return material.albedo * (max(dot(normal_of(material.slope), light.direction), 0.0f) * (1 / kPi));
+      };
+      radiance = radiance + lamps.reflected(instances, position_at_depth(sea.view, ray, hit.depth), square(width),
+                                            negligible_beside(physical.sky_irradiance), matt);
+    }
+    radiance = radiance * (mix(1.0f, kWetAlbedoScale, wetness) * (1.0f + kMarkContrast * swash_mark));
 
     // Taste: the glossy film low on the beach, with its slope variances and how far it follows the sand's bumps.
     constexpr float kGlossStart = 0.95f, kGlossFull = 0.45f;

@@ -9,6 +9,7 @@
 #include "kernels/objects/object_layer.h"
 #include "kernels/objects/trace.h"
 #include "kernels/raster/projection.h"
+#include "kernels/shading/lamps.h"
 #include "kernels/shading/object_lighting.h"
 #include "kernels/shading/physical.h"
 #include "kernels/shading/water_optics.h"
@@ -27,6 +28,7 @@ struct ShadeObjects {
   const float* occlusion;  // the sky's visibility, at each pixel of the layer's rectangle
   Film behind;             // the background layer, of this sample alone; it may be the film itself
   Film film;
+  Lamps lamps;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
 
@@ -82,6 +84,23 @@ struct ShadeObjects {
     return 1.0f - trace<RayKind::kShadow>(layer.instances, Ray<F>{origin, to_sun}, t_max).found;
   }
 
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec3<F> lamplight(const PixelRay<F>& ray, const ObjectSurface<F>& surface,
+                                            const Vec3<F>& origin, MaskOf<F> is_there, F width,
+                                            F sky_visibility) const {
+    // Taste: a deck and the water throw a little of a lamp's light into its shadows, from about this far round it.
+    constexpr float kBounce = 0.03f / kPi, kBounceSpread = 9;  // m^2
+    Vec3<F> bounced{};
+    for (int lamp = 0; lamp < lamps.count; ++lamp)
+      bounced = bounced + lamps.light_at(lamp, origin, kBounceSpread).irradiance;
+    return bounced * surface.albedo * (kBounce * sky_visibility * surface.coverage * surface.opacity) +
+           lamps.reflected(layer.instances, origin, square(width), negligible_beside(physical.sky_irradiance),
+                           [&](const Lamplight<F>& light) KERNEL_INLINE {
+                             return select(is_there, direct_reflection(surface, ray.direction, light.direction),
+                                           Vec3<F>{});
+                           });
+  }
+
   // Of the waves where a glossy surface's mirrored ray meets mean sea level, filtered to that ray's cone.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec2<F> mirrored_sea_slope(const PixelRay<F>& ray, const ObjectSample<F>& seen,
@@ -113,8 +132,9 @@ struct ShadeObjects {
     constexpr float kLeastSky = 0.1f;  // taste
     const F sky = select(surface.opacity < 0.5f, F(1.0f), mix(kLeastSky, 1.0f, sky_visibility));
     const F distance = distance_along(sea.view, ray, seen.depth);
-    const PremultipliedRgba<F> lit = object_in_air(physical, surface, ray.direction, {sun_visibility, sky, unshadowed},
-                                                   mirrored_sea_slope(ray, seen, surface, width));
+    PremultipliedRgba<F> lit = object_in_air(physical, surface, ray.direction, {sun_visibility, sky, unshadowed},
+                                             mirrored_sea_slope(ray, seen, surface, width));
+    if (lamps.count > 0) lit.radiance = lit.radiance + lamplight(ray, surface, origin, is_there, width, sky);
     const Vec3<F> in_air =
         physical.aerial_perspective(lit.radiance * reciprocal(max(lit.cover, 1e-6f)), ray.direction, distance) *
         lit.cover;

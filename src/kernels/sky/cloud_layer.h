@@ -28,15 +28,17 @@ struct CloudColumn {
 };
 
 struct CloudLayer {
-  static constexpr float kNoiseReach = 380;  // m: the most that noise adds to a cloud
+  static constexpr float kNoiseReach = 380;      // m: the most that noise adds to a cloud
+  static constexpr float kMostThickness = 1900;  // m; taste
 
   TexelPair* map;  // null for no clouds
   const Pair<int>* noise_volume;
   Drift drift;
-  float base;       // m
-  float thickness;  // m
-  float threshold;  // of the map, above which there is cloud
-  float overcast;   // 0 to 1: how far the clouds have merged into one deck
+  float base;                // m
+  float thickness;           // m
+  float threshold;           // of the map, above which there is cloud
+  float overcast;            // 0 to 1: how far the clouds have merged into one deck
+  bool is_changing = false;  // whether those three are keyed
 
   // In 2^-32 of kWeatherPeriod.
   template <class F>

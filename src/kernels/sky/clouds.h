@@ -59,7 +59,9 @@ struct Clouds {
   [[nodiscard]] KERNEL_FN CloudSample<F> march(const Vec3<F>& ray, float pixel_angle) const {
     // Taste: the number of spheres through the layer. A coarse picture, such as the one that water reflects, needs few.
     constexpr float kCoarsePixel = 0.01f;  // rad
-    const int shells = to_int((pixel_angle > kCoarsePixel ? 15 : 51) * (1 - 0.4f * layer.overcast));
+    // They stay where they are while the layer grows, or it would shimmer.
+    const int shells =
+        to_int((pixel_angle > kCoarsePixel ? 15 : 51) * (layer.is_changing ? 1 : 1 - 0.4f * layer.overcast));
     constexpr int kStepsPerLighting = 3;     // taste
     constexpr float kOutside = -70.0f;       // m, taken for a point that was not sampled; taste
     constexpr float kLightingDepth = 25.0f;  // m; taste
@@ -69,7 +71,8 @@ struct Clouds {
     CloudSample<F> view{{}, 0.0f, 1.0f};
     if (layer.map == nullptr) return view;
     const float bottom = layer.base - eye.y;
-    const float octaves_per_shell = log2(1 + layer.thickness / bottom) / to_float(shells);
+    const float octaves_per_shell =
+        log2(1 + (layer.is_changing ? CloudLayer::kMostThickness : layer.thickness) / bottom) / to_float(shells);
     const F rise = max(ray.y, 0.0f);
     const auto point_at = [&](F t) {
       return Vec3<F>{eye.x + ray.x * t, eye.y + t * (rise + t * (0.5f / kEarthRadius)), eye.z + ray.z * t};

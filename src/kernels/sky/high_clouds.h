@@ -23,6 +23,7 @@ struct HighClouds {
   float altitude;   // m, of the altocumulus
   float threshold;  // of a standard normal value, above which each sheet has cloud
   Vec3f haze_extinction;
+  Vec3f irradiance;  // above the air
 
   template <class F>
   KERNEL_FN void add(CloudSample<F>& view, const Clouds& low, const Vec3<F>& ray, float pixel_angle) const {
@@ -49,7 +50,8 @@ struct HighClouds {
       const F opacity = 1.0f - exp(-cloud.optical_depth * rough_reciprocal(sine + kLeastSine));
       // Toward the sun it is earlier in the evening.
       const Vec3<F> sun = sunlight_at({haze_extinction, nullptr}, F(height),
-                                      light.sun_direction.y + distance * sun_cosine * (1 / kEarthRadius));
+                                      light.sun_direction.y + distance * sun_cosine * (1 / kEarthRadius)) *
+                          irradiance;
       // Taste: a forward lobe for single scattering, and a broad one for the rest.
       const F phase =
           exp(-cloud.shade) * (0.45f * henyey_greenstein(sun_cosine, 0.75f) + 0.05f) +

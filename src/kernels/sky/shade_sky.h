@@ -1,4 +1,5 @@
-// Skies with clouds or an HDR image. Each is evaluated for the sky's pixels, and for the reflected environment map.
+// Skies with clouds, a moon or an HDR image. Each is evaluated for the sky's pixels, and for the reflected environment
+// map.
 #pragma once
 
 #include "kernels/film/film.h"
@@ -22,6 +23,7 @@ struct CloudySky {
   Clouds clouds;
   HighClouds high_clouds;
   Fog fog;
+  Sky twilight;  // the sun's share of a moonlit sky; its map is null if there is none
 
   // The radiance without the sun's disc, then the fraction of the disc that shows.
   template <class F>
@@ -29,7 +31,9 @@ struct CloudySky {
     constexpr float kHorizonBand = 0.12f;  // the sine of elevation below which overcast closes all gaps; taste
     CloudSample<F> view = clouds.march(direction, pixel_angle);
     high_clouds.add(view, clouds, direction, pixel_angle);
-    const Vec3<F> clear_sky = clear.clear_radiance(direction) * sunbeams(direction);
+    Vec3<F> clear_sky = clear.clear_radiance(direction);
+    if (twilight.map != nullptr) clear_sky = clear_sky + twilight.clear_radiance(direction);
+    clear_sky = clear_sky * sunbeams(direction);
     // Under overcast, the air is lit by the cloud deck, and not by the sun.
     const Vec3<F> airlight =
         mix(clear_sky, fog.over(clouds.light.deck * overcast_gradient(max(direction.y, 0.0f)), direction.y),
@@ -76,6 +80,16 @@ struct CloudySky {
   }
 };
 
+struct PanoramaInFog {
+  Panorama panorama;
+  Fog fog;
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN Vec3<F> radiance(const Vec3<F>& direction, float pixel_angle) const {
+    return fog.over(panorama.radiance(direction, pixel_angle), max(direction.y, 0.0f));
+  }
+};
+
 template <class Source>
 struct BakeEnvMap {
   Source source;
@@ -91,7 +105,7 @@ struct BakeEnvMap {
 
 // Adds a picture of the sky to the pixels that shading left black.
 struct ShadePanorama {
-  Panorama panorama;
+  PanoramaInFog panorama;
   const int* visibility;
   View view;
   Film film;
@@ -154,6 +168,15 @@ struct CloudBackdrop {
     return decltype(a){blend(a.x, b.x, c.x, d.x), blend(a.y, b.y, c.y, d.y), blend(a.z, b.z, c.z, d.z),
                        0.5f * (b.w + c.w)};
   }
+
+  // For pixels of the rectangle that show the sky.
+  template <class F>
+  [[nodiscard]] KERNEL_FN Quad<F> at(Items<F> pixels) const {
+    const IntOf<F> x = columns(pixels) + (rect().x - first_column());
+    const IntOf<F> odd = x & 1;
+    // In an even column, all four are the pixel's own sample.
+    return between([&](int step) { return gather(row(pixels.y), (x >> 1) + odd * step); });
+  }
 };
 
 struct MarchClouds {
@@ -201,11 +224,7 @@ struct ShadeClouds {
   KERNEL_FN void operator()(Items<F> at) const {
     const MaskOf<F> shows_sky = load(at, row_of(backdrop.visibility, at.y, film.rect.width)) == kSkyId;
     if (!any(shows_sky)) return;
-    const IntOf<F> x = columns(at) + (backdrop.rect().x - backdrop.first_column());
-    const IntOf<F> odd = x & 1;
-    // In an even column, all four are the pixel's own sample.
-    const Quad<F> value =
-        CloudBackdrop::between([&](int step) { return gather(backdrop.row(at.y), (x >> 1) + odd * step); });
+    const Quad<F> value = backdrop.at(at);
     const View& view = backdrop.view;
     const Vec3<F> sun = sky.sun_radiance(view.ray_through(view.film_position(at)), 1.0f / view.projection.scale);
     film.add(at, select(shows_sky, xyz(value) + sun * value.w, Vec3<F>{}));

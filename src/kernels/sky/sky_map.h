@@ -38,13 +38,16 @@ struct SkyModel {
   GradientSky gradient;
   Atmosphere atmosphere;
   Fog fog;
-  float sun_sine;  // of its elevation
+  float sun_sine;                // of its elevation
+  Vec3f irradiance = {1, 1, 1};  // above the air
+  Vec3f airglow = {};
 
   // `sine` is of the ray's elevation, and `sun_cosine` of its angle from the sun.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> radiance(F sine, F sun_cosine) const {
-    return fog.over(is_gradient ? gradient.radiance(sine, sun_cosine)
-                                : scattered_radiance(atmosphere, lifted(sine), sun_sine, sun_cosine),
+    return fog.over(is_gradient
+                        ? gradient.radiance(sine, sun_cosine)
+                        : scattered_radiance(atmosphere, lifted(sine), sun_sine, sun_cosine) * irradiance + airglow,
                     sine);
   }
 

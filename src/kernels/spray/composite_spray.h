@@ -1,4 +1,4 @@
-// Lays froth, mist, drops and the haze of a storm over the film.
+// Lays froth, mist, drops, veils of rain and the haze of a storm over the film.
 #pragma once
 
 #include "kernels/film/film.h"
@@ -34,7 +34,7 @@ struct CompositeSpray {
   KERNEL_FN void operator()(Items<F> at) const {
     const bool is_empty = !canvas.bins.has_any(ParticleKind::kFroth, at) &&
                           !canvas.bins.has_any(ParticleKind::kDrop, at) && mist_image.planes == nullptr &&
-                          light.haze.extinction == 0;
+                          !light.fills_air();
     Veil<F> veil = is_empty ? Veil<F>{} : veil_at(at);
     if (mean.planes != nullptr) {
       mean.add_sample(at, veil.radiance, F(0.0f), veil.opacity);
@@ -60,7 +60,7 @@ struct CompositeSpray {
     const MistSums<F> wisps = mist_image.at(Items<F>{at.x + rect.x, at.y + rect.y, at.count}, depth);
     const MistSums<F> drops = sum_mist<ParticleKind::kDrop>(canvas, at, depth, light.sky.air_extinction.y);
     const F optical_depth = wisps.x + drops.x;
-    if (light.haze.extinction == 0 && !has_froth && !any(optical_depth > 0.0f)) return {};
+    if (!light.fills_air() && !has_froth && !any(optical_depth > 0.0f)) return {};
     const F per_sum = reciprocal(optical_depth + 1e-20f);
     return light.veil(view, view.film_position(at), depth, froth, froth_depth,
                       Mist<F>{optical_depth, (wisps.y + drops.y) * per_sum, (wisps.z + drops.z) * per_sum,

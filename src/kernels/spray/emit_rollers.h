@@ -1,5 +1,5 @@
-// The body of white water: lumps of froth that ride whitecaps, bores and the wash of hulls. Each cell bears one lump
-// after another, which travels with the crests, and swells wherever the foam beneath it is fresh.
+// The body of white water: lumps of froth that ride whitecaps, bores, hero waves and the wash of hulls. Each cell bears
+// one lump after another, which travels with the crests, and swells wherever the foam beneath it is fresh.
 #pragma once
 
 #include "kernels/coast/shore_waves.h"
@@ -15,6 +15,7 @@
 #include "kernels/spray/particle.h"
 #include "kernels/spray/spray_cells.h"
 #include "kernels/spray/sprite.h"
+#include "kernels/waves/focused_field.h"
 #include "kernels/waves/surface_sample.h"
 
 namespace spindrift {
@@ -57,9 +58,15 @@ struct EmitRollers {
         velocity = mix(velocity, breakers.surf_velocity(depth, uphill), surf_share);
       }
     }
+    F hero_share = 0.0f;
+    waves.focused.for_each_breaker([&](const FocusedGroup& group) KERNEL_INLINE {
+      const F share = group.nearness_to_break(middle);
+      velocity = mix(velocity, convert<F>(group.velocity), share);
+      hero_share = max(hero_share, share);
+    });
     const Vec2<F> rest = middle + velocity * ((life.age - 0.5f) * (kRollerSpeed * lives.length));
     const F wash = wash_height > 0 ? waves.wakes.at(rest, F(cell.size)).foam : F(0.0f);
-    if (breakers.whitecap_height == 0 && !any(surf_share > 0.0f || wash > 0.0f)) return;
+    if (breakers.whitecap_height == 0 && !any(surf_share > 0.0f || wash > 0.0f || hero_share > 0.0f)) return;
 
     const F spacing = 0.5f * cell.size;
     const ShoreSample<F> shore = waves.coast.sample(rest, spacing);
@@ -164,6 +171,10 @@ struct EmitRollers {
       add(Breakers::roller(surf, intensity, plunging) * surf_share * min(foam.amount, 1.0f),
           Breakers::heap_height(waves.coast, surf, intensity), smoothstep(kTopAge, kToeAge, surf.foam_age(intensity)));
     }
+    waves.focused.for_each_breaker([&](const FocusedGroup& group) KERNEL_INLINE {
+      const WhiteWater<F> white = group.white_water(rest);
+      add(white.roller * min(foam.amount, 1.0f), white.heap, white.front);
+    });
     constexpr float kWashStart = 0.35f, kWashFull = 1.1f;  // covers; taste
     add(smoothstep(kWashStart, kWashFull, wash * min(foam.amount, 1.0f)), wash_height, 0.0f);
     return {heap.activity, heap.height * reciprocal(sum), heap.front};

@@ -14,6 +14,7 @@
 #include "kernels/spray/particle.h"
 #include "kernels/spray/spray_cells.h"
 #include "kernels/spray/sprite.h"
+#include "kernels/waves/focused_field.h"
 
 namespace spindrift {
 
@@ -45,7 +46,7 @@ struct EmitSpray {
       const F depth = -waves.coast.ground.height(rest);
       surf_share = breakers.surf_share(depth) * saturate(depth * (1 / kFullDepth));
     }
-    if (spume == 0 && !any(surf_share > 0.0f)) return;
+    if (spume == 0 && !any(surf_share > 0.0f) && !waves.focused.has_white_water) return;
     const ShoreSample<F> shore = waves.coast.sample(rest, spacing, -births.age);
 
     Crest<F> crest{};
@@ -54,6 +55,8 @@ struct EmitSpray {
                convert<F>(breakers.whitecap_velocity), breakers.whitecap_height, spume};
     }
     if (any(surf_share > 0.0f)) crest = with_surf(crest, surf_share, rest, shore, spacing);
+    waves.focused.for_each_breaker([&](const FocusedGroup& group)
+                                       KERNEL_INLINE { crest = with_hero(crest, group, rest); });
     const F lag = births.lag(random);
     const F age = births.age - lag;
     const F presence = shown * crest.strength * Births::envelope(age, is_mist ? kMistLife : kSplashLife);
@@ -114,6 +117,17 @@ struct EmitSpray {
             mix(whitecap.velocity, shore.heading * breakers.surf_speed(surf.depth), share),
             mix(whitecap.height, height * (1.0f + plunging * surf.impact(intensity)), share),
             mix(whitecap.mistiness, kMistPerMetre * min(height, 1.0f) + spume, share)};
+  }
+
+  template <class F>
+  [[nodiscard]] KERNEL_FN Crest<F> with_hero(const Crest<F>& other, const FocusedGroup& group,
+                                             const Vec2<F>& rest) const {
+    constexpr float kMistiness = 0.05f, kThrow = 1.2f;  // taste
+    const WhiteWater<F> white = group.white_water(rest);
+    const F strength = white.roller * min(foam.amount, 1.0f);
+    const F share = strength * reciprocal(strength + other.strength * (1.0f - strength) + 1e-6f);
+    return {max(strength, other.strength), mix(other.velocity, convert<F>(group.velocity), share),
+            mix(other.height, kThrow * white.heap, share), mix(other.mistiness, kMistiness + 0.5f * spume, share)};
   }
 
   template <class F>

@@ -5,8 +5,10 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/phase_function.h"
 #include "kernels/math/vector.h"
+#include "kernels/shading/lamps.h"
 #include "kernels/sky/sky_map.h"
 #include "kernels/spray/fragments.h"
+#include "kernels/spray/rain_veils.h"
 #include "kernels/surface/view.h"
 
 namespace spindrift {
@@ -48,6 +50,11 @@ struct SprayLight {
   float sunlit_fraction;
   Vec3f tint;  // of light that has come through the water
   SprayHaze haze;
+  RainVeils rain;
+  Lamps lamps;
+
+  // Whether any pixel may be veiled, even with no sprite on it.
+  [[nodiscard]] KERNEL_FN bool fills_air() const { return haze.extinction > 0 || rain.noise != nullptr; }
 
   // `depth` is that of what lies behind, and is far below zero under water.
   template <class F>
@@ -64,6 +71,15 @@ struct SprayLight {
     Veil<F> result{
         froth_airlight + (froth_radiance(froth) - froth_airlight) * exp(sky.air_extinction * -froth_distance),
         froth.opacity};
+    const F furthest = clamp(depth, 0.0f, kFurthest) * per_depth;
+    LitByLamps<F> lit{};
+    if (lamps.count > 0) lit = lamplight(view, direction, froth_distance, furthest);
+    result.radiance = result.radiance + lit.froth * froth.sky;
+    if (rain.noise != nullptr) {
+      constexpr float kShade = 0.72f;  // of the horizon's light, since a shaft hangs under the darkest cloud; taste
+      const F opacity = 1.0f - exp(-rain.optical_depth(view.eye, direction, furthest, sky.air_extinction.y));
+      result = result.over({airlight * (kShade * opacity), opacity});
+    }
     if (haze.extinction > 0) {
       const F height =
           view.projection.is_perspective() ? F(view.eye.y) : view.eye.y + view.right.y * film.x + view.down.y * film.y;
@@ -76,18 +92,47 @@ struct SprayLight {
       };
       const Veil<F> before = haze_within(froth_distance);
       result.radiance = result.radiance * (1.0f - before.opacity) + before.radiance * result.opacity;
-      result = result.over(haze_within(clamp(depth, 0.0f, kFurthest) * per_depth));
+      result = result.over(haze_within(min(furthest, kSeenOpticalDepth / sky.air_extinction.y)));
     }
     const F opacity = select(mist.optical_depth > 0.0f, 1.0f - exp(-mist.optical_depth), F(0.0f));
-    return Veil<F>{
-        mix(airlight, mist_radiance(mist.optical_depth, forward, mist.sun, mist.sky), mist.air_transmittance) * opacity,
-        opacity}
+    return Veil<F>{mix(airlight, mist_radiance(mist.optical_depth, forward, mist.sun, mist.sky) + lit.mist,
+                       mist.air_transmittance) *
+                       opacity,
+                   opacity}
         .over(result);
   }
 
  private:
-  static constexpr float kFurthest = 3e4f;      // m, past which the earth's curvature lifts a ray out of the haze
-  static constexpr float kHazeAirlight = 0.4f;  // the share of the haze's light that is the horizon's; taste
+  static constexpr float kFurthest = 3e4f;       // m, past which the earth's curvature lifts a ray out of the haze
+  static constexpr float kSeenOpticalDepth = 3;  // of the air, past which it hides the haze too
+  static constexpr float kHazeAirlight = 0.4f;   // the share of the haze's light that is the horizon's; taste
+
+  template <class F>
+  struct LitByLamps {
+    Vec3<F> froth, mist;  // radiances
+  };
+
+  // Mist keeps no depth of its own. It is taken to lie where the ray comes nearest to each lamp, give or take.
+  template <class F>
+  [[nodiscard]] KERNEL_FN LitByLamps<F> lamplight(const View& view, const Vec3<F>& direction, F froth_distance,
+                                                  F furthest) const {
+    // Taste: radiances per unit of irradiance, and that uncertainty, in metres and as a share of the lamp's distance.
+    constexpr float kOfFroth = 0.45f / kPi, kOfMist = 0.5f / kPi, kLeastSpread = 1.5f, kSpread = 0.12f;
+    LitByLamps<F> sum{};
+    KERNEL_NO_UNROLL
+    for (int lamp = 0; lamp < lamps.count; ++lamp) {
+      const Vec3f to_lamp = lamps.list[lamp].position - view.eye;
+      const auto irradiance = [&](F distance, float spread) KERNEL_INLINE {
+        return lamps.light_at(lamp, view.eye + direction * distance, spread).irradiance *
+               exp(-lamps.extinction * distance);
+      };
+      sum.froth = sum.froth + irradiance(froth_distance, 0.1f) * kOfFroth;
+      sum.mist = sum.mist + irradiance(clamp(dot(direction, to_lamp), 0.0f, furthest),
+                                       square(kLeastSpread) + square(kSpread) * dot(to_lamp, to_lamp)) *
+                                kOfMist;
+    }
+    return sum;
+  }
 
   // Deep in a heap, the light has come through water.
   template <class F>

@@ -46,9 +46,9 @@ struct ProbePoints {
     const Gust<F> gust = waves.gusts.at(rest, size);
     const Displacement<F> wave = sample_displacement(waves, rest, size, shore, gust);
     constexpr float kNoMesh = 1e9f;  // m of spacing, at which no gradient comes from a vertex
-    const SampleContext<F> context =
-        make_sample_context(waves, MeshValues<F>{rest, kNoMesh, wave.correction, 0.0f, gust.wind, 1.0f, shore.surf},
-                            {{1.0f, 0.0f}, size, size}, rest + horizontal(wave.offset));
+    const SampleContext<F> context = make_sample_context(
+        waves, MeshValues<F>{rest, kNoMesh, wave.correction, wave.shear, gust.wind, 1.0f, shore.surf},
+        {{1.0f, 0.0f}, size, size}, rest + horizontal(wave.offset));
     // The normal is that of the shape itself, without the look that pixels give to ripples.
     Gradients<F> cascades{};
     for (int c = 0; c < waves.maps.cascade_count; ++c) {

@@ -9,6 +9,7 @@
 #include "kernels/raster/mesh.h"
 #include "kernels/raster/projection.h"
 #include "kernels/sea/filtered_slopes.h"
+#include "kernels/sea/rain_rings.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/surface/horizon_angle.h"
 #include "kernels/surface/patch.h"
@@ -29,6 +30,7 @@ struct VisibleSea {
   View view;
   float filter_pixels;                         // the width that slopes are averaged over
   const Quad<float>* object_points = nullptr;  // the normal and depth, at pixels whose id is an object's
+  RainRings rain = {};
 };
 
 template <class F>
@@ -221,6 +223,7 @@ KERNEL_FN SeaPoint<F> point_on_mesh(const VisibleSea& sea, const PixelRay<F>& ra
 template <class F>
 KERNEL_FN void add_slopes(const VisibleSea& sea, SeaPoint<F>& point) {
   point.gradients = sample_gradients(sea.waves, point.context);
+  if (sea.rain.share > 0) sea.rain.add_to(point.gradients, point.context.rest, point.context.footprint);
   point.slope = surface_slope(point.gradients) + earth_slope(sea.view, point.context.rest);
   constexpr float kMeshFilterLog2 = 0.65f;  // of its spacing; fitted: to path traces
   const Quad<F> entry = roughness_entry(sea.waves, rough_log2(point.context.spacing) + kMeshFilterLog2);

@@ -34,6 +34,21 @@ TEST_P(Purity, AFrameIsTheSameWhateverWasDrawnBeforeIt) {
   EXPECT_TRUE(draw(fresh, whole_frame(world.scene, 7)) == draw(used, whole_frame(world.scene, 7)));
 }
 
+TEST_P(Purity, KeyedWeatherIsTheSameInAnyOrderAndInRegions) {
+  const World world(small_scene(
+      "open-sea", {"output={width=80,height=45}", "sea.resolution=32", "foam.lifetime=0.5", "render.triangle_size=16", "camera.position=[0,9,0]",
+                   "wind.speed=[{time=0,value=4},{time=3,value=18}]", "rain.rate=[{time=0,value=0},{time=3,value=9}]",
+                   "waves.hero={type='focused',crest=3,breaks=true,position=[0,-40]}", "sun.elevation=-20", "moon={}",
+                   "lights.a.position=[3,8,-30]"}));
+  PassRenderer fresh(world, open());
+  PassRenderer used(world, open());
+  for (const int frame : {1, 66}) draw(used, whole_frame(world.scene, frame));
+  Pass pass = whole_frame(world.scene, 62);
+  const Image expected = draw(fresh, pass);
+  pass.region_size = {48, 45};
+  EXPECT_TRUE(draw(used, pass) == expected);
+}
+
 // Patches are kept for as long as the camera's view is the same.
 TEST_P(Purity, AFrameIsTheSameAfterOneWhoseCameraDiffersInOneWayOrNone) {
   for (const char* key :

@@ -15,7 +15,7 @@
 #include "host/base/angles.h"
 #include "host/scene/scene.h"
 #include "host/simulation/water_sampler.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/device/device.h"
 #include "kernels/math/functions.h"

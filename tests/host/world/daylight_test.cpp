@@ -18,8 +18,8 @@ namespace {
 
 TEST(Daylight, NoonHasABlueSkyAndSunsetARedSun) {
   const World world(small_scene("open-sea"));
-  const Daylight noon = integrate_daylight(world.sky, 60, 0);
-  const Daylight sunset = integrate_daylight(world.sky, 1, 0);
+  const Daylight noon = integrate_daylight(world.sky, {60}, 0);
+  const Daylight sunset = integrate_daylight(world.sky, {1}, 0);
   EXPECT_GT(noon.sky_irradiance.z, 1.5 * noon.sky_irradiance.x);
   EXPECT_GT(sunset.sun_irradiance.x, 10 * sunset.sun_irradiance.z);
   // Clear air sends most of the sun's light down, and makes none.

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "host/simulation/foam_simulation.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/device/device.h"

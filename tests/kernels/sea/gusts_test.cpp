@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "host/sea/sea.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "kernels/device/cpu/cpu_device.h"
 #include "kernels/device/device.h"
 #include "kernels/math/functions.h"

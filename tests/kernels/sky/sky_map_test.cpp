@@ -24,7 +24,7 @@ TEST(SkyMaps, ReflectWhatAMarchOfTheAirGives) {
   const std::unique_ptr<Device> device = open_cpu_device();
   Dice dice(1);
   for (const double elevation : {15.0, 70.0}) {
-    const SkyModel model = sky_model(world.sky, world.sky.air->multi_scatter.data(), elevation, {});
+    const SkyModel model = sky_model(world.sky, world.sky.air->multi_scatter.data(), {elevation}, {});
     std::vector<Quad<float>> map(square(kSkyMapSize));
     std::vector<Quad<float>> with_gradients(map.size());
     device->run(BakeSkyMap{model, map.data()});

@@ -8,6 +8,11 @@ export function element(tag, properties = {}, ...children) {
 
 export const idOf = ({table, name, key}) => [table, name, key].filter(Boolean).join('.');
 
+const kTitles = {
+  render: 'Camera',
+  camera: 'Lens'
+};
+
 const rounded = (number) => Number(number.toPrecision(3));
 
 // Between a value and a share of the slider. Wide ranges get more room at their low end.
@@ -120,7 +125,7 @@ export class Panel {
     const focused = document.activeElement.id;
     this.#rows.clear();
     this.#root.replaceChildren(...groups.map(({table, name, controls}) => {
-      const title = table === 'render' ? 'Camera' : table[0].toUpperCase() + table.slice(1) + (name ? `: ${name}` : '');
+      const title = kTitles[table] ?? table[0].toUpperCase() + table.slice(1) + (name ? `: ${name}` : '');
       return element(
           'details', {open: true}, element('summary', {}, title),
           ...controls.map((spec) => this.#row({table, name, key: spec.key}, spec)));

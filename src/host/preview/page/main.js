@@ -46,7 +46,7 @@ function edit(change, spec = {}) {
   before.set(made, state.edits.filter(isReplaced).filter((old) => old.isAccepted));
   state.edits = [...state.edits.filter((old) => !isReplaced(old)), made];
   panel.complain(idOf(change), '');
-  wantsScene ||= change.table !== 'camera';
+  wantsScene = true;
   changed();
 }
 
@@ -263,7 +263,7 @@ canvas.addEventListener('keydown', (event) => {
 steer(canvas, () => camera, (moved) => {
   camera = {...camera, ...moved};
   const ours = Object.entries(moved).map(([key, value]) => ({table: 'camera', key, value}));
-  state.edits = [...state.edits.filter((old) => old.table !== 'camera'), ...ours];
+  state.edits = [...state.edits.filter((old) => old.table !== 'camera' || !(old.key in camera)), ...ours];
   changed();
 });
 

@@ -1,4 +1,4 @@
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -17,8 +18,10 @@
 #include "host/noise/random.h"
 #include "host/scene/scene.h"
 #include "host/sea/cascade.h"
+#include "host/sea/keyed_sea.h"
 #include "host/sea/sea.h"
 #include "host/sea/trochoids.h"
+#include "host/waves/mode_buffers.h"
 #include "kernels/coast/shore_waves.h"
 #include "kernels/device/device.h"
 #include "kernels/math/fft_layout.h"
@@ -86,17 +89,18 @@ Gusts gusts_around(const Sea& sea, TexelPair* noise, const Vec2d& anchor, double
   constexpr Vec2d kPeriods{9000, 5000};  // m, along the wind and across it; taste
   constexpr double kSpeedShare = 0.8;    // of the wind's speed; taste
   const std::uint64_t bits = hash_key(sea.seed, "gusts");
+  const Vec2d wind = sea.wind_track.mean(0, time);
   const Drift drift = pattern_drift({open_unit_interval(bits), open_unit_interval(bits >> 32)},
-                                    {kSpeedShare * sea.wind.speed / kPeriods.x, 0}, sea.clock(time),
-                                    sea.loops ? std::optional(sea.repeat_period) : std::nullopt);
+                                    {kSpeedShare * wind.x / kPeriods.x, kSpeedShare * wind.y / kPeriods.y},
+                                    sea.clock(time), sea.loops ? std::optional(sea.repeat_period) : std::nullopt);
   // Taste: a light wind is the patchiest, and a fresh one breaks up slicks.
   constexpr float kLightWind = 2, kFreshWind = 9;  // m/s
   const float freshness = smoothstep(kLightWind, kFreshWind, static_cast<float>(sea.wind.speed));
-  return {noise, pattern_frame(anchor, sea.wind.from, kPeriods), static_cast<float>(std::log2(kPeriods.y)), drift,
-          mix(0.7f, 0.5f, freshness),
+  return {noise, pattern_frame(anchor, sea.wind_track.axis(), kPeriods), static_cast<float>(std::log2(kPeriods.y)),
+          drift, mix(0.7f, 0.5f, freshness),
           // Some of the slopes that Cox and Munk measured, and that the spectrum lacks, are in such patches.
           static_cast<float>(std::min(sea.glitter_variance / sea.mean_square_slope, 2.0)), mix(0.15f, 0.45f, freshness),
-          mix(-0.9f, -3.0f, freshness)};
+          mix(-0.9f, -3.0f, freshness), convert<float>(toward_bearing(sea.wind.from))};
 }
 
 }  // namespace
@@ -104,26 +108,18 @@ Gusts gusts_around(const Sea& sea, TexelPair* noise, const Vec2d& anchor, double
 WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
     : device_(device), inputs_(std::move(inputs)), is_velocity_(quantity == Quantity::kVelocity) {
   const Sea& sea = sea_;
-  const std::size_t modes = modes_per_field(sea.resolution);
-  amplitudes_.resize(modes * sea.cascades.size());
-  numbers_.resize(amplitudes_.size());
-  fields_.resize(amplitudes_.size() * kFieldCount);
+  fields_.resize(modes_.count() * kFieldCount);
   rise_.resize(square<std::size_t>(sea.resolution) * sea.cascades.size());
   std::size_t texel_count = 0;
   for (const Cascade& cascade : sea.cascades) texel_count += level_offset(sea.resolution, level_count(cascade));
 
   maps_.size = sea.resolution;
-  for (const Cascade& cascade : sea.cascades) {
-    const auto& variances = is_velocity_ ? cascade.rate_variances : cascade.variances;
-    const std::size_t first_mode = modes * maps_.cascade_count;
-    device.upload(amplitudes_.data() + first_mode, cascade.amplitudes.data(), modes * sizeof(ModeAmplitudes));
-    device.upload(numbers_.data() + first_mode, cascade.numbers.data(), modes * sizeof(ModeNumbers));
-    maps_.cascades[maps_.cascade_count++] = {
-        nullptr, shape_steps(variances), is_velocity_ ? 0 : static_cast<float>(cascade.mean_rise), level_count(cascade),
-        {},      detail_steps(variances)};
-  }
+  for (const Cascade& cascade : sea.cascades) maps_.cascades[maps_.cascade_count++].level_count = level_count(cascade);
+  size_channels(sea);
+  if (!sea.keyed) modes_.load(sea.cascades);
   keep_maps_in(texels_.fill_with_zeros(texel_count));
   roughness_.assign(sea.roughness);
+  if (inputs_.focused) focused_.reserve(*inputs_.focused);
   if (sea.has_gusts) weather_.assign(weather_map());
   if (sea.mask) mask_cells_.assign(sea.mask->levels->cells());
   if (!inputs_.coast || is_velocity_) return;
@@ -131,8 +127,26 @@ WaveSimulation::WaveSimulation(Device& device, Inputs inputs, Quantity quantity)
   shore_nodes_.assign(inputs_.coast->refraction.nodes);
 }
 
+void WaveSimulation::size_channels(const Sea& sea) {
+  for (int c = 0; c < maps_.cascade_count; ++c) {
+    const Cascade& cascade = sea.cascades[c];
+    const auto& variances = is_velocity_ ? cascade.rate_variances : cascade.variances;
+    CascadeMaps& maps = maps_.cascades[c];
+    maps.shape_step = shape_steps(variances);
+    maps.mean_rise = is_velocity_ ? 0 : static_cast<float>(cascade.mean_rise);
+    maps.detail_step = detail_steps(variances);
+  }
+}
+
+const std::shared_ptr<const Sea>& WaveSimulation::sea_at_time(double time) {
+  if (present_time_ != time) present_ = sea_at(inputs_.sea, time);
+  present_time_ = time;
+  return present_;
+}
+
 std::size_t WaveSimulation::bytes_needed(const SceneDescription& scene, int resolution, std::size_t cascade_count) {
-  const std::size_t per_mode = sizeof(ModeAmplitudes) + sizeof(ModeNumbers) + kFieldCount * sizeof(Pair<float>);
+  const std::size_t per_mode =
+      ModeBuffers::bytes_per_mode(scene.sea_tracks.has_value()) + kFieldCount * sizeof(Pair<float>);
   const std::size_t texels = level_offset(resolution, log2_of(resolution));
   const std::size_t mask_cells = scene.sea.mask ? scene.sea.mask->levels->levels.size() : 0;
   return cascade_count *
@@ -144,8 +158,13 @@ std::size_t WaveSimulation::bytes_needed(const SceneDescription& scene, int reso
 void WaveSimulation::evolve(double time) {
   time_ = time;
   has_maps_ = false;
-  EvolveSpectrum kernel{amplitudes_.data(),
-                        numbers_.data(),
+  if (sea_.keyed) {
+    const Sea& present = *sea_at_time(time);
+    size_channels(present);
+    modes_.blend(present.nodes, &Sea::cascades);
+  }
+  EvolveSpectrum kernel{modes_.present().amplitudes,
+                        modes_.present().numbers,
                         fields_.data(),
                         maps_.size,
                         maps_.cascade_count,
@@ -209,14 +228,15 @@ void WaveSimulation::add_detail_maps() {
 
 CoastField WaveSimulation::coast_around(const Vec2d& anchor, double time) {
   const Coast& coast = *inputs_.coast;
-  std::vector<ShoreWave> waves(coast.waves.size());
-  std::ranges::transform(coast.waves, waves.begin(), [&](const Trochoid& wave) {
+  const ShoreWaves present = coast.waves_in(*sea_at_time(time));
+  std::vector<ShoreWave> waves(present.waves.size());
+  std::ranges::transform(present.waves, waves.begin(), [&](const Trochoid& wave) {
     const GerstnerWave placed = wave.at(anchor, sea_.clock(time));
     return ShoreWave{placed.direction * placed.waves_per_metre, placed.phase, static_cast<float>(1 / wave.period),
                      placed.amplitude};
   });
   shore_waves_.send(waves);
-  CoastField field = coast.constants;
+  CoastField field = present.constants;
   field.ground = coast.terrain.around(anchor, ground_cells_.data());
   field.waves = shore_waves_.data();
   field.grid = coast.refraction.around(anchor);
@@ -238,8 +258,14 @@ WaveField WaveSimulation::field_around(const Vec2d& anchor, double time) {
   gerstner_waves_.send(waves);
 
   WaveField field{maps_, {}, roughness_.data(), gerstner_waves_.data(), gerstner_waves_.size(), {}, {}, {}, {}};
+  const Sea& present = *sea_at_time(time);
+  if (sea_.keyed) {
+    keyed_roughness_.send(present.roughness);
+    field.roughness = keyed_roughness_.data();
+  }
+  if (inputs_.focused) field.focused = focused_.send(inputs_.focused->around(anchor, time, is_velocity_));
   if (inputs_.coast) field.coast = coast_around(anchor, time);
-  if (sea_.has_gusts) field.gusts = gusts_around(sea_, weather_.data(), anchor, time);
+  if (sea_.has_gusts) field.gusts = gusts_around(present, weather_.data(), anchor, time);
   if (const std::optional<HeightMask>& mask = sea_.mask) {
     const Vec2<int> cells = mask->levels->cell_counts();
     field.mask = {mask_cells_.data(), cells.x, cells.y, convert<float>(mask->centre - anchor),
@@ -247,7 +273,7 @@ WaveField WaveSimulation::field_around(const Vec2d& anchor, double time) {
   }
   for (int c = 0; c < maps_.cascade_count; ++c)
     field.placements[c] = place_cascade(sea_, sea_.cascades[c], sea_.cascades[c].band.tile, anchor);
-  field.capillary_gain = static_cast<float>(sea_.capillary_gain);
+  field.capillary_gain = static_cast<float>(present.capillary_gain);
   if (field.capillary_gain > 0) {
     const Cascade& finest = sea_.cascades.back();
     field.placements[maps_.cascade_count] = place_cascade(sea_, finest, finest.band.tile / kCapillaryShrink, anchor);

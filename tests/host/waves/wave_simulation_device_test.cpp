@@ -8,7 +8,7 @@
 #include "host/scene/scene.h"
 #include "host/sea/cascade.h"
 #include "host/sea/sea.h"
-#include "host/simulation/wave_simulation.h"
+#include "host/waves/wave_simulation.h"
 #include "host/world/world.h"
 #include "kernels/device/device.h"
 #include "kernels/math/fft_layout.h"

@@ -9,6 +9,8 @@
 #include "host/coast/coast.h"
 #include "host/scene/scene.h"
 #include "host/sea/sea.h"
+#include "host/waves/focused_waves.h"
+#include "host/waves/mode_buffers.h"
 #include "kernels/coast/shore_waves.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
@@ -18,6 +20,7 @@
 #include "kernels/texture/byte_map.h"
 #include "kernels/texture/texel.h"
 #include "kernels/waves/evolve_spectrum.h"
+#include "kernels/waves/focused_field.h"
 #include "kernels/waves/gerstner.h"
 #include "kernels/waves/wave_maps.h"
 
@@ -36,7 +39,8 @@ class WaveSimulation {
  public:
   struct Inputs {
     std::shared_ptr<const Sea> sea;
-    std::shared_ptr<const Coast> coast;  // or null
+    std::shared_ptr<const Coast> coast;                // or null
+    std::shared_ptr<const FocusedWaves> focused = {};  // or null
     bool operator==(const Inputs&) const = default;
   };
 
@@ -59,6 +63,9 @@ class WaveSimulation {
   // That of its maps, once they are built.
   [[nodiscard]] std::optional<double> time() const { return has_maps_ ? std::optional(time_) : std::nullopt; }
 
+  // The sea at that time. It must last until the device's next wait, if the time changes before that.
+  const std::shared_ptr<const Sea>& sea_at_time(double time);
+
   // For sampling around `anchor`, the world's x and z. It has no wakes, and is valid until the next call.
   WaveField field_around(const Vec2d& anchor, double time);
 
@@ -71,25 +78,29 @@ class WaveSimulation {
   static std::size_t bytes_needed(const SceneDescription& scene, int resolution, std::size_t cascade_count);
 
  private:
+  void size_channels(const Sea& sea);
   CoastField coast_around(const Vec2d& anchor, double time);
 
   Device& device_;
   Inputs inputs_;
-  const Sea& sea_ = *inputs_.sea;
+  const Sea& sea_ = *inputs_.sea;  // for what does not change with time
+  std::shared_ptr<const Sea> present_;
+  std::optional<double> present_time_;
   bool is_velocity_;
-  Buffer<ModeAmplitudes> amplitudes_{device_};
-  Buffer<ModeNumbers> numbers_{device_};
+  ModeBuffers modes_{device_, sea_.resolution, sea_.cascades.size(), sea_.keyed != nullptr};
   Buffer<Pair<float>> fields_{device_};
   Buffer<float> rise_{device_};
   Buffer<Texel> texels_{device_};
   Buffer<TexelPair> detail_{device_};
   Buffer<Quad<float>> roughness_{device_};
+  StreamedBuffer<Quad<float>> keyed_roughness_{device_};
   Buffer<Quad<float>> mask_cells_{device_};
   Buffer<TexelPair> weather_{device_};
   StreamedBuffer<GerstnerWave> gerstner_waves_{device_};
   Buffer<Quad<float>> ground_cells_{device_};
   Buffer<Quad<float>> shore_nodes_{device_};
   StreamedBuffer<ShoreWave> shore_waves_{device_};
+  FocusedBuffers focused_{device_};
   WaveMaps maps_{};
   double time_ = 0;
   bool has_maps_ = false;

@@ -1,0 +1,49 @@
+#include "host/scene/scene.h"
+
+#include <algorithm>
+#include <variant>
+
+#include "host/scene/track.h"
+#include "host/scene/weather_tracks.h"
+
+namespace spindrift {
+namespace {
+
+// `value_of` takes a track to a number.
+template <class Value>
+void set_weather(SceneDescription& scene, const Value& value_of, double wind_from) {
+  if (const auto& sky = scene.sky_tracks) {
+    scene.sky.clouds = value_of(sky->clouds);
+    scene.sky.visibility = value_of(sky->visibility);
+    scene.sky.rain = value_of(sky->rain);
+  }
+  if (!scene.sea_tracks) return;
+  scene.wind = {value_of(scene.sea_tracks->wind.speed()), wind_from};
+  scene.foam.amount = value_of(scene.sea_tracks->foam_amount);
+  for (const WaveTracks& tracks : scene.sea_tracks->waves) {
+    WaveSystem& system = *std::ranges::lower_bound(scene.waves, tracks.name, {}, &WaveSystem::name);
+    auto& spectrum = std::get<SpectralWaves>(system.shape);
+    if (tracks.follows_wind) system.from = wind_from;
+    if (tracks.height) spectrum.height = value_of(*tracks.height);
+    if (tracks.period) spectrum.period = value_of(*tracks.period);
+  }
+}
+
+}  // namespace
+
+SceneDescription SceneDescription::at(double seconds) const {
+  SceneDescription present = *this;
+  // Rounding may take a curve just past its keyframes, and so out of its key's range.
+  const auto value_of = [&](const Track& track) { return std::max(track.at_time(seconds), 0.0); };
+  set_weather(present, value_of, wind_track().from().at_time(seconds));
+  present.sky.clouds = std::min(present.sky.clouds, 1.0);
+  return present;
+}
+
+void SceneDescription::take_extremes() {
+  set_weather(
+      *this, [](const Track& track) { return track.max_value(); }, wind_track().axis());
+  if (sky_tracks) sky.visibility = sky_tracks->visibility.min_value();
+}
+
+}  // namespace spindrift
