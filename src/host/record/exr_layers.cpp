@@ -41,16 +41,21 @@ std::vector<std::string> exr_channel_names(const PixelLayout& layout) {
 }
 
 void use_halves_if_they_suit(std::span<ExrChannel> channels, const ExrHeader& header) {
+  constexpr float kLeastNormalHalf = 0x1p-14f;
   float brightest = 0;
-  for (const ExrChannel& channel : channels.first(3)) {
-    for (std::size_t y = 0; y < static_cast<std::size_t>(header.height); ++y) {
-      const float* row = channel.values + y * channel.row_stride;
-      for (int x = 0; x < header.width; ++x) brightest = max(brightest, row[x * channel.stride]);
+  long dark_pixels = 0;
+  for (std::size_t y = 0; y < static_cast<std::size_t>(header.height); ++y) {
+    for (int x = 0; x < header.width; ++x) {
+      float value = 0;
+      for (const ExrChannel& channel : channels.first(3))
+        value = max(value, channel.values[y * channel.row_stride + x * channel.stride]);
+      brightest = max(brightest, value);
+      dark_pixels += value > 0 && value < kLeastNormalHalf ? 1 : 0;
     }
   }
-  // A half must hold the brightest value, with room for far darker ones beneath it.
-  for (ExrChannel& channel : channels.first(kColourChannels))
-    channel.is_half = brightest <= 65504 && brightest >= 1.0f / 64;
+  // A half must hold the brightest value, with room for far darker ones, such as a night round a lamp.
+  const bool is_dark = brightest < 1.0f / 64 || 4 * dark_pixels >= static_cast<long>(header.width) * header.height;
+  for (ExrChannel& channel : channels.first(kColourChannels)) channel.is_half = brightest <= 65504 && !is_dark;
 }
 
 }  // namespace spindrift

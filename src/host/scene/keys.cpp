@@ -42,7 +42,7 @@ constexpr auto kKeys = std::to_array<KeySpec>({
   {.table = "time", .name = "speed", .default_toml = "1.0", .range = {-1e6, 1e6},
    .help = "Seconds of scene time in a second of film. 0 freezes the sea."},
   {.table = "time", .name = "loop", .range = {0.1, 1e6}, .unit = "s",
-   .help = "The scene time after which all but keyed values repeats exactly."},
+   .help = "The scene time after which all but keyed values and a dated sun repeats exactly."},
 
   {.table = "wind", .name = "speed", .default_toml = "10.0", .range = {0, 60}, .unit = "m/s", .is_animatable = true,
    .help = "At 10 m above the sea. Drives wind seas, and ripples too small to resolve."},

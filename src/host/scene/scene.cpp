@@ -1,6 +1,7 @@
 #include "host/scene/scene.h"
 
 #include <algorithm>
+#include <cmath>
 #include <variant>
 
 #include "host/scene/track.h"
@@ -35,7 +36,10 @@ SceneDescription SceneDescription::at(double seconds) const {
   SceneDescription present = *this;
   // Rounding may take a curve just past its keyframes, and so out of its key's range.
   const auto value_of = [&](const Track& track) { return std::max(track.at_time(seconds), 0.0); };
-  set_weather(present, value_of, wind_track().from().at_time(seconds));
+  const WindTrack whole_wind = wind_track();
+  const double from = whole_wind.from().at_time(seconds);
+  // Keyed bearings are held unwrapped.
+  set_weather(present, value_of, whole_wind.from().is_constant() ? from : from - 360 * std::floor(from / 360));
   present.sky.clouds = std::min(present.sky.clouds, 1.0);
   return present;
 }

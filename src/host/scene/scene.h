@@ -50,6 +50,8 @@ struct PhillipsWaves {
 
 enum class Spreading { kDefault, kDonelanBanner, kCos2, kMitsuyasu, kHasselmann };
 
+inline constexpr double kSwellSpread = 12;  // degrees, unless the scene gives one; taste
+
 struct SpectralWaves {
   std::variant<JonswapWaves, PiersonMoskowitzWaves, SwellWaves, PhillipsWaves, BuoyRecord> shape;
   std::optional<double> height, period, spread;

@@ -58,7 +58,7 @@ SpectralWaves spectral_waves(const std::string& name, const Section& keys, Input
 }
 
 void add_focused_wave(const std::string& name, const Section& keys, SceneDescription& scene) {
-  constexpr std::size_t kMostFocusedWaves = 16;
+  constexpr std::size_t kMostFocusedWaves = 8;
   if (scene.focused_waves.size() == kMostFocusedWaves)
     throw InputError("{}: past the limit of {} focused waves in a scene", keys.locate("type"), kMostFocusedWaves);
   if (!keys.is_set("crest"))

@@ -62,10 +62,13 @@ std::optional<SeaTracks> sea_tracks_of(const Settings& settings, const SceneDesc
                    scene.foam.lifetime};
   const Section unnamed("waves.*", "waves.local");
   for (const WaveSystem& system : scene.waves) {
-    if (!std::holds_alternative<SpectralWaves>(system.shape)) continue;
+    const auto* waves = std::get_if<SpectralWaves>(&system.shape);
+    if (waves == nullptr) continue;
+    constexpr double kWindSeaSpread = 20;  // degrees, at the peak; fitted: to Donelan, Hamilton and Hui 1985
+    const double usual_spread = std::holds_alternative<SwellWaves>(waves->shape) ? kSwellSpread : kWindSeaSpread;
     const Section& keys = has_default_waves(settings) ? unnamed : settings.named("waves").at(system.name);
     tracks.waves.push_back({system.name, reader.read_for_waves(keys, "height"), reader.read_for_waves(keys, "period"),
-                            !keys.is_set("from")});
+                            !keys.is_set("from"), waves->spread.value_or(usual_spread)});
   }
   return reader.has_keyframes() ? std::optional(tracks) : std::nullopt;
 }

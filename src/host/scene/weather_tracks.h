@@ -53,6 +53,7 @@ struct WaveTracks {
   std::string name;
   std::optional<Track> height, period;
   bool follows_wind;  // in its direction
+  double spread;      // degrees; a lower bound if the spreading is a wind sea's
   bool operator==(const WaveTracks&) const = default;
 };
 

@@ -18,9 +18,13 @@ double SeaTimeline::Parameter::steps_between(double start, double end) const {
 }
 
 SeaTimeline::SeaTimeline(const SeaTracks& tracks) {
-  // Fitted: so that the blend of two neighbours loses under 2% of their height.
-  constexpr double kSpeedStep = 0.1, kBearingStep = 12, kHeightStep = 0.5, kPeriodStep = 0.07;
-  parameters_ = {{tracks.wind.speed(), kSpeedStep, 0.5}, {tracks.wind.from(), kBearingStep, 0}};
+  // Fitted: so that the blend of two neighbours loses under about 3% of their height.
+  constexpr double kSpeedStep = 0.1, kBearingStep = 12, kStepPerSpread = 0.6, kHeightStep = 0.5, kPeriodStep = 0.07;
+  double bearing_step = kBearingStep;
+  for (const WaveTracks& waves : tracks.waves) {
+    if (waves.follows_wind) bearing_step = std::min(bearing_step, kStepPerSpread * waves.spread);
+  }
+  parameters_ = {{tracks.wind.speed(), kSpeedStep, 0.5}, {tracks.wind.from(), bearing_step, 0}};
   for (const WaveTracks& waves : tracks.waves) {
     if (waves.height) parameters_.push_back({*waves.height, kHeightStep, 0.05});
     if (waves.period) parameters_.push_back({*waves.period, kPeriodStep, 0.01});

@@ -93,7 +93,13 @@ double generating_wind(const SpectralWaves& waves, const SceneDescription& scene
   const double gravity = scene.sea.gravity;
   const bool is_calm = scene.wind.speed < kCalmWindSpeed;
   if (waves.period && (waves.height || is_calm)) return gravity * *waves.period / kTurn;
-  return waves.height && is_calm ? std::sqrt(*waves.height * gravity / kFullyDevelopedHeight) : scene.wind.speed;
+  if (!waves.height) return scene.wind.speed;
+  const double developed = std::sqrt(*waves.height * gravity / kFullyDevelopedHeight);
+  // As a keyed wind drops, waves of a given height would grow ever steeper, and then jump to the calm's length.
+  constexpr double kLeastShare = 0.6;  // taste
+  if (scene.sea_tracks && !scene.sea_tracks->wind.speed().is_constant())
+    return std::max(scene.wind.speed, kLeastShare * developed);
+  return is_calm ? developed : scene.wind.speed;
 }
 
 std::optional<Spectrum> make_spectrum(const WaveSystem& system, const SpectralWaves& waves,

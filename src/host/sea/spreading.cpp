@@ -50,7 +50,6 @@ SpreadingModel hasselmann(double inverse_age) {
 }
 
 SpreadingModel choose_spreading_model(const SpectralWaves& waves, double inverse_age) {
-  constexpr int kSwellSpread = 12;  // degrees; taste
   if (waves.spread) return constant_spread(*waves.spread);
   switch (waves.spreading) {
     case Spreading::kDonelanBanner: return donelan_banner;

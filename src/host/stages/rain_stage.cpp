@@ -85,7 +85,7 @@ void emit_rain(Device& device, const FrameState& frame, const SpriteProjector& p
     int count;
   };
   // Taste. Further off, fewer and larger drops stand for many.
-  constexpr std::array kBoxes{Box{7, 0.9, 70'000}, Box{21, 3.2, 260'000}, Box{63, 9.5, 520'000}};
+  constexpr std::array kBoxes{Box{7, 1.7, 70'000}, Box{21, 3.2, 260'000}, Box{63, 9.5, 520'000}};
   constexpr double kCrossSection = 1.7e-6;   // m^2 for each metre of the box; taste
   constexpr double kStreakTime = 1.0 / 160;  // s, besides any that the shutter adds; taste
   const SceneDescription& scene = frame.world.scene;

@@ -137,7 +137,7 @@ class Focuser {
 
   FocusedWaves focus_all() {
     // Each is part of the sea beneath the others.
-    for (int round = shapes_.size() > 1 ? 4 : 1; round > 0; --round) {
+    for (int round = shapes_.size() > 1 ? 3 : 1; round > 0; --round) {
       for (std::size_t i = 0; i < shapes_.size(); ++i) focus(i);
     }
     return focused_;
@@ -172,8 +172,8 @@ class Focuser {
   // (Kaczmarz 1937). Short waves leave some, which is put as far above `crest` as the focus is below it.
   void focus(std::size_t index) {
     constexpr int kFirstLowering = 3, kLastLowering = 70, kSteps = 84;
-    constexpr double kSearched = 0.5;                            // wavelengths; taste
-    constexpr double kTolerated = 0.01, kMostShortfall = 0.025;  // of the crest
+    constexpr double kSearched = 0.5;                                              // wavelengths; taste
+    constexpr double kTolerated = 0.01, kMostShortfall = 0.025, kSettled = 0.001;  // of the crest
     constexpr double kDamping = 0.08;  // since only huge waves could tell two near points apart; taste
     const FocusedWave& wanted = scene_.focused_waves[index];
     GroupShape& shape = shapes_[index];
@@ -187,7 +187,10 @@ class Focuser {
       const double shortfall = stands_out ? std::min(0.5 * summit.excess, kMostShortfall * wanted.crest) : 0;
       const double height =
           std::clamp(shape.height() + wanted.crest - shortfall - summit.offset.y, -most_height, most_height);
-      if (stands_out && step >= kFirstLowering && step < kLastLowering && summit.excess > kTolerated * wanted.crest)
+      const bool is_overtopped = stands_out && summit.excess > kTolerated * wanted.crest;
+      const Vec2d miss = group.focus + horizontal(summit.offset) - wanted.position;
+      if (!is_overtopped && std::hypot(height - shape.height(), miss.x, miss.y) < kSettled * wanted.crest) return;
+      if (is_overtopped && step >= kFirstLowering && step < kLastLowering)
         shape.add(summit.top,
                   -std::min(summit.excess, wanted.crest) / (1 - shape.correlation(summit.top) + kDamping) / 2);
       shape.add({}, height - shape.height());

@@ -53,7 +53,7 @@ void blend_sky(Daylight& light, const Vec3f& overhead, const Vec3f& radiance, fl
   for (float& level : light.low_sky) level = mix(level, luminance(radiance), low_weight);
 }
 
-void add_clouds(Daylight& light, const PreparedSky& sky, const Vec3f& above_air, float base) {
+void add_clouds(Daylight& light, const PreparedSky& sky, const SkyLights& lights, float base) {
   // Taste: the lighting of the cloud layer.
   constexpr int kSunlightHeight = 400;    // m above the base
   constexpr float kForwardShare = 0.22f;  // of the sunlight that a cumulus takes, which it passes on down the shadow
@@ -66,13 +66,16 @@ void add_clouds(Daylight& light, const PreparedSky& sky, const Vec3f& above_air,
   const auto cover = static_cast<float>(sky.settings.clouds);
   const float sun_sine = sin_degrees(light.sun_elevation);
   CloudLight& clouds = light.clouds;
-  clouds.sun = sunlight_at({sky.air->haze_extinction, nullptr}, base + kSunlightHeight, sun_sine) * above_air;
+  clouds.sun = sunlight_at({sky.air->haze_extinction, nullptr}, base + kSunlightHeight, sun_sine) * lights.irradiance;
   clouds.skylight = light.sky_irradiance * (1 / kPi);
   clouds.daylight = (clouds.skylight + clouds.sun * (max(sun_sine, 0.0f) / kPi)) * kDropletTint;
   clouds.overcast = overcast_of(cover);
   const Vec3f deck = clouds.daylight * kDeckTransmittance;
   clouds.deck = deck * kLowDeckShare;
   clouds.air_extinction = extinction_below(*sky.air, base).y;
+  // Taste: the sun's rays fade before the moon takes over, and the moon's wait until it outshines the twilight.
+  clouds.beams = lights.twilight ? smoothstep(-8.0f, -14.0f, static_cast<float>(lights.twilight->x))
+                                 : smoothstep(-4.5f, -3.0f, static_cast<float>(lights.elevation));
   light.sunlit_fraction = 1 - cover;
   light.sky_irradiance =
       light.sky_irradiance + clouds.sun * (kPi * kHighSunGain * static_cast<float>(sky.settings.high_clouds));
@@ -143,7 +146,7 @@ Daylight integrate_daylight(const PreparedSky& sky, const SkyLights& lights, flo
       return lights.twilight ? own + radiance_toward(twilight, sine, turns - static_cast<float>(sun.y / 360)) : own;
     });
   }
-  if (sky.settings.has_clouds()) add_clouds(light, sky, lights.irradiance, clouds_base);
+  if (sky.settings.has_clouds()) add_clouds(light, sky, lights, clouds_base);
   if (sky.air->fog_extinction > 0) add_fog(light, sky.air->fog_extinction * kFogHeight);
   return light;
 }

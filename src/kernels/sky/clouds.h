@@ -31,6 +31,7 @@ struct CloudLight {
   Vec3f deck;            // the mean radiance of an overcast layer from beneath
   float overcast;        // see CloudLayer
   float air_extinction;  // per metre, between the eye and the layer
+  float beams;           // the strength of crepuscular rays, from 0 to 1
 };
 
 // The result of marching a ray.

@@ -76,7 +76,7 @@ struct CloudySky {
     }
     // The air under the clouds gives only part of the sky's light.
     constexpr float kHigherAir = 0.12f;  // its optical depth, beside the rest; taste
-    return 1.0f - kShadowLoss * lost * rough_reciprocal(1.0f - near + kHigherAir);
+    return 1.0f - kShadowLoss * clouds.light.beams * lost * rough_reciprocal(1.0f - near + kHigherAir);
   }
 };
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <set>
@@ -35,6 +36,13 @@ TEST_F(Plates, ExrHoldsAnHdrSkysOwnValuesTimesTheExposureEvenPastAHalfsRange) {
     EXPECT_EQ(file.header.channels()["R"].type, level == 3 ? Imf::HALF : Imf::FLOAT);
     EXPECT_EQ(file.header.channels()["Z"].type, Imf::FLOAT);
   }
+}
+
+TEST_F(Plates, ExrOfANightKeepsItsDarkValuesBesideABrightLamp) {
+  render({"sun.elevation=-40", "camera.pitch=0", "lights.a={position=[0,9,-60],intensity=1e5}"}, {"-o", "a.exr"});
+  const ExrFile file("a.exr");
+  EXPECT_EQ(file.header.channels()["G"].type, Imf::FLOAT);
+  EXPECT_GT(std::ranges::max(file.channels.at("G")), 1.0f / 64);
 }
 
 TEST_F(Plates, ATransparentSeaOverItsOwnSkyIsTheOpaquePicture) {

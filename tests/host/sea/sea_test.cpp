@@ -14,6 +14,7 @@
 
 #include "host/base/angles.h"
 #include "host/scene/scene.h"
+#include "host/sea/keyed_sea.h"
 #include "host/simulation/water_sampler.h"
 #include "host/waves/wave_simulation.h"
 #include "kernels/device/cpu/cpu_device.h"

@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "host/sea/keyed_sea.h"
 #include "host/sea/sea.h"
 #include "host/waves/wave_simulation.h"
 #include "kernels/device/cpu/cpu_device.h"

@@ -11,6 +11,7 @@
 #include "host/scene/scene.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"
+#include "support/foam_cover.h"
 #include "support/programs.h"
 #include "support/scenes.h"
 
@@ -42,7 +43,8 @@ TEST(Lamps, ShineByTheInverseSquareAtAnyResolution) {
   for (const int width : {64, 640}) {
     for (const double distance : {5, 40, 300}) {
       const Keys keys{picture_of_width(width), "camera={position=[0,900,0],pitch=0}",
-                      fmt::format("lights.a={{position=[{},900,{}],intensity=1e5,color=[1,0.5,0.1]}}", 0.28 * distance, -0.96 * distance)};
+                      fmt::format("lights.a={{position=[{},900,{}],intensity=1e5,color=[1,0.5,0.1]}}", 0.28 * distance,
+                                  -0.96 * distance)};
       EXPECT_NEAR(illuminance(keys, 50) * square(distance) / 1e5, 1, 0.03) << width << " " << distance;
     }
   }
@@ -51,7 +53,8 @@ TEST(Lamps, ShineByTheInverseSquareAtAnyResolution) {
 // A level mirror shows the lamp as far below the water as it is above, with 2% of its light.
 TEST(Lamps, HaveGlitterThatFallsOffAsTheirImageRecedes) {
   for (const double height : {12, 30, 90}) {
-    const Keys keys{picture_of_width(320), "wind.speed=0", "waves.local.height=0", "camera={position=[0,10,0],pitch=-90}",
+    const Keys keys{picture_of_width(320), "wind.speed=0", "waves.local.height=0",
+                    "camera={position=[0,10,0],pitch=-90}",
                     fmt::format("lights.a={{position=[0,{},0],intensity=1e6}}", height)};
     const double found = illuminance(keys, 70) * square(10 + height) / 1e6;
     fmt::print("{} m: {:.4f}\n", height, found);
@@ -63,8 +66,9 @@ TEST(Lamps, HaveGlitterThatKeepsItsEnergyAtAnyResolution) {
   const auto glitter = [](int width) {
     double sum = 0;
     for (const int seed : {1, 2, 3, 4}) {
-      sum += illuminance({picture_of_width(width), "wind.speed=5", fmt::format("sea={{seed={},resolution=128}}", seed), "camera={position=[0,12,0],pitch=-22}",
-                          "lights.a={position=[0,25,-90],intensity=1e6}"}, 60);
+      sum += illuminance({picture_of_width(width), "wind.speed=5", fmt::format("sea={{seed={},resolution=128}}", seed),
+                          "camera={position=[0,12,0],pitch=-22}", "lights.a={position=[0,25,-90],intensity=1e6}"},
+                         60);
     }
     return sum;
   };
@@ -76,26 +80,46 @@ TEST(Lamps, HaveGlitterThatKeepsItsEnergyAtAnyResolution) {
 }
 
 TEST(Lamps, LightAMattBoardByLambertsLawUnlessItIsShaded) {
-  const Keys keys{"camera={position=[0,50,0],pitch=0}", "objects.wall={mesh='box',floats=false,position=[0,50,-10],scale=[9,9,0.01],color=[0.5,0.5,0.5]}",
+  const Keys keys{"camera={position=[0,50,0],pitch=0}",
+                  "objects.wall={mesh='box',floats=false,position=[0,50,-10],scale=[9,9,0.01],color=[0.5,0.5,0.5]}",
                   "lights.a={position=[0,58,-4],intensity=100}"};
-  const auto middle = [](const Keys& all) { return Light(small_scene("open-sea", kDarkNight + all)).at(80, 45).y * kLuxPerUnit; };
+  const auto middle = [](const Keys& all) {
+    return Light(small_scene("open-sea", kDarkNight + all)).at(80, 45).y * kLuxPerUnit;
+  };
   const double expected = 0.5 / kPi * 100 * 0.6 / square(10);
   EXPECT_NEAR(middle(keys), expected, 0.1 * expected);
   EXPECT_LT(middle(keys + Keys{"objects.shade={mesh='box',floats=false,position=[0,54,-7]}"}), 0.1 * expected);
 }
 
+TEST(Lamps, LeaveTheExposureAloneFromFarBehindOrUnderWater) {
+  const auto sky_level = [](const Keys& lamp) {
+    return mean_level(draw(small_scene("open-sea", Keys{"sun.elevation=-40", "moon={}", "sky.visibility=1e6"} + lamp)),
+                      0, 20);
+  };
+  const double unlit = sky_level({});
+  EXPECT_GT(sky_level({"lights.a={position=[0,5,900],intensity=1e5}"}), 0.95 * unlit);
+  EXPECT_GT(sky_level({"lights.a={position=[0,-30,-60],intensity=1e3}"}), 0.95 * unlit);
+  EXPECT_LT(sky_level({"lights.a={position=[0,1,-60],intensity=1e3}"}), 0.8 * unlit);
+}
+
 TEST(Lamps, TurnWithTheirMount) {
-  const Keys hull{"objects.a={mesh='box',scale=0.01,floats=false,position=[0,20,-30],heading=90}", "camera={position=[0,20,0],pitch=0}"};
+  const Keys hull{"objects.a={mesh='box',scale=0.01,floats=false,position=[0,20,-30],heading=90}",
+                  "camera={position=[0,20,0],pitch=0}"};
   const Light mounted(small_scene("open-sea", kDarkNight + hull + Keys{"lights.a={mount='a',position=[2,3,-5]}"}));
   const Light fixed(small_scene("open-sea", kDarkNight + hull + Keys{"lights.a.position=[5,23,-28]"}));
-  EXPECT_EQ(std::ranges::max_element(mounted.planes.begin(), mounted.planes.begin() + std::ptrdiff_t{161} * 91) - mounted.planes.begin(),
-            std::ranges::max_element(fixed.planes.begin(), fixed.planes.begin() + std::ptrdiff_t{161} * 91) - fixed.planes.begin());
+  EXPECT_EQ(std::ranges::max_element(mounted.planes.begin(), mounted.planes.begin() + std::ptrdiff_t{161} * 91) -
+                mounted.planes.begin(),
+            std::ranges::max_element(fixed.planes.begin(), fixed.planes.begin() + std::ptrdiff_t{161} * 91) -
+                fixed.planes.begin());
 }
 
 TEST(Lamps, GlowInThinFogInProportionToItsDensity) {
   const auto glow = [](double visibility) {
-    return Light(small_scene("open-sea", kDarkNight + Keys{fmt::format("sky.visibility={}", visibility), "camera={position=[0,3,0],pitch=0}",
-                                                           "lights.a={position=[0,4,-12],intensity=1e4}"})).at(60, 30).y;
+    return Light(small_scene("open-sea", kDarkNight + Keys{fmt::format("sky.visibility={}", visibility),
+                                                           "camera={position=[0,3,0],pitch=0}",
+                                                           "lights.a={position=[0,4,-12],intensity=1e4}"}))
+        .at(60, 30)
+        .y;
   };
   EXPECT_NEAR(glow(1000) / glow(3000), 3, 0.15);
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "host/sea/cascade.h"
+#include "host/sea/keyed_sea.h"
 #include "host/sea/sea.h"
 #include "host/simulation/prober.h"
 #include "kernels/math/vector.h"
