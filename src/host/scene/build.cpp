@@ -181,33 +181,24 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
   const Section& output = settings["output"];
   const Section& time = settings["time"];
 
-  const SceneDescription::Wind wind{settings["wind"].first_value("speed").value(),
-                                    settings["wind"].first_value("from").value()};
-  SceneDescription scene{
-      .name = std::move(name),
-      .diagnostics = {},
-      .fingerprint = {},
-      .input_files = settings.files(),
-      .output = {integer(output, "width"), integer(output, "height"), output.number("fps"), output_frames(output, time),
-                 output.find<std::string>("path"), output.find<std::string>("codec"), output.number("quality")},
-      .time = {time.number("start"), time.number("speed"), time.find<double>("loop")},
-      .wind = wind,
-      .sea = sea_settings(settings, files, of_images),
-      .waves = {},
-      .seabed = {},
-      .objects = {},
-      .ripples = {},
-      .camera = {},
-      .sun = {},
-      .sky = sky_settings(settings["sky"], files, of_images),
-      .sky_seed =
-          static_cast<std::int64_t>(settings["sky"].find<double>("seed").value_or(settings["sea"].number("seed"))),
-      .water = water_settings(settings["water"]),
-      .foam = {settings["foam"].first_value("amount").value(), settings["foam"].number("lifetime")},
-      .spray = {settings["spray"].number("amount")},
-      .render = render_settings(settings["render"]),
-      .film = film_settings(settings["film"]),
-  };
+  // Member by member, since GCC 12 destroys parts of an aggregate twice if a later initialiser throws.
+  SceneDescription scene{};
+  scene.name = std::move(name);
+  scene.input_files = settings.files();
+  scene.output = {integer(output, "width"),    integer(output, "height"),        output.number("fps"),
+                  output_frames(output, time), output.find<std::string>("path"), output.find<std::string>("codec"),
+                  output.number("quality")};
+  scene.time = {time.number("start"), time.number("speed"), time.find<double>("loop")};
+  scene.wind = {settings["wind"].first_value("speed").value(), settings["wind"].first_value("from").value()};
+  scene.sea = sea_settings(settings, files, of_images);
+  scene.sky = sky_settings(settings["sky"], files, of_images);
+  scene.sky_seed =
+      static_cast<std::int64_t>(settings["sky"].find<double>("seed").value_or(settings["sea"].number("seed")));
+  scene.water = water_settings(settings["water"]);
+  scene.foam = {settings["foam"].first_value("amount").value(), settings["foam"].number("lifetime")};
+  scene.spray = {settings["spray"].number("amount")};
+  scene.render = render_settings(settings["render"]);
+  scene.film = film_settings(settings["film"]);
   scene.sky.rain = settings["rain"].first_value("rate").value();
   check_times(scene, output);
   add_objects_and_ripples(settings, files, scene);

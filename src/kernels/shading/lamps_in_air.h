@@ -51,15 +51,15 @@ struct AddLampsInAir {
   // Radiance per unit of intensity. However few pixels it covers, they share the same light.
   template <class F>
   [[nodiscard]] KERNEL_FN F image_of(const Vec3f& in_view, const Vec2<F>& place) const {
-    constexpr float kLeastRadius = 1.5f;  // pixels: the sum over a smaller image would flicker
+    constexpr float kLeastRadius = 2.0f;  // pixels: the sum over a smaller image would flicker
     const Projection& projection = view.projection;
     if (in_view.z < max(projection.near, 2 * kLampRadius)) return 0.0f;
     const float across = projection.divisor(in_view.z);
     const float squared_radius = square(kLampRadius) + square(kLeastRadius * across / projection.scale);  // m^2
     const Vec2<F> offset = place * across - Vec2f{in_view.x, in_view.y};
     const float distance = projection.is_perspective() ? sqrt(dot(in_view, in_view)) : in_view.z;
-    return square(max(1.0f - dot(offset, offset) * (1 / squared_radius), 0.0f)) *
-           (3 / (kPi * squared_radius) * (distance / in_view.z) * exp(-lamps.extinction * distance));
+    return square(square(max(1.0f - dot(offset, offset) * (1 / squared_radius), 0.0f))) *
+           (5 / (kPi * squared_radius) * (distance / in_view.z) * exp(-lamps.extinction * distance));
   }
 
   // Single scattering, likewise. Over the scattering angle, the inverse square drops out of the integral (Kulla and

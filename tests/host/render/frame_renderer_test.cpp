@@ -52,6 +52,7 @@ TEST(FrameRenderers, AChangeOfAnyKeyGivesThePictureOfANewRenderer) {
     if (key.table == "sky" && key.only_for == "gradient") setting = {"sky.type=gradient"};
     if (key.table == "waves.*" && !key.only_for.empty())
       setting = {fmt::format("waves.local.type={}", split_words(key.only_for).front())};
+    if (key.only_for == "focused") setting = {"waves.local={type='focused',position=[0,-40],time=1,crest=3}"};
     for (int draw = 0; draw < 2; ++draw)
       changes.emplace_back(setting, fmt::format("{}={}", path_of(key), any_value(key, dice)));
   }

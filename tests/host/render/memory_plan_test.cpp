@@ -39,7 +39,10 @@ void expect_true_plan(const std::string& name, const Keys& keys, const RenderOpt
 }
 
 TEST(MemoryPlan, CoversWhatEachBuiltInSceneAllocatesWithLittleToSpare) {
-  for (const Preset& preset : presets()) expect_true_plan(std::string(preset.name), {});
+  for (const Preset& preset : presets()) {
+    // The plan is for the worst weather of the shot.
+    expect_true_plan(std::string(preset.name), preset.name == "gathering-storm" ? Keys{"output.frames=1200"} : Keys{});
+  }
 }
 
 TEST(MemoryPlan, FollowsEachKeyThatCostsMemory) {

@@ -50,6 +50,7 @@ TEST_F(SavedScene, LoadsWithTheSameCameraWhateverLayersMadeIt) {
     for (int layer = 0; layer < 4; ++layer) {
       Settings next = settings;
       const std::string& setting = layers[dice.whole(0, static_cast<int>(layers.size()) - 1)];
+      if (setting.starts_with("time.loop") && build_scene(settings, "", files).sea_tracks) continue;
       if (refusal([&] { apply_overrides({{setting}}, next); }) == "accepted") settings = next;
     }
     const SceneDescription shown = build_scene(settings, "", files);

@@ -22,7 +22,7 @@ class Mistakes : public InFolder {
 
 TEST_F(Mistakes, GetASuggestionOnlyIfItIsNear) {
   for (const char* far :
-       {"rain.rate=3", "camera.aperture=2", "sky.type=night", "camera.follow=ferry", "unset=['wind.gust']"})
+       {"snow.rate=3", "camera.aperture=2", "sky.type=night", "camera.follow=ferry", "unset=['wind.gust']"})
     EXPECT_THAT(complaint_about(far), AllOf(HasSubstr("spindrift: "), Not(HasSubstr("nearest")))) << far;
   for (const Words& far :
        {Words{"paint"}, Words{"info", "typhoon"}, Words{"info", "boat", "--verbose"}, Words{"info", "boat", "-v"}})

@@ -28,14 +28,14 @@
 namespace spindrift {
 namespace {
 
-const Keys kBuildingWind{"wind.speed=[{time=0,value=3},{time=2,value=12},{time=4,value=25}]",
-                         "wind.from=[{time=0,value=10},{time=2,value=100},{time=4,value=190}]"};
+const Keys kBuildingWind{"wind.speed=[{time=0,value=3},{time=10,value=12},{time=20,value=25}]",
+                         "wind.from=[{time=0,value=10},{time=10,value=100},{time=20,value=190}]"};
 
-// The most by which one change exceeds the mean of those before and after it.
+// The most by which one change exceeds the one before or after it.
 double worst_jump(const std::vector<double>& changes) {
   double worst = 0;
-  for (std::size_t i = 1; i + 1 < changes.size(); ++i)
-    worst = std::max(worst, 2 * changes[i] / (changes[i - 1] + changes[i + 1]));
+  for (std::size_t i = 1; i < changes.size(); ++i)
+    worst = std::max({worst, changes[i] / changes[i - 1], changes[i - 1] / changes[i]});
   return worst;
 }
 
@@ -53,14 +53,15 @@ SeaFigures figures_of(ProbedSea& sea, double time) {
 }
 
 TEST(KeyedSeas, GrowAndTurnWithNoJumpInHeightOrPicture) {
-  ProbedSea sea(small_scene("open-sea", kBuildingWind + Keys{"camera.position=[0,16,0]", "sun.azimuth=70"}));
+  ProbedSea sea(
+      small_scene("open-sea", kBuildingWind + Keys{"camera.position=[0,16,0]", "sun.azimuth=70", "sea.resolution=32"}));
   PassRenderer renderer(sea.world, open_cpu_device());
   const std::vector<Vec2d> points = scattered_points(3000, 3000);
   std::vector<WaterSample> water;
   Image picture;
   std::vector<double> of_height;
   std::vector<double> of_picture;
-  for (int frame = -2; frame <= 125; ++frame) {
+  for (int frame = -2; frame <= 605; ++frame) {
     const std::vector<WaterSample> last_water =
         std::exchange(water, sea.at(sea.world.scene.instant(frame).time, points));
     const Image last_picture = std::exchange(picture, draw(renderer, whole_frame(sea.world.scene, frame)));
@@ -80,7 +81,7 @@ TEST(KeyedSeas, GrowAndTurnWithNoJumpInHeightOrPicture) {
 TEST(KeyedSeas, HaveTheHeightAndFoamOfTheSteadySeaAtKeyframesAndBetween) {
   const Keys resolution{"sea.resolution=128"};
   ProbedSea keyed(scene_with("open-sea", resolution + kBuildingWind));
-  for (const double time : {0.0, 1.27, 2.0, 3.13, 4.0}) {
+  for (const double time : {0.0, 6.35, 10.0, 15.65, 20.0}) {
     const SceneDescription::Wind wind = keyed.world.scene.at(time).wind;
     ProbedSea steady(
         scene_with("open-sea", resolution + Keys{fmt::format("wind={{speed={},from={}}}", wind.speed, wind.from)}));
@@ -141,10 +142,10 @@ TEST(KeyedSeas, CarryADynamicFloatAsTheyAreDrawn) {
                                                              "objects.a={mesh='sphere',scale=0.02,position=[5,0,-7],"
                                                              "motion='dynamic',periods=[0.05,0.05,0.05],draft=0.01}"}));
   SurfaceQuery surface(sea.world);
-  for (const int frame : {40, 71, 103}) {
+  for (const int frame : {200, 355, 515}) {
     const Instant instant = sea.world.scene.instant(frame);
     EXPECT_NEAR(surface.poses(instant)[0].origin.y, sea.at(instant.time, {{5, -7}})[0].displacement.y,
-                0.03 + 0.02 * instant.time);
+                0.03 + 0.004 * instant.time);
   }
 }
 

@@ -31,7 +31,8 @@ TEST(Night, FallsWithNoJumpAndLooksLikeNight) {
   for (const Keys& moon : {Keys{}, Keys{"moon={azimuth=60}"}}) {
     const double day = level_of(moon + Keys{"sun.azimuth=100"});
     double last = level_of(moon + Keys{"sun={elevation=-3,azimuth=100}"});
-    for (const double elevation : {-4.0, -4.49, -4.51, -5.0, -6.0, -7.0, -8.5, -10.0, -12.0, -15.0, -20.0, -90.0}) {
+    for (const double elevation :
+         {-4.0, -4.49, -4.51, -5.0, -6.0, -7.0, -8.0, -9.0, -10.0, -11.0, -12.0, -13.5, -15.0, -20.0, -90.0}) {
       const double level = level_of(moon + Keys{fmt::format("sun={{elevation={},azimuth=100}}", elevation)});
       EXPECT_LT(level, last + 0.02) << elevation;
       EXPECT_GT(level, (elevation == -4.51 ? 0.99 : 0.6) * last) << elevation;
@@ -79,7 +80,7 @@ TEST(Night, ShowsAsMuchOfTheMoonAsItsPhaseOnTheSideOfTheSun) {
 TEST(Night, HasStarsOfTheSameLightAtAnySizeWhichCloudsHide) {
   const auto starlight = [](int width, double clouds) {
     const Light light(
-        small_scene("open-sea", {"camera={pitch=70,fov=12}", "sun.elevation=-40", fmt::format("sky.clouds={}", clouds),
+        small_scene("open-sea", {"camera={pitch=70,fov=30}", "sun.elevation=-40", fmt::format("sky.clouds={}", clouds),
                                  fmt::format("output={{width={0},height={0}}}", width)}));
     std::vector<float> greens(light.planes.begin() + std::ptrdiff_t{width} * width,
                               light.planes.begin() + std::ptrdiff_t{2} * width * width);
@@ -90,10 +91,10 @@ TEST(Night, HasStarsOfTheSameLightAtAnySizeWhichCloudsHide) {
     return excess / square(width);
   };
   // Stars that the eye can see give about a tenth of the night sky's light.
-  EXPECT_GT(starlight(200, 0), 0.03);
-  EXPECT_LT(starlight(200, 0), 0.6);
-  EXPECT_NEAR(starlight(500, 0) / starlight(200, 0), 1, 0.1);
-  EXPECT_LT(starlight(200, 1), 0.1 * starlight(200, 0));
+  EXPECT_GT(starlight(500, 0), 0.03);
+  EXPECT_LT(starlight(500, 0), 0.6);
+  EXPECT_NEAR(starlight(900, 0) / starlight(500, 0), 1, 0.1);
+  EXPECT_LT(starlight(500, 1), 0.1 * starlight(500, 0));
 }
 
 TEST(Storms, DarkenThePictureAsTheyGather) {

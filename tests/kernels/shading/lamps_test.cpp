@@ -53,10 +53,14 @@ TEST(Lamps, ShineByTheInverseSquareAtAnyResolution) {
 // A level mirror shows the lamp as far below the water as it is above, with 2% of its light.
 TEST(Lamps, HaveGlitterThatFallsOffAsTheirImageRecedes) {
   for (const double height : {12, 30, 90}) {
-    const Keys keys{picture_of_width(320), "wind.speed=0", "waves.local.height=0",
-                    "camera={position=[0,10,0],pitch=-90}",
-                    fmt::format("lights.a={{position=[0,{},0],intensity=1e6}}", height)};
-    const double found = illuminance(keys, 70) * square(10 + height) / 1e6;
+    double found = 0;
+    // Glints are random, so the light is right only in the mean.
+    for (int x = 0; x < 18; x += 3) {
+      const Keys keys{picture_of_width(320), "wind.speed=0", "waves.local.height=0",
+                      fmt::format("camera={{position=[{},10,0],pitch=-90}}", x),
+                      fmt::format("lights.a={{position=[{},{},0],intensity=1e6}}", x, height)};
+      found += illuminance(keys, 70) * square(10 + height) / 6e6;
+    }
     fmt::print("{} m: {:.4f}\n", height, found);
     EXPECT_NEAR(found, 0.0204, 0.0015);
   }
