@@ -138,7 +138,7 @@ TEST(KeyedSeas, BearAStepFromCalmToAHurricane) {
 }
 
 TEST(KeyedSeas, CarryADynamicFloatAsTheyAreDrawn) {
-  ProbedSea sea(small_scene("open-sea", kBuildingWind + Keys{"sea.choppiness=0",
+  ProbedSea sea(small_scene("open-sea", kBuildingWind + Keys{"sea={choppiness=0,resolution=512}",
                                                              "objects.a={mesh='sphere',scale=0.02,position=[5,0,-7],"
                                                              "motion='dynamic',periods=[0.05,0.05,0.05],draft=0.01}"}));
   SurfaceQuery surface(sea.world);
