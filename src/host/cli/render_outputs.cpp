@@ -50,10 +50,10 @@ std::vector<OutputPattern> picture_patterns(const Invocation& invocation, const 
       if (pattern.collides_with(other, frames))
         throw InputError("the outputs \"{}\" and \"{}\" would write the same files", other.text(), pattern.text());
     }
-    patterns.push_back(pattern);
+    // Videos come last, since labels and metadata name the first output.
+    const auto is_video = [](const OutputPattern& one) { return is_video_format(one.format()); };
+    patterns.insert(is_video(pattern) ? patterns.end() : std::ranges::find_if(patterns, is_video), pattern);
   }
-  // Labels and metadata name the first.
-  std::ranges::stable_partition(patterns, [](const OutputPattern& one) { return !is_video_format(one.format()); });
   return patterns;
 }
 

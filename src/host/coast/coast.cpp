@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <iterator>
 #include <span>
 #include <utility>
 #include <variant>
@@ -16,7 +15,7 @@
 #include "host/coast/wave_trains.h"
 #include "host/scene/scene.h"
 #include "host/sea/cascade.h"
-#include "host/sea/keyed_sea.h"
+#include "host/sea/keyed_sea.h"  // IWYU pragma: keep
 #include "host/sea/sea.h"
 #include "host/sea/sea_timeline.h"
 #include "host/sea/spectrum.h"

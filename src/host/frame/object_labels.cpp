@@ -45,7 +45,7 @@ ContrastSums operator+(const ContrastSums& a, const ContrastSums& b) {
           a.of_background + b.of_background};
 }
 
-const ContrastSums& more_striking(const ContrastSums& a, const ContrastSums& b) {
+ContrastSums more_striking(const ContrastSums& a, const ContrastSums& b) {
   return b.pixels > 0 && b.of_object >= a.of_object ? b : a;
 }
 

@@ -17,6 +17,7 @@
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
 #include "host/sea/sea_state.h"
+#include "host/world/solar_position.h"
 #include "host/world/world.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"

@@ -19,9 +19,7 @@
 #include "host/scene/object_keys.h"
 #include "host/scene/pose_track.h"
 #include "host/scene/scene.h"
-#include "host/scene/scene_objects.h"
 #include "host/scene/settings.h"
-#include "host/scene/suggest.h"
 #include "host/scene/track.h"
 #include "kernels/math/vector.h"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <variant>
 
 #include "host/scene/track.h"
 #include "host/scene/weather_tracks.h"

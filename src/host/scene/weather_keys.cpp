@@ -25,7 +25,7 @@ class WeatherReader {
   // Nothing if the key has no value. Keyframes that are all equal are a constant.
   std::optional<Track> read(const Section& section, std::string_view name) {
     if (!section.value(name)) return std::nullopt;
-    const Track track = section.track(name);
+    Track track = section.track(name);
     if (track.min_value() == track.max_value()) return Track(track.max_value());
     has_keyframes_ = true;
     if (track.clock() == Track::Clock::kTime) return track;

@@ -11,6 +11,7 @@
 
 #include "host/base/recent_answers.h"
 #include "host/scene/scene.h"
+#include "host/scene/weather_tracks.h"
 #include "host/sea/nodes.h"
 #include "host/sea/sea.h"
 #include "host/sea/sea_timeline.h"

@@ -9,7 +9,7 @@
 
 #include "host/scene/scene.h"
 #include "host/sea/cascade.h"
-#include "host/sea/keyed_sea.h"
+#include "host/sea/keyed_sea.h"  // IWYU pragma: keep
 #include "host/sea/whitecaps.h"
 #include "host/waves/mode_buffers.h"
 #include "kernels/device/device.h"
@@ -19,7 +19,6 @@
 #include "kernels/math/lanes.h"
 #include "kernels/texture/byte_map.h"
 #include "kernels/texture/mip_map.h"
-#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 

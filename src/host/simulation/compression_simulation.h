@@ -15,7 +15,6 @@
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/lanes.h"
 #include "kernels/texture/byte_map.h"
-#include "kernels/waves/evolve_spectrum.h"
 
 namespace spindrift {
 

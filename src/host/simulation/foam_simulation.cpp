@@ -1,6 +1,5 @@
 #include "host/simulation/foam_simulation.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>

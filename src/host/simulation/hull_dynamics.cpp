@@ -12,6 +12,7 @@
 #include "host/objects/seakeeping.h"
 #include "host/sea/cascade.h"
 #include "host/sea/dispersion.h"
+#include "host/sea/sea.h"
 #include "host/waves/focused_waves.h"
 #include "host/world/ocean.h"
 #include "kernels/coast/shore_waves.h"
@@ -20,6 +21,7 @@
 #include "kernels/math/vector.h"
 #include "kernels/objects/hull_response.h"
 #include "kernels/sea/wave_field.h"
+#include "kernels/waves/focused_field.h"
 #include "kernels/waves/gerstner.h"
 #include "kernels/waves/stochastic_tiling.h"
 

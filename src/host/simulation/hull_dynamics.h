@@ -7,7 +7,6 @@
 
 #include "host/base/recent_answers.h"
 #include "host/objects/seakeeping.h"
-#include "host/sea/cascade.h"
 #include "host/sea/sea.h"
 #include "host/waves/focused_waves.h"
 #include "host/waves/wave_simulation.h"

@@ -1,7 +1,6 @@
 // The water at the camera, and the poses that it gives to objects.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>

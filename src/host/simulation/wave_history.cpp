@@ -16,7 +16,6 @@
 #include "host/waves/focused_waves.h"
 #include "host/waves/wave_simulation.h"
 #include "kernels/device/device.h"
-#include "kernels/foam/breaking_maps.h"
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/vector.h"
 #include "kernels/sea/wave_field.h"

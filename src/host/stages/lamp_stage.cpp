@@ -10,6 +10,7 @@
 #include "host/world/air.h"
 #include "host/world/sky_lights.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/shading/lamps.h"
 #include "kernels/surface/view.h"

@@ -21,7 +21,6 @@
 #include "kernels/spray/emit_rain.h"
 #include "kernels/spray/rain_veils.h"
 #include "kernels/spray/sprite.h"
-#include "kernels/texture/noise.h"
 
 namespace spindrift {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -18,8 +17,6 @@
 #include "host/frame/stage.h"
 #include "host/io/hdr_image.h"
 #include "host/noise/noise_tables.h"
-#include "host/noise/patterns.h"
-#include "host/noise/random.h"
 #include "host/scene/scene.h"
 #include "host/stages/cloud_layers.h"
 #include "host/world/air.h"
@@ -36,11 +33,8 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sky/atmosphere.h"
-#include "kernels/sky/cloud_layer.h"
 #include "kernels/sky/clouds.h"
 #include "kernels/sky/environment_map.h"
-#include "kernels/sky/high_clouds.h"
-#include "kernels/sky/panorama.h"
 #include "kernels/sky/shade_sky.h"
 #include "kernels/sky/sky_map.h"
 #include "kernels/surface/view.h"

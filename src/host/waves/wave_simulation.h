@@ -19,8 +19,6 @@
 #include "kernels/sea/wave_field.h"
 #include "kernels/texture/byte_map.h"
 #include "kernels/texture/texel.h"
-#include "kernels/waves/evolve_spectrum.h"
-#include "kernels/waves/focused_field.h"
 #include "kernels/waves/gerstner.h"
 #include "kernels/waves/wave_maps.h"
 

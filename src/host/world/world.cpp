@@ -11,7 +11,6 @@
 #include "host/scene/track.h"
 #include "host/sea/keyed_sea.h"
 #include "host/sea/sea.h"
-#include "host/sea/whitecaps.h"
 #include "host/waves/focused_waves.h"
 #include "host/waves/focusing.h"
 #include "host/world/air.h"

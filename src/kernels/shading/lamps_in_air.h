@@ -5,7 +5,6 @@
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/raster/mesh.h"
 #include "kernels/raster/projection.h"
 #include "kernels/shading/lamps.h"
 #include "kernels/surface/sea_point.h"

@@ -75,8 +75,9 @@ TEST_P(Parity, HoldsForMaterialsAndForHullsFromBelowAndWithin) {
 
 TEST_P(Parity, HoldsForKeyedSurfInRainByLamplight) {
   expect_parity(GetParam(),
-                small_scene("beach", {"waves.swell.height=[{time=0,value=0.5},{time=2,value=1.5}]", "rain.rate=15", "sun.elevation=-30",
-                                      "lights.a={position=[0,9,-20],color=[1,0.6,0.3]}", "foam.lifetime=0.5"}),
+                small_scene("beach", {"waves.swell.height=[{time=0,value=0.5},{time=2,value=1.5}]", "rain.rate=15",
+                                      "sun.elevation=-30", "lights.a={position=[0,9,-20],color=[1,0.6,0.3]}",
+                                      "foam.lifetime=0.5"}),
                 25);
 }
 

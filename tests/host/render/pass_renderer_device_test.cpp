@@ -36,8 +36,9 @@ TEST_P(Purity, AFrameIsTheSameWhateverWasDrawnBeforeIt) {
 
 TEST_P(Purity, KeyedWeatherIsTheSameInAnyOrderAndInRegions) {
   const World world(small_scene(
-      "open-sea", {"output={width=80,height=45}", "sea.resolution=32", "foam.lifetime=0.5", "render.triangle_size=16", "camera.position=[0,9,0]",
-                   "wind.speed=[{time=0,value=4},{time=3,value=18}]", "rain.rate=[{time=0,value=0},{time=3,value=9}]",
+      "open-sea", {"output={width=80,height=45}", "sea.resolution=32", "foam.lifetime=0.5", "render.triangle_size=16",
+                   "camera.position=[0,9,0]", "wind.speed=[{time=0,value=4},{time=3,value=18}]",
+                   "rain.rate=[{time=0,value=0},{time=3,value=9}]",
                    "waves.hero={type='focused',crest=3,breaks=true,position=[0,-40]}", "sun.elevation=-20", "moon={}",
                    "lights.a.position=[3,8,-30]"}));
   PassRenderer fresh(world, open());

@@ -16,7 +16,8 @@ namespace {
 TEST(WeatherKeys, GoByFramesOrByTimeInEitherDirection) {
   for (const double speed : {2.0, -0.5}) {
     const SceneDescription scene =
-        scene_with("open-sea", {fmt::format("time={{start=7,speed={}}}", speed), "wind.speed=[{frame=1,value=2},{frame=11,value=22}]",
+        scene_with("open-sea", {fmt::format("time={{start=7,speed={}}}", speed),
+                                "wind.speed=[{frame=1,value=2},{frame=11,value=22}]",
                                 "sky.visibility=[{frame=1,value=900},{frame=11,value=100}]"});
     const SceneDescription then = scene.at(scene.instant(4).time);
     EXPECT_NEAR(then.wind.speed, 8, 1e-9);

@@ -1,9 +1,10 @@
+#include "host/scene/weather_tracks.h"
+
 #include <gtest/gtest.h>
 
 #include <numbers>
 
 #include "host/scene/track.h"
-#include "host/scene/weather_tracks.h"
 #include "kernels/math/vector.h"
 
 namespace spindrift {

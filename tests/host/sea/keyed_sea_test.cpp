@@ -14,7 +14,7 @@
 #include "host/io/image.h"
 #include "host/render/pass_renderer.h"
 #include "host/scene/scene.h"
-#include "host/sea/sea.h"
+#include "host/scene/track.h"
 #include "host/sea/spectrum.h"
 #include "host/simulation/surface_query.h"
 #include "host/simulation/water_sampler.h"

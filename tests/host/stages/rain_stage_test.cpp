@@ -1,12 +1,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <cmath>
-#include <cstddef>
 #include <cstdlib>
 #include <string>
-#include <vector>
 
 #include "host/io/image.h"
 #include "host/scene/scene.h"

@@ -42,11 +42,16 @@ TEST(HeroWaves, PeakAtTheirCrestInAnySeaAndOnAnySeed) {
   double worst = 0;
   for (const auto& [keys, crest, wavelength] :
        {Case{kSteepSea, 6, 100}, Case{{"wind.speed=4", "waves.local={type='swell',height=3,period=13}"}, 4, 264},
-        Case{{"wind.speed=[{time=0,value=12},{time=9,value=22}]", "waves.b={type='swell',from=80,height=3}", "seabed.depth=40"}, 8, 160}}) {
+        Case{{"wind.speed=[{time=0,value=12},{time=9,value=22}]", "waves.b={type='swell',from=80,height=3}",
+              "seabed.depth=40"},
+             8,
+             160}}) {
     for (int seed = 1; seed <= 6; ++seed) {
-      ProbedSea sea(scene_with("open-sea", keys + hero(crest, seed % 2 == 0) + Keys{fmt::format("sea={{seed={},resolution=128}}", seed)}));
+      ProbedSea sea(scene_with(
+          "open-sea", keys + hero(crest, seed % 2 == 0) + Keys{fmt::format("sea={{seed={},resolution=128}}", seed)}));
       double top = 0;
-      for (const WaterSample& sample : sea.at(5, round_hero(8000, 0.3 * wavelength))) top = std::max<double>(top, sample.displacement.y);
+      for (const WaterSample& sample : sea.at(5, round_hero(8000, 0.3 * wavelength)))
+        top = std::max<double>(top, sample.displacement.y);
       const double there = sea.at(5, {{30, -80}})[0].displacement.y;
       worst = std::max({worst, std::abs(there / crest - 1), top / crest - 1});
     }
@@ -63,7 +68,8 @@ TEST(HeroWaves, RiseOutOfTheSeaOnceAndInNoOtherTile) {
     const std::vector<WaterSample> a = with.at(time, points, Prober::Points::kRest);
     const std::vector<WaterSample> b = without.at(time, points, Prober::Points::kRest);
     float most = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) most = std::max(most, std::abs(a[i].displacement.y - b[i].displacement.y));
+    for (std::size_t i = 0; i < a.size(); ++i)
+      most = std::max(most, std::abs(a[i].displacement.y - b[i].displacement.y));
     return most;
   };
   const std::vector<Vec2d> near = round_hero(4000, 400);
@@ -75,7 +81,8 @@ TEST(HeroWaves, RiseOutOfTheSeaOnceAndInNoOtherTile) {
 
 TEST(HeroWaves, HaveTheNormalsAndVelocitiesOfTheirShape) {
   // The sea's own waves are far lower, so these are the hero's.
-  ProbedSea sea(small_scene("open-sea", Keys{"wind.speed=0", "waves.local={type='swell',spread=30,height=0.02,period=8}"} + hero(6, true)));
+  ProbedSea sea(small_scene(
+      "open-sea", Keys{"wind.speed=0", "waves.local={type='swell',spread=30,height=0.02,period=8}"} + hero(6, true)));
   constexpr double kStep = 0.02;
   for (const Vec2d& rest : round_hero(12, 50)) {
     const auto moved = [&](double seconds, double x, double z) {
@@ -106,14 +113,17 @@ TEST(HeroWaves, BreakOnlyIfToldAndLeaveFoamThatFades) {
 
 TEST(HeroWaves, LiftHullsOfEitherMotion) {
   for (const char* motion : {"surface", "dynamic"}) {
-    const World world(small_scene("open-sea", Keys{"waves.local={type='swell',height=0.5,period=10}", "sea.choppiness=0"} + hero(5, false) +
-                                                  Keys{fmt::format("objects.a={{mesh='boat',position=[30,0,-80],motion='{}'}}", motion)}));
+    const World world(small_scene(
+        "open-sea", Keys{"waves.local={type='swell',height=0.5,period=10}", "sea.choppiness=0"} + hero(5, false) +
+                        Keys{fmt::format("objects.a={{mesh='boat',position=[30,0,-80],motion='{}'}}", motion)}));
     EXPECT_NEAR(SurfaceQuery(world).poses(world.scene.instant(151))[0].origin.y, 5, 0.4) << motion;
   }
 }
 
 TEST(HeroWaves, PastWhatWaterCanStandGetAWarningOrARefusal) {
-  const auto warnings = [](double crest) { return sea_state(scene_with("open-sea", kSteepSea + hero(crest, false))).warnings; };
+  const auto warnings = [](double crest) {
+    return sea_state(scene_with("open-sea", kSteepSea + hero(crest, false))).warnings;
+  };
   EXPECT_THAT(warnings(9.5), IsEmpty());
   EXPECT_THAT(warnings(10.5), ElementsAre(HasSubstr("waves.hero is steeper than water can stand")));
   const auto refused = [](const Keys& keys) { return refusal([&] { World(small_scene("open-sea", keys)); }); };

@@ -1,4 +1,3 @@
-#include "host/world/sky_lights.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -10,10 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "host/base/angles.h"
 #include "host/compare/picture_difference.h"
-#include "host/io/image.h"
-#include "host/scene/scene.h"
+#include "kernels/film/view_mode.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"
 #include "support/foam_cover.h"

@@ -1,10 +1,11 @@
+#include "host/world/solar_position.h"
+
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "host/world/solar_position.h"
 #include "host/world/world.h"
 #include "support/scenes.h"
 
@@ -28,7 +29,8 @@ TEST(SolarPosition, IsThatOfAPublishedAlgorithm) {
     // The last is reached by two hours of the scene's own time.
     const World world(small_scene("classic", {fmt::format("sun={{at={},place={}}}", at, place)}));
     const SunPosition found = world.sun({1, expected.azimuth > 268 ? 7200.0 : 0.0});
-    worst = std::max({worst, std::abs(found.elevation - expected.elevation), std::abs(found.azimuth - expected.azimuth)});
+    worst =
+        std::max({worst, std::abs(found.elevation - expected.elevation), std::abs(found.azimuth - expected.azimuth)});
   }
   fmt::print("within {:.4f} degrees\n", worst);
   EXPECT_LT(worst, 0.1);

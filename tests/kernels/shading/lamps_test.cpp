@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "host/base/angles.h"
-#include "host/scene/scene.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"
 #include "support/foam_cover.h"
