@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <span>
 
 #include "host/scene/scene.h"
 #include "kernels/math/functions.h"
@@ -54,6 +55,22 @@ Vec3f multiple_scattering(const Atmosphere& atmosphere, float height, float sun_
   return second_order * Vec3f{1 / (1 - transfer.x), 1 / (1 - transfer.y), 1 / (1 - transfer.z)};
 }
 
+// The model's light ends abruptly, 11 degrees into the earth's shadow. Light that was scattered more often lingers.
+void prolong_twilight(std::span<Quad<float>> table) {
+  constexpr float kOnsetSine = -0.15f;
+  constexpr float kStopsPerSine = 85;  // measured: twilight fades by about 1.1 magnitudes a degree (Patat et al. 2006)
+  const auto sine_of = [](int column) {
+    return sun_sine_of_multi_scatter_column(to_float(column) / (kMultiScatterColumns - 1));
+  };
+  for (int entry = static_cast<int>(table.size()) - 1; entry >= 0; --entry) {
+    const int column = entry % kMultiScatterColumns;
+    if (sine_of(column) > kOnsetSine) continue;
+    const float fall = kStopsPerSine * (sine_of(column + 1) - sine_of(column));
+    for (const auto part : {&Quad<float>::x, &Quad<float>::y, &Quad<float>::z})
+      table[entry].*part = max(table[entry].*part, table[entry + 1].*part - fall);
+  }
+}
+
 }  // namespace
 
 // Measured: twice the cross-section of the drops of Marshall and Palmer 1948.
@@ -80,6 +97,7 @@ Air make_air(const SceneDescription::Sky& sky) {
     const Vec3f radiance = multiple_scattering({air.haze_extinction, nullptr}, height, sun_sine) + grey(1e-12f);
     air.multi_scatter[entry] = {log2(radiance.x), log2(radiance.y), log2(radiance.z), 0};
   });
+  prolong_twilight(air.multi_scatter);
   return air;
 }
 

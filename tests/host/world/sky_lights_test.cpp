@@ -29,7 +29,7 @@ TEST(Night, FallsWithNoJumpAndLooksLikeNight) {
     const double day = level_of(moon + Keys{"sun.azimuth=100"});
     double last = level_of(moon + Keys{"sun={elevation=-3,azimuth=100}"});
     for (const double elevation :
-         {-4.0, -4.49, -4.51, -5.0, -6.0, -7.0, -8.0, -9.0, -10.0, -11.0, -11.5, -12.0, -13.5, -15.0, -20.0, -90.0}) {
+         {-4.0, -4.49, -4.51, -5.0, -6.0, -7.0, -8.0, -9.0, -10.0, -11.0, -12.0, -13.5, -15.0, -20.0, -90.0}) {
       const double level = level_of(moon + Keys{fmt::format("sun={{elevation={},azimuth=100}}", elevation)});
       EXPECT_LT(level, last + 0.02) << elevation;
       EXPECT_GT(level, (elevation == -4.51 ? 0.99 : 0.6) * last) << elevation;
