@@ -58,7 +58,7 @@ Vec3f multiple_scattering(const Atmosphere& atmosphere, float height, float sun_
 // The model's light ends abruptly, 11 degrees into the earth's shadow. Light that was scattered more often lingers.
 void prolong_twilight(std::span<Quad<float>> table) {
   constexpr float kOnsetSine = -0.15f;
-  constexpr float kStopsPerSine = 85;  // measured: twilight fades by about 1.1 magnitudes a degree (Patat et al. 2006)
+  constexpr float kStopsPerSine = 85;  // taste: near the rate at which it was fading
   const auto sine_of = [](int column) {
     return sun_sine_of_multi_scatter_column(to_float(column) / (kMultiScatterColumns - 1));
   };
