@@ -49,6 +49,8 @@ class SPINDRIFT_API Scene {
 
   // This scene with some keys changed.
   [[nodiscard]] Scene with(const Overrides& overrides) const;
+  // This scene at another size, as with `--size`. camera.intrinsics are scaled to it.
+  [[nodiscard]] Scene resized(int width, int height) const;
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] int width() const;
@@ -108,9 +110,12 @@ class SPINDRIFT_API Frame {
   [[nodiscard]] std::span<const std::uint8_t> alpha() const;
 
   // These throw SceneError unless FrameOptions asked for them. First, the R, G and B of an EXR file, and its A.
+  // They and the AOVs have the scene's overscan, which the eight-bit picture has not.
   [[nodiscard]] const Array<float>& linear() const;
   [[nodiscard]] const Array<float>& linear_alpha() const;
   [[nodiscard]] const Array<float>& aov(std::string_view name) const;
+  // Of the channels of the "matte" AOV.
+  [[nodiscard]] std::span<const std::string> matte_names() const;
   // JSON, as `--labels` and `--metadata` write it.
   [[nodiscard]] const std::string& labels() const;
   [[nodiscard]] const std::string& metadata() const;

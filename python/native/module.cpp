@@ -120,6 +120,8 @@ void bind_scene(nb::module_& module) {
            [](const Scene& scene, const ByteOverrides& pairs) {
              return result_of([&, overrides = overrides_of(pairs)] { return scene.with(overrides); });
            })
+      .def("resized", [](const Scene& scene, int width,
+                         int height) { return result_of([&] { return scene.resized(width, height); }); })
       .def("name", [](const Scene& scene) { return bytes_of(scene.name()); })
       .def("width", &Scene::width)
       .def("height", &Scene::height)
@@ -171,6 +173,7 @@ void bind_frame(nb::module_& module) {
       .def("alpha", [](const Frame& frame) { return share(frame.alpha_array()); })
       .def("linear", [](const Frame& frame) { return share(frame.linear()); })
       .def("linear_alpha", [](const Frame& frame) { return share(frame.linear_alpha()); })
+      .def("matte_names", [](const Frame& frame) { return lines_of(frame.matte_names()); })
       .def("aov", [](const Frame& frame, std::string_view name) { return share(frame.aov(name)); })
       .def("labels", &Frame::labels)
       .def("metadata", &Frame::metadata)

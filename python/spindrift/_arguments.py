@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._errors import SceneError
+from ._spectrum import spectrum_rows
 
 Keys = Mapping[str, Any]
 Paths = Mapping[str, tuple[ArrayLike, ArrayLike]]
@@ -79,11 +80,18 @@ def _toml(key: str, value: Any, depth: int = 0) -> str:
     if isinstance(value, datetime.date):
         return value.isoformat()
     if isinstance(value, Mapping):
-        pairs = (f"{_toml(key, str(name))}={_toml(key, inner, depth + 1)}" for name, inner in value.items())
+        pairs = (
+            f"{_toml(key, str(name))}={_value(f'{key}.{name}', inner, depth + 1)}" for name, inner in value.items()
+        )
         return "{" + ",".join(pairs) + "}"
     if isinstance(value, Sequence) and not isinstance(value, bytes):
         return "[" + ",".join(_toml(key, item, depth + 1) for item in value) + "]"
     raise wrong_type(f"the value of {key}", "a number, a flag, text, a path, a list or a dict", value)
+
+
+def _value(key: str, value: Any, depth: int = 0) -> str:
+    is_spectrum = re.fullmatch(r"waves\..+\.spectrum", key)
+    return _toml(key, spectrum_rows(key, value) if is_spectrum else value, depth)
 
 
 def _dotted(key: str) -> str:
@@ -102,7 +110,7 @@ def overrides(what: str, keys: Keys | None) -> list[tuple[bytes, bytes]]:
     if not isinstance(keys, Mapping):
         raise wrong_type(what, 'a dict, such as {"wind.speed": 14}', keys)
     pairs = [
-        ("unset", _toml(key, [key])) if keys[key] is None else (_dotted(key), _toml(key, keys[key]))
+        ("unset", _toml(key, [key])) if keys[key] is None else (_dotted(key), _value(key, keys[key]))
         for key in names(f"the keys of {what}", keys)
     ]
     return [(key.encode(), value.encode()) for key, value in pairs]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _native
-from ._errors import warn_of
+from ._errors import decode, warn_of
 from ._link import RendererLink
 
 PARTS = ("linear", "labels", "metadata", "exr")
@@ -93,14 +93,22 @@ class Frame:
 
     @property
     def aovs(self) -> tuple[str, ...]:
-        """The names of its data passes."""
+        """The names of the AOVs that it holds."""
         return self._request.aovs
 
     def __getitem__(self, aov: str) -> NDArray[np.float32]:
-        """One of the data passes that `aovs` asked for. Its shape is (height, width), or has 3 more for a vector."""
+        """One of those that `aovs` asked for. Its shape is (height, width), with 3 more for a vector or a colour.
+
+        "matte" has a channel for each of `matte_names`.
+        """
         if aov not in self.aovs:
             raise KeyError(f"this frame has no {aov!r}; ask for it with render(aovs=[...])")
         return self._picture.aov(aov)
+
+    @property
+    def matte_names(self) -> list[str]:
+        """Those of the channels of "matte": "sea", "ground", "spray", and then each object's."""
+        return [decode(name) for name in self._picture.matte_names()]
 
     def __contains__(self, aov: object) -> bool:
         return aov in self.aovs

@@ -21,7 +21,7 @@ def _resized(scene: Scene, size: tuple[int, int]) -> Scene:
     if len(sides) != 2:
         raise TypeError("size must be a pair, (width, height)")
     width, height = (_arguments.whole_number("each side of size", side) for side in sides)
-    return scene.with_keys({"output.width": width, "output.height": height})
+    return scene._with((width, height))
 
 
 class Renderer:
@@ -80,7 +80,8 @@ class Renderer:
         `set` changes any keys for this call, as `Scene`'s overrides do. Only what depends on them is prepared again.
         `paths` gives objects their poses so far, for their wakes and spray, as `{name: (times, poses)}`. Each pose is
         (x, y, z), (x, y, z, heading) or (x, y, z, heading, pitch, roll), in metres and degrees.
-        `aovs` are data passes, of "depth", "normal", "position", "motion", "foam" and "id".
+        `aovs` are the data passes "depth", "normal", "position", "motion", "foam" and "id", the light passes
+        "reflection", "glitter", "body", "whitewater", "objects" and "haze", and "matte".
         `include` makes "linear", "labels", "metadata" or "exr" at once, and not when they are first used.
         `on_device` leaves a GPU's arrays there, to be taken by DLPack.
         """

@@ -5,6 +5,12 @@ from ._arguments import FilePath, Keys
 from ._errors import decode, warn_of
 
 _Layer = list[tuple[bytes, bytes]]
+_Size = tuple[int, int]
+_Recipe = tuple[bytes, bool, _Layer, list[_Layer | _Size]]  # a source, whether it is text, its keys, and later changes
+
+
+def _changed(scene: _native.Scene, change: _Layer | _Size) -> _native.Scene:
+    return scene.resized(*change) if isinstance(change, tuple) else scene.with_keys(change)
 
 
 def built_in_scenes() -> dict[str, str]:
@@ -21,7 +27,7 @@ class Scene:
 
     def __init__(self, name_or_path: FilePath, overrides: Keys | None = None) -> None:
         path = _arguments.path_bytes("a scene", name_or_path)
-        self.__setstate__((path, False, [_arguments.overrides("overrides", overrides)]))
+        self.__setstate__((path, False, _arguments.overrides("overrides", overrides), []))
         warn_of(self._native.messages())
 
     @classmethod
@@ -30,17 +36,19 @@ class Scene:
         if not isinstance(text, str):
             raise _arguments.wrong_type("text", "a string", text)
         scene = cls.__new__(cls)
-        scene.__setstate__((text.encode(), True, [_arguments.overrides("overrides", overrides)]))
+        scene.__setstate__((text.encode(), True, _arguments.overrides("overrides", overrides), []))
         warn_of(scene._native.messages())
         return scene
 
     def with_keys(self, overrides: Keys) -> "Scene":
         """A copy with some keys changed. Files that it shares with this one are not read again."""
-        source, is_text, layers = self._recipe
-        layer = _arguments.overrides("overrides", overrides)
+        return self._with(_arguments.overrides("overrides", overrides))
+
+    def _with(self, change: _Layer | _Size) -> "Scene":
+        source, is_text, keys, changes = self._recipe
         scene = Scene.__new__(Scene)
-        scene._recipe = (source, is_text, [*layers, layer])
-        scene._native = self._native.with_keys(layer)
+        scene._recipe = (source, is_text, keys, [*changes, change])
+        scene._native = _changed(self._native, change)
         warn_of(scene._native.messages(), self._native.messages())
         return scene
 
@@ -73,11 +81,11 @@ class Scene:
         return "<spindrift.Scene {!r}, {}x{}>".format(self.name, *self.size)
 
     # A pickle holds only how the scene was made, so the worker that gets it reads the files again.
-    def __getstate__(self) -> tuple[bytes, bool, list[_Layer]]:
+    def __getstate__(self) -> _Recipe:
         return self._recipe
 
-    def __setstate__(self, recipe: tuple[bytes, bool, list[_Layer]]) -> None:
-        source, is_text, (first, *later) = self._recipe = recipe
-        self._native = (_native.Scene.from_toml if is_text else _native.Scene.load)(source, first)
-        for layer in later:
-            self._native = self._native.with_keys(layer)
+    def __setstate__(self, recipe: _Recipe) -> None:
+        source, is_text, keys, changes = self._recipe = recipe
+        self._native = (_native.Scene.from_toml if is_text else _native.Scene.load)(source, keys)
+        for change in changes:
+            self._native = _changed(self._native, change)

@@ -18,6 +18,6 @@ inline std::vector<float> linear_rows(PassRenderer& renderer, const Pass& pass) 
   return rows;
 }
 
-inline constexpr RenderOptions kEveryPass{.is_linear = true, .passes = (1 << kDataPassCount) - 1};
+inline constexpr RenderOptions kEveryPass{.is_linear = true, .passes = (1 << kAovCount) - 1};
 
 }  // namespace spindrift

@@ -46,28 +46,29 @@ Image eight_bit_picture(const FrameArrays& arrays) {
   return picture;
 }
 
-void write_layers(const std::filesystem::path& path, const ExrHeader& header, const FrameArrays& arrays) {
-  const std::vector<std::string> names = exr_channel_names(arrays.layout);
+void write_layers(const std::filesystem::path& path, const ExrHeader& header, const FrameArrays& arrays,
+                  std::span<const std::string> mattes) {
   std::vector<ExrChannel> channels;
   const auto add = [&](const Array<float>& array) {
     const auto stride = static_cast<std::size_t>(array.channels);
     for (std::size_t i = 0; i < stride; ++i)
-      channels.push_back({names[channels.size()], array.values.get() + i, stride, stride * array.width});
+      channels.push_back({{}, array.values.get() + i, stride, stride * array.width});
   };
   add(arrays.linear);
   add(arrays.linear_alpha);
   std::ranges::for_each(arrays.passes, add);
+  name_exr_channels(channels, arrays.layout, mattes);
   use_halves_if_they_suit(channels, header);
   write_exr(path, header, channels);
 }
 
 }  // namespace
 
-int data_pass_named(std::string_view name) {
-  const auto* found = std::ranges::find(kDataPassNames, name);
-  if (found == kDataPassNames.end())
-    throw InputError("an AOV is one of {}, not \"{:.60}\"", fmt::join(kDataPassNames, ", "), name);
-  return static_cast<int>(found - kDataPassNames.begin());
+int aov_named(std::string_view name) {
+  const auto* found = std::ranges::find(kAovNames, name);
+  if (found == kAovNames.end())
+    throw InputError("an AOV is one of {}, not \"{:.60}\"", fmt::join(kAovNames, ", "), name);
+  return static_cast<int>(found - kAovNames.begin());
 }
 
 int Frame::number() const { return static_cast<int>(std::lround(data_->instant.frame)); }
@@ -76,6 +77,7 @@ const Array<std::uint8_t>& Frame::rgb_array() const { return data_->arrays.rgb; 
 const Array<std::uint8_t>& Frame::alpha_array() const { return data_->arrays.alpha; }
 std::span<const std::uint8_t> Frame::rgb() const { return bytes_on_host(rgb_array()); }
 std::span<const std::uint8_t> Frame::alpha() const { return bytes_on_host(alpha_array()); }
+std::span<const std::string> Frame::matte_names() const { return data_->matte_names; }
 std::span<const std::string> Frame::messages() const { return data_->messages; }
 
 const Array<float>& Frame::linear() const {
@@ -89,7 +91,7 @@ const Array<float>& Frame::linear_alpha() const {
 }
 
 const Array<float>& Frame::aov(std::string_view name) const {
-  const Array<float>& pass = data_->arrays.passes[data_pass_named(name)];
+  const Array<float>& pass = data_->arrays.passes[aov_named(name)];
   require_part(pass.values != nullptr, name);
   return pass;
 }
@@ -112,7 +114,7 @@ void Frame::save(const std::filesystem::path& path) const {
     throw InputError("can't tell a format from \"{}\": end it in .png or .exr", path.string());
   if (format == ".exr") require_part(data_->arrays.linear.values != nullptr, "linear light");
   prepare_to_write(path, InputFiles(data_->input_files));
-  if (format == ".exr") return write_layers(path, data_->exr_header, data_->arrays.on_host());
+  if (format == ".exr") return write_layers(path, data_->exr_header, data_->arrays.on_host(), data_->matte_names);
   write_png(path, eight_bit_picture(data_->arrays).view(), Encoding::kSrgb, data_->stamp);
 }
 

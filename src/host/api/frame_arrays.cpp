@@ -8,11 +8,14 @@
 
 #include "host/api/gpu_heap.h"
 #include "host/frame/pass.h"
+#include "host/frame/rectangles.h"
+#include "host/scene/scene.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/film/copy_channels.h"
 #include "kernels/film/output_image.h"
 #include "kernels/math/lanes.h"
+#include "kernels/raster/projection.h"
 #include "spindrift/array.h"
 
 namespace spindrift {
@@ -45,22 +48,26 @@ void copy_rows(Device& device, CopyChannels<T> copy, const Array<T>& array, int 
 
 }  // namespace
 
-void FrameArrays::take(Device& device, const Pass& band, std::uint8_t* pixels, int height) {
+void FrameArrays::take(Device& device, const Pass& band, std::uint8_t* pixels, const SceneDescription::Output& output) {
   const Extent size{band.rect.width, band.rect.height};
-  const auto made = [&]<class T>(Array<T>& array, int channels) -> const Array<T>& {
-    if (!array.values) array = make_array<T>(height, size.width, channels, heap.get());
+  const auto made = [&]<class T>(Array<T>& array, const Extent& whole, int channels) -> const Array<T>& {
+    if (!array.values) array = make_array<T>(whole.height, whole.width, channels, heap.get());
     return array;
   };
   layout = band.layout;
 
-  const OutputImage display = band.display_image(pixels);
+  const PixelRect window = output.window();
+  const PixelRect shown = overlap(band.rect, window);
+  const OutputImage display = band.display_image(pixels).from(window.x, shown.y - band.rect.y);
   const int step = display.layout.pixel_bytes();
   const auto take_bytes = [&](Array<std::uint8_t>& array, int first, int channels) {
-    copy_rows<std::uint8_t>(device, {display.corner + first, size.width * step, step, 1, size, channels, nullptr},
-                            made(array, channels), band.rect.y);
+    if (is_empty(shown)) return;
+    copy_rows<std::uint8_t>(
+        device, {display.corner + first, size.width * step, step, 1, {shown.width, shown.height}, channels, nullptr},
+        made(array, {window.width, window.height}, channels), shown.y - window.y);
   };
-  if (step == 3 && !heap) {
-    device.download(row_of(made(rgb, 3).values.get(), band.rect.y, 3 * size.width), display.corner,
+  if (step == 3 && !heap && output.overscan == 0) {
+    device.download(row_of(made(rgb, output.canvas(), 3).values.get(), band.rect.y, 3 * size.width), display.corner,
                     band.bytes_in(display.layout));
   } else {
     take_bytes(rgb, 0, 3);
@@ -72,12 +79,12 @@ void FrameArrays::take(Device& device, const Pass& band, std::uint8_t* pixels, i
   const auto take_floats = [&](Array<float>& array, int first, int channels) {
     copy_rows<float>(
         device, {image.words(0, first), size.width * layout.pixel_bytes() / 4, 1, size.width, size, channels, nullptr},
-        made(array, channels), band.rect.y);
+        made(array, output.canvas(), channels), band.rect.y);
   };
   take_floats(linear, 0, 3);
   take_floats(linear_alpha, 3, 1);
-  for (int i = 0; i < kDataPassCount; ++i) {
-    const auto pass = static_cast<DataPass>(i);
+  for (int i = 0; i < kAovCount; ++i) {
+    const auto pass = static_cast<Aov>(i);
     if (layout.has(pass)) take_floats(passes[i], layout.first_channel(pass), layout.width_of(pass));
   }
 }

@@ -7,6 +7,7 @@
 
 #include "host/api/gpu_heap.h"
 #include "host/frame/pass.h"
+#include "host/scene/scene.h"
 #include "kernels/device/device.h"
 #include "kernels/film/output_image.h"
 #include "spindrift/array.h"
@@ -18,10 +19,11 @@ struct FrameArrays {
   PixelLayout layout;             // of the pass that they came from
   Array<std::uint8_t> rgb, alpha;
   Array<float> linear, linear_alpha;
-  std::array<Array<float>, kDataPassCount> passes;
+  std::array<Array<float>, kAovCount> passes;
 
   // Copies a band from the device's memory, and makes the arrays if it is the first. The pass must have eight bits too.
-  void take(Device& device, const Pass& band, std::uint8_t* pixels, int height);
+  // Only the linear arrays have the overscan.
+  void take(Device& device, const Pass& band, std::uint8_t* pixels, const SceneDescription::Output& output);
 
   // Itself, unless it is on a GPU.
   [[nodiscard]] FrameArrays on_host() const;

@@ -19,12 +19,13 @@ struct Frame::Data {
   FrameArrays arrays;
   std::string stamp;  // of its PNG file
   ExrHeader exr_header;
+  std::vector<std::string> matte_names;
   std::optional<std::string> labels, metadata;
   std::vector<std::string> messages;
   std::vector<std::filesystem::path> input_files;
 };
 
-// Its number, as a DataPass. Throws InputError.
-int data_pass_named(std::string_view name);
+// Its number, as a Aov. Throws InputError.
+int aov_named(std::string_view name);
 
 }  // namespace spindrift

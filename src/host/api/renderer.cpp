@@ -42,6 +42,7 @@
 #include "host/simulation/water_sampler.h"
 #include "host/world/world.h"
 #include "kernels/device/device.h"
+#include "kernels/film/output_image.h"
 #include "kernels/math/vector.h"
 #include "spindrift/spindrift.h"
 
@@ -67,7 +68,7 @@ RenderOptions render_options(const FrameOptions& wanted) {
                         .wants_labels = wanted.labels,
                         .wants_kinematics = wanted.metadata,
                         .wants_display = true};
-  for (const std::string& name : wanted.aovs) options.passes |= 1 << data_pass_named(name);
+  for (const std::string& name : wanted.aovs) options.passes |= 1 << aov_named(name);
   return options;
 }
 
@@ -165,11 +166,12 @@ struct Renderer::State {
     const PassReport report = renderer.render(
         frame->instant, options, [&] { return stop.stop_requested(); },
         [&](Device& device, const Pass& band, std::uint8_t* pixels) {
-          frame->arrays.take(device, band, pixels, shown.output.height);
+          frame->arrays.take(device, band, pixels, shown.output);
         });
     frame->stamp = stamp_of(shown, frame->instant, 0);
     frame->exr_header =
-        exr_header(shown, report.viewpoint, frame->arrays.layout, stamp_of(shown, frame->instant, options.passes));
+        exr_header(shown, report, frame->arrays.layout, stamp_of(shown, frame->instant, options.passes));
+    if (frame->arrays.layout.has(Aov::kMatte)) frame->matte_names = matte_names(shown);
     frame->messages = shown.diagnostics;
     frame->input_files = shown.input_files;
     if (wanted.metadata) frame->metadata = metadata_of(*frame, report);

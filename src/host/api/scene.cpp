@@ -56,6 +56,13 @@ Scene Scene::with(const Overrides& overrides) const {
   return Scene(Data::build(data_->settings, overrides, name(), data_->inputs));
 }
 
+Scene Scene::resized(int width, int height) const {
+  Settings settings = data_->settings;
+  settings.keep_own_size();
+  const Overrides size{{"output.width", std::to_string(width)}, {"output.height", std::to_string(height)}};
+  return Scene(Data::build(std::move(settings), size, name(), data_->inputs));
+}
+
 const std::string& Scene::name() const { return data_->description.name; }
 int Scene::width() const { return data_->description.output.width; }
 int Scene::height() const { return data_->description.output.height; }

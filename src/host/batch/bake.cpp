@@ -56,13 +56,26 @@ std::vector<Vec3f> map_texels(BakedMap map, const std::vector<Pair<float>>& fiel
   return texels;
 }
 
-TriangleMesh patch_mesh(const MeshPatch& patch, Prober& prober) {
+// A patch follows an object in whole cells, so that its vertices keep to the same water and do not swim.
+Vec2d patch_shift(const MeshPatch& patch, const SceneDescription& scene, int frame) {
+  if (!patch.followed_object) return {};
+  const double cell = patch.size / patch.cells;
+  const Vec3d place = scene.objects[*patch.followed_object].rest_pose(scene.instant(frame)).position;
+  return Vec2d{std::round(place.x / cell), std::round(place.z / cell)} * cell;
+}
+
+// UVs stay with the water, and run from 0 to 1 across a patch that has not moved.
+TriangleMesh patch_mesh(const MeshPatch& patch, const Vec2d& shift, Prober& prober) {
+  const Vec2d centre = patch.centre + shift;
   const unsigned side = patch.cells + 1;
   std::vector<Vec2d> rest;
   TriangleMesh mesh;
+  mesh.origin = {centre.x, 0, centre.y};
   for (unsigned z = 0; z < side; ++z) {
     for (unsigned x = 0; x < side; ++x) {
-      rest.push_back((convert<double>(Vec2{x, z}) * (1.0 / patch.cells) - Vec2d{0.5, 0.5}) * patch.size);
+      const Vec2d share = convert<double>(Vec2{x, z}) * (1.0 / patch.cells);
+      rest.push_back((share - Vec2d{0.5, 0.5}) * patch.size + centre);
+      mesh.uvs.push_back(convert<float>(share + shift * (1 / patch.size)));
       const unsigned corner = z * side + x;
       if (x + 1 < side && z + 1 < side)
         mesh.triangles.insert(mesh.triangles.end(),
@@ -71,8 +84,10 @@ TriangleMesh patch_mesh(const MeshPatch& patch, Prober& prober) {
   }
   const std::vector<WaterSample> water = prober.sample(rest, Prober::Points::kRest);
   for (std::size_t i = 0; i < rest.size(); ++i) {
-    mesh.positions.push_back(convert<float>(Vec3d{rest[i].x, 0, rest[i].y} + water[i].displacement));
+    mesh.positions.push_back(convert<float>(Vec3d{rest[i].x, 0, rest[i].y} - mesh.origin + water[i].displacement));
     mesh.normals.push_back(water[i].normal);
+    mesh.velocities.push_back(water[i].velocity);
+    mesh.foam.push_back(water[i].foam);
   }
   return mesh;
 }
@@ -96,12 +111,18 @@ OutputPattern BakeJob::map_files(BakedMap map, std::size_t cascade) const {
 OutputPattern BakeJob::mesh_files() const { return pattern.format() == ".exr" ? pattern.variant("", ".obj") : pattern; }
 
 std::uint64_t BakeJob::mesh_hash(const SceneDescription& scene) const {
-  return Fingerprint(scene.fingerprint).add(patch->size).add(patch->cells).value();
+  return Fingerprint(scene.fingerprint)
+      .add(patch->size)
+      .add(patch->cells)
+      .add(patch->centre.x)
+      .add(patch->centre.y)
+      .add(patch->followed_object.value_or(-1))
+      .value();
 }
 
 std::size_t BakeJob::mesh_bytes() const {
   if (!patch) return 0;
-  constexpr std::size_t kMeshBytes = 2 * sizeof(Vec3f) + 2 * sizeof(Vec3<unsigned>);  // for each vertex
+  constexpr std::size_t kMeshBytes = 4 * sizeof(Vec3f) + 2 * sizeof(Vec3<unsigned>);  // for each vertex
   // Measured: tinygltf holds several copies, and more of them in base 64.
   const std::size_t copies = pattern.format() == ".gltf" ? 9 : pattern.format() == ".glb" ? 6 : 1;
   return square(patch->cells + std::size_t{1}) *
@@ -148,7 +169,13 @@ Json BakeJob::description(const World& world) const {
       {"cascades", cascades}};
   if (!whitecaps.layers.empty())
     document["foam"] = {{"resolution", whitecaps.size}, {"threshold", whitecaps.threshold}, {"softness", kLaceRange}};
-  if (patch) document["mesh"] = {{"file", file_name(mesh_files())}, {"size", patch->size}, {"cells", patch->cells}};
+  if (patch)
+    document["mesh"] = {
+        {"file", file_name(mesh_files())},
+        {"size", patch->size},
+        {"cells", patch->cells},
+        {"center", {patch->centre.x, patch->centre.y}},
+        {"follows", patch->followed_object ? Json(scene.objects[*patch->followed_object].name) : Json()}};
   return document;
 }
 
@@ -186,7 +213,8 @@ void BakeJob::bake(const World& world, Prober& prober, int frame) const {
     });
   }
   if (patch)
-    write_mesh(mesh_files().path_of(frame), mesh_files().format(), patch_mesh(*patch, prober),
+    write_mesh(mesh_files().path_of(frame), mesh_files().format(),
+               patch_mesh(*patch, patch_shift(*patch, world.scene, frame), prober),
                Stamp::of(mesh_hash(world.scene), frame).text());
 }
 

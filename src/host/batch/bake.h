@@ -14,6 +14,7 @@
 #include "host/simulation/foam_simulation.h"
 #include "host/simulation/prober.h"
 #include "host/world/world.h"
+#include "kernels/math/vector.h"
 
 namespace spindrift {
 
@@ -21,8 +22,10 @@ enum class BakedMap { kDisplacement, kNormal, kFoam, kVelocity };
 inline constexpr std::array kBakedMapNames{"displacement", "normal", "foam", "velocity"};
 
 struct MeshPatch {
-  double size;  // m a side, about the origin
+  double size;  // m a side
   int cells;    // a side
+  Vec2d centre{};
+  std::optional<int> followed_object = {};  // from which the centre then counts
 };
 
 struct BakeJob {

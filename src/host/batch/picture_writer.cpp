@@ -2,9 +2,10 @@
 
 #include <ImfThreading.h>
 
-#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,6 @@
 #include "host/record/exr_layers.h"
 #include "host/scene/scene.h"
 #include "kernels/film/output_image.h"
-#include "kernels/math/lanes.h"
 
 namespace spindrift {
 namespace {
@@ -23,10 +23,10 @@ namespace {
 std::vector<ExrChannel> exr_channels(const PictureBand& band) {
   const std::size_t width = band.rect.width;
   std::vector<ExrChannel> channels;
-  for (const std::string& name : exr_channel_names(band.layout)) {
-    channels.push_back({name, reinterpret_cast<const float*>(band.bytes.data()) + channels.size() * width, 1,
-                        width * band.layout.pixel_bytes() / sizeof(float)});
-  }
+  const std::size_t count = band.layout.pixel_bytes() / sizeof(float);
+  for (std::size_t i = 0; i < count; ++i)
+    channels.push_back({{}, reinterpret_cast<const float*>(band.bytes.data()) + i * width, 1, width * count});
+  name_exr_channels(channels, band.layout, matte_names(band.world.scene));
   return channels;
 }
 
@@ -37,11 +37,13 @@ void PictureWriter::add_to_png(const PictureBand& band, const std::filesystem::p
   if (band.is_compressed)
     return write_png(path, CompressedImage{band.bytes, output.width, output.height, band.layout.pixel_bytes()},
                      encoding_, stamp);
-  ImageView picture{band.bytes.data(), output.width, output.height, band.layout.pixel_bytes()};
+  Image cropped;
+  const std::span<const std::uint8_t> rows = band.without_overscan(cropped);
+  ImageView picture{rows.data(), output.width, output.height, band.layout.pixel_bytes()};
   if (!band.is_first() || !band.is_last()) {
-    const int pitch = picture.width * picture.channels;
-    gathered_.resize(static_cast<std::size_t>(pitch) * picture.height);
-    std::ranges::copy(band.bytes, row_of(gathered_.data(), band.rect.y, pitch));
+    if (band.is_first()) gathered_.clear();
+    gathered_.reserve(static_cast<std::size_t>(picture.width) * picture.channels * picture.height);
+    gathered_.insert(gathered_.end(), rows.begin(), rows.end());
     picture.pixels = gathered_.data();
   }
   if (band.is_last()) write_png(path, picture, encoding_, stamp);
@@ -49,7 +51,7 @@ void PictureWriter::add_to_png(const PictureBand& band, const std::filesystem::p
 
 void PictureWriter::add(const PictureBand& band, const std::filesystem::path& path, const std::string& stamp) {
   if (band.layout.format != PixelFormat::kLinear) return add_to_png(band, path, stamp);
-  const ExrHeader header = exr_header(band.world.scene, band.report.viewpoint, band.layout, stamp);
+  const ExrHeader header = exr_header(band.world.scene, band.report, band.layout, stamp);
   std::vector<ExrChannel> channels = exr_channels(band);
   if (band.is_first() && band.is_last()) {
     use_halves_if_they_suit(channels, header);

@@ -20,6 +20,8 @@
 #include "host/batch/interrupt.h"
 #include "host/frame/pass.h"
 #include "host/frame/pass_report.h"
+#include "host/frame/rectangles.h"
+#include "host/io/image.h"
 #include "host/render/backend.h"
 #include "host/render/memory_plan.h"
 #include "host/render/pass_renderer.h"
@@ -30,6 +32,13 @@
 #include "spindrift/errors.h"
 
 namespace spindrift {
+
+std::span<const std::uint8_t> PictureBand::without_overscan(Image& storage) const {
+  if (world.scene.output.overscan == 0) return bytes;
+  const ImageView all{bytes.data(), rect.width, rect.height, layout.pixel_bytes()};
+  storage = all.cropped(relative_to(rect, overlap(rect, world.scene.output.window())));
+  return storage.pixels;
+}
 
 // Frames come from a fixed pool of buffers, which gives back-pressure when the sink is slow.
 class Pipeline::Run {

@@ -10,6 +10,7 @@
 
 #include "host/frame/pass.h"
 #include "host/frame/pass_report.h"
+#include "host/io/image.h"
 #include "host/render/backend.h"
 #include "host/render/pass_renderer.h"
 #include "host/scene/scene.h"
@@ -39,7 +40,9 @@ struct PictureBand {
                                  : PictureBand{world, frame, rect, display_layout, false, display_bytes, report};
   }
   [[nodiscard]] bool is_first() const { return rect.y == 0; }
-  [[nodiscard]] bool is_last() const { return rect.y + rect.height == world.scene.output.height; }
+  [[nodiscard]] bool is_last() const { return rect.y + rect.height == world.scene.output.canvas().height; }
+  // Its pixels, which are of eight bits. If they must be cropped, `storage` holds them.
+  [[nodiscard]] std::span<const std::uint8_t> without_overscan(Image& storage) const;
 };
 
 struct Schedule {

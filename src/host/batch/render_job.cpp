@@ -24,6 +24,7 @@
 #include "host/frame/object_labels.h"
 #include "host/frame/pass.h"
 #include "host/io/files.h"
+#include "host/io/image.h"
 #include "host/io/json.h"
 #include "host/io/png.h"
 #include "host/io/stamp.h"
@@ -81,7 +82,7 @@ void RenderJob::take_note_of(const SceneDescription& scene) {
 void RenderJob::check_rows() {
   constexpr std::size_t kMostWarnings = 10;
   for (const std::string& warning : variations_->table().warnings()) warn(warning);
-  if ((outputs_.options.passes & 1 << static_cast<int>(DataPass::kMotion)) != 0 && variations_->table().row_count() > 1)
+  if ((outputs_.options.passes & bit_of(Aov::kMotion)) != 0 && variations_->table().row_count() > 1)
     warn(
         "warning: under --vary, motion leads to the same row's scene a frame later, and not to the next row; for a "
         "camera "
@@ -207,7 +208,8 @@ void RenderJob::run(Pipeline& pipeline, const std::vector<int>& frames, Progress
     // First, so that whoever sees a picture appear finds its metadata.
     if (outputs_.metadata && band.is_last()) write_metadata(band, stamp(0));
     if (outputs_.labels) write_labels(band, stamp(0), gathered);
-    for (auto& [i, video] : videos) video.add(band.in_eight_bits().bytes);
+    Image cropped;
+    for (auto& [i, video] : videos) video.add(band.in_eight_bits().without_overscan(cropped));
     for (auto& [i, writer] : pictures)
       writer.add(patterns[i].format() == ".exr" ? band : band.in_eight_bits(), patterns[i].path_of(band.frame),
                  stamp(i));

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/batch/interrupt.h"
 #include "host/io/frame_rate.h"
 #include "host/scene/keys.h"
 #include "host/scene/scene.h"
@@ -65,7 +66,8 @@ std::vector<std::string> ffmpeg_options(const std::string& format, const SceneDe
     throw InputError("output.codec \"{}\" goes in {}, not in {}", name, fmt::join(split_words(codec.formats), " or "),
                      format);
   if (has_alpha && (codec.clear_pixels.empty() || format == ".mp4"))
-    throw InputError("render.transparent needs vp9 in .webm or prores in .mov; {} in {} has no alpha", name, format);
+    throw InputError("render.transparent or a holdout needs vp9 in .webm or prores in .mov; {} in {} has no alpha",
+                     name, format);
   if (!codec.takes_odd_sizes && (output.width % 2 != 0 || output.height % 2 != 0))
     throw InputError("{} needs an even width and height, not {}x{}; vp9 and prores take any", name, output.width,
                      output.height);
@@ -93,7 +95,8 @@ std::vector<std::string> ffmpeg_options(const std::string& format, const SceneDe
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, std::vector<std::string> options,
                          const std::string& comment)
-    : file_(path), ffmpeg_(with_output(std::move(options), file_.path(), comment)) {}
+    : file_(path),
+      ffmpeg_(with_output(std::move(options), file_.path(), comment), "ffmpeg", DeferredInterrupts::throw_if_pending) {}
 
 void VideoWriter::finish() {
   ffmpeg_.finish();

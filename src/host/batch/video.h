@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "host/batch/subprocess.h"
 #include "host/io/partial_file.h"
+#include "host/io/subprocess.h"
 #include "host/scene/scene.h"
 #include "kernels/film/output_image.h"
 

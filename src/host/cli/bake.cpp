@@ -28,6 +28,7 @@
 #include "host/render/backend.h"
 #include "host/render/memory_plan.h"
 #include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
 #include "host/sea/sea.h"
 #include "host/simulation/prober.h"
 #include "host/world/ocean.h"
@@ -36,17 +37,28 @@
 namespace spindrift {
 namespace {
 
-std::optional<MeshPatch> mesh_patch(const Invocation& invocation) {
+std::optional<MeshPatch> mesh_patch(const Invocation& invocation, const SceneDescription& scene) {
   const std::optional<std::string> text = invocation.last("mesh");
+  for (const char* option : {"center", "follow"}) {
+    if (!text && invocation.has(option)) throw InputError("--{} places a mesh: add --mesh SIZE,N", option);
+  }
   if (!text) return std::nullopt;
   const std::vector<double> numbers = numbers_of("mesh", "SIZE,N", *text);
   if (numbers[0] <= 0) throw InputError("--mesh needs a SIZE above 0, not \"{:.60}\"", *text);
-  return MeshPatch{numbers[0], grid_side("mesh", numbers[1])};
+  MeshPatch patch{numbers[0], grid_side("mesh", numbers[1])};
+  const std::vector<double> centre = numbers_of("center", "X,Z", invocation.last("center").value_or("0,0"));
+  patch.centre = {centre[0], centre[1]};
+  if (!invocation.has("follow")) return patch;
+  std::vector<std::string> names(scene.objects.size());
+  std::ranges::transform(scene.objects, names.begin(), &SceneObject::name);
+  if (names.empty()) throw InputError("--follow takes the name of an object, and the scene has none");
+  patch.followed_object = choice_of(invocation, "follow", names);
+  return patch;
 }
 
 BakeJob bake_job(const Invocation& invocation, const SceneDescription& scene) {
   BakeJob job{{},
-              mesh_patch(invocation),
+              mesh_patch(invocation, scene),
               {invocation.last("output").value_or("out/"),
                scene.name,
                scene.output.frames.size(),
@@ -134,7 +146,9 @@ Command bake_command() {
            kFramesOption,
            {"o,output", "PATH", "A folder, or a pattern that ends in .exr, .obj, .gltf or .glb"},
            {"maps", "LIST", "Of displacement, normal, foam and velocity (default: all, unless --mesh is given)", true},
-           {"mesh", "SIZE,N", "A square of SIZE metres about the origin, in N by N cells"},
+           {"mesh", "SIZE,N", "A square of SIZE metres, in N by N cells"},
+           {"center", "X,Z", "Of that square (default: the origin)"},
+           {"follow", "NAME", "An object that the square moves with"},
            kSkipExistingOption,
            kShardOption,
            kCheckOption,

@@ -70,7 +70,8 @@ std::vector<Override> size_overrides(std::string_view size, const std::string& o
   const std::optional<long> height = times == std::string::npos ? std::nullopt : whole_number(text.substr(times + 1));
   if (!width || !height)
     throw InputError("{} must be WxH, such as 1920x1080, or 720p, 1080p, 4k or 8k, not \"{:.60}\"", option, size);
-  return {{fmt::format("output.width={}", *width), option}, {fmt::format("output.height={}", *height), option}};
+  return {{fmt::format("output.width={}", *width), option, true},
+          {fmt::format("output.height={}", *height), option, true}};
 }
 
 std::vector<Override> scene_overrides(const Invocation& invocation) {
@@ -89,7 +90,9 @@ void warn_of_overridden_keys(const Invocation& invocation) {
   for (const Override& setting : scene_overrides(invocation)) {
     const std::string key(trimmed(std::string_view(setting.assignment).substr(0, setting.assignment.find('='))));
     if (key_named(key) == nullptr) continue;
-    if (given.contains(key) && given[key].assignment != setting.assignment)
+    // The size that a calibration is for is not dropped.
+    const bool is_own_size = setting.resizes && given.contains("camera.intrinsics");
+    if (given.contains(key) && given[key].assignment != setting.assignment && !is_own_size)
       invocation.console.log << fmt::format(
           "warning: --set {:.80} is dropped, because {} also sets {:.80}; give one of them\n", given[key].assignment,
           setting.option, key);

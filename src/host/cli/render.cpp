@@ -134,7 +134,10 @@ Command render_command() {
            {"o,output", "PATH",
             "A folder, sea.####.png, sea.%04d.exr, a file for one frame, or a .mp4, .webm or .mov; repeatable", true},
            {"view", "MODE", "beauty (default), normal, depth, height, foam, jacobian, wireframe, lod, tiles or id"},
-           {"aov", "LIST", "More layers in EXR files, of depth, normal, position, motion, foam and id", true},
+           {"aov", "LIST",
+            "More layers in EXR files, of depth, normal, position, motion, foam, id, reflection, glitter, body, "
+            "whitewater, objects, haze and matte",
+            true},
            {"vary", "FILE.csv", "A data set: columns are scene keys, and row n overrides them for frame n"},
            {"metadata", "PATTERN", "Also write each frame's camera and sea, as to sea.####.json"},
            {"labels", "PATTERN",

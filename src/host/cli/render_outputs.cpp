@@ -82,7 +82,7 @@ RenderJob::Outputs render_outputs(const Invocation& invocation, const SceneDescr
   options.wants_labels = outputs.labels.has_value();
   options.wants_kinematics = outputs.metadata.has_value();
   options.mode = static_cast<ViewMode>(choice_of(invocation, "view", {kViewModeNames.begin(), kViewModeNames.end()}));
-  for (const int pass : choices_of(invocation, "aov", {kDataPassNames.begin(), kDataPassNames.end()}))
+  for (const int pass : choices_of(invocation, "aov", {kAovNames.begin(), kAovNames.end()}))
     options.passes |= 1 << pass;
   for (const OutputPattern& pattern : outputs.pictures)
     (pattern.format() == ".exr" ? options.is_linear : options.wants_display) = true;
@@ -90,7 +90,7 @@ RenderJob::Outputs render_outputs(const Invocation& invocation, const SceneDescr
     throw InputError("--aov adds layers to EXR files; end the output in .exr, or use --view");
   if (options.is_linear && options.mode != ViewMode::kBeauty)
     throw InputError("--view makes eight-bit pictures; for data in an EXR file, use --aov");
-  if (options.is_linear) options.passes |= 1 << static_cast<int>(DataPass::kDepth);
+  if (options.is_linear) options.passes |= bit_of(Aov::kDepth);
   return outputs;
 }
 

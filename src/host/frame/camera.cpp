@@ -13,6 +13,7 @@
 #include "host/base/rotations.h"
 #include "host/coast/coast.h"
 #include "host/frame/pass.h"
+#include "host/scene/optics.h"
 #include "host/scene/scene.h"
 #include "host/scene/track.h"
 #include "host/sea/sea.h"
@@ -20,6 +21,8 @@
 #include "host/world/ocean.h"
 #include "host/world/water.h"
 #include "kernels/film/circle_of_confusion.h"
+#include "kernels/film/lens.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 #include "kernels/surface/classify_pixels.h"
@@ -58,12 +61,25 @@ CameraPose pose_at(const CameraSettings& settings, const Instant& instant, const
           level_down * std::cos(roll) - level_right * std::sin(roll), toward(heading, pitch)};
 }
 
-double pixel_scale(const CameraSettings& camera, const SceneDescription::Output& output, const Instant& instant) {
-  const double size = camera.lens_size.at(instant);
-  if (camera.lens == CameraSettings::Lens::kOrthographic) return output.width / size;
-  if (camera.lens == CameraSettings::Lens::kFocalLength) return output.width * size / camera.sensor_width;
-  const int pixels = camera.lens == CameraSettings::Lens::kVerticalFov ? output.height : output.width;
-  return 0.5 * pixels / std::tan(radians(size) / 2);
+// What the rasteriser is given: the camera itself, or one face of its lens.
+struct Pinhole : CameraPose {
+  double scale;
+  Vec2d centre;
+};
+
+Pinhole pinhole_of(const Viewpoint& view, const SceneDescription& scene, const Pass& pass) {
+  if (!pass.face) {
+    const PixelRect window = scene.output.window();
+    return {{view.eye, view.right, view.down, view.ahead},
+            view.optics.scale.x,
+            view.optics.centre + convert<double>(Vec2{window.x, window.y})};
+  }
+  const auto in_world = [&](const Vec3f& axis) {
+    return view.right * double{axis.x} + view.down * double{axis.y} + view.ahead * double{axis.z};
+  };
+  const FaceMap& map = pass.face->map;
+  return {
+      {view.eye, in_world(map.right), in_world(map.down), in_world(map.ahead)}, pass.face->scale, pass.face->centre};
 }
 
 // Cells of one level are from 1 to 2 times distance / reach wide, so the wanted size is their geometric mean.
@@ -81,7 +97,7 @@ constexpr double kFinestCell = 1.0 / 512;
 constexpr double kCoarsestFinestCell = 1.0 / 32;
 
 // `tallest` is the greatest height of a wave or of land.
-Detail perspective_detail(const Viewpoint& pose, const SceneDescription& scene, double highest_wave, double tallest) {
+Detail perspective_detail(const Pinhole& pose, const SceneDescription& scene, double highest_wave, double tallest) {
   const double lod_range = std::max(std::numbers::sqrt2 * pose.scale / scene.render.triangle_size, kLeastReach);
   // All water that could be thrown into view is meshed, so the rougher the sea, the more the finest cells cost.
   constexpr double kCellsInHighestWave = 150;  // taste
@@ -97,7 +113,7 @@ Detail perspective_detail(const Viewpoint& pose, const SceneDescription& scene, 
 constexpr double kOrthographicDepth = 300e3;  // m each way
 
 // As if seen from high above the middle of the picture: cells are even across it, and grow far outside it.
-Detail orthographic_detail(const Viewpoint& pose, double triangle_size, const SceneDescription::Output& output) {
+Detail orthographic_detail(const Pinhole& pose, double triangle_size, const SceneDescription::Output& output) {
   const double lod_range = std::max(4 * std::max(output.width, output.height) / triangle_size, kLeastReach);
   const double cell = std::max(triangle_size / (std::numbers::sqrt2 * pose.scale), kFinestCell);
   const double to_sea =
@@ -132,11 +148,11 @@ double horizon_distance(double height) { return std::sqrt(2 * kEarthRadius * std
 constexpr double kPortDistance = 0.1;  // m from the eye to the port of its housing, where rays start near water; taste
 
 // `eye` is a point of the lens, and `level` is at its centre.
-Waterline waterline_of(const Viewpoint& pose, const Vec3d& eye, const SceneDescription::Output& output, const Sea& sea,
+Waterline waterline_of(const Pinhole& pose, const Vec3d& eye, const Extent& size, const Sea& sea,
                        const std::optional<WaterLevel>& level) {
-  if (!level || !pose.is_perspective()) return {};
-  const double port = kPortDistance * std::hypot(1, std::max(pose.centre.x, output.width - pose.centre.x) / pose.scale,
-                                                 std::max(pose.centre.y, output.height - pose.centre.y) / pose.scale);
+  if (!level) return {};
+  const double port = kPortDistance * std::hypot(1, std::max(pose.centre.x, size.width - pose.centre.x) / pose.scale,
+                                                 std::max(pose.centre.y, size.height - pose.centre.y) / pose.scale);
   // Taste: how far the drawn surface may lie from the plane that the query found.
   constexpr double kLeastUncertainty = 0.03;  // m
   constexpr double kPerPortRadius = 0.3;
@@ -174,21 +190,19 @@ ThinLens thin_lens(const SceneDescription& scene, const Pass& pass, const Viewpo
 
 double focal_length_of(const SceneDescription& scene, const Pass& pass) {
   const CameraSettings& camera = pass.camera_in(scene);
-  return 1e-3 * camera.sensor_width * pixel_scale(camera, scene.output, pass.instant) / scene.output.width;
+  return 1e-3 * camera.sensor_width * optics_of(camera, scene.output, pass.instant).scale.x / scene.output.width;
 }
 
 Viewpoint viewpoint_of(const SceneDescription& scene, const Pass& pass, const CameraMount& mount) {
   const CameraSettings& camera = pass.camera_in(scene);
   const CameraPose pose = pose_at(camera, pass.instant, mount);
-  const Vec2d shift{camera.shift[0].at(pass.instant), camera.shift[1].at(pass.instant)};
   return {
       mount.to_world(pose.eye),
       rotated(mount.rotation, pose.right),
       rotated(mount.rotation, pose.down),
       rotated(mount.rotation, pose.ahead),
       camera.lens == CameraSettings::Lens::kOrthographic ? ProjectionType::kOrthographic : ProjectionType::kPerspective,
-      pixel_scale(camera, scene.output, pass.instant),
-      Vec2d{0.5 * scene.output.width, 0.5 * scene.output.height} + shift * scene.output.width,
+      optics_of(camera, scene.output, pass.instant),
       mount.rotation};
 }
 
@@ -197,24 +211,25 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
   constexpr double kLeastSight = 100;  // m past the horizon that is meshed
   const Sea& sea = *ocean.sea;
   const DisplacementBounds bounds = ocean.displacement_bounds();
-  const Viewpoint pose = viewpoint_of(scene, pass, mount);
-  const bool perspective = pose.is_perspective();
+  const Viewpoint viewpoint = viewpoint_of(scene, pass, mount);
+  const Pinhole pose = pinhole_of(viewpoint, scene, pass);
+  const bool perspective = viewpoint.is_perspective();
   const double tallest = std::max(bounds.highest, ocean.coast ? ocean.coast->terrain.heights().highest : 0);
   const Detail detail = perspective ? perspective_detail(pose, scene, bounds.highest, tallest)
                                     : orthographic_detail(pose, scene.render.triangle_size, scene.output);
   const Vec3d anchor{std::round(detail.focus.x), 0, std::round(detail.focus.z)};
 
   // A sample looks from its own point of the lens, through a window that is shifted to keep the plane of focus still.
-  const ThinLens lens = thin_lens(scene, pass, pose, mount);
+  const ThinLens lens = thin_lens(scene, pass, viewpoint, mount);
   const Vec2d on_lens = pass.lens_point * lens.aperture_radius;
   const Vec3d eye = pose.eye + pose.right * on_lens.x + pose.down * on_lens.y;
   const Vec2d centre = pose.centre - pass.jitter + on_lens * (pose.scale * lens.inverse_focus);
   const double sight = underwater_visibility(scene.water);
-  Waterline waterline = waterline_of(pose, eye, scene.output, sea, mount.level);
+  Waterline waterline = perspective ? waterline_of(pose, eye, pass.whole_size(scene), sea, mount.level) : Waterline{};
   const std::optional<int> dry_object = waterline.is_wet ? mount.enclosing_object : std::nullopt;
   if (dry_object) waterline.sight = static_cast<float>(sight);
   const double near = perspective ? (waterline.is_wet ? kPortDistance : kNearInAir) : -kOrthographicDepth;
-  const Projection projection{pose.projection, static_cast<float>(pose.scale), convert<float>(centre),
+  const Projection projection{viewpoint.projection, static_cast<float>(pose.scale), convert<float>(centre),
                               static_cast<float>(near), pass.rect};
   const bool is_deep_under = waterline.is_wet && !dry_object && waterline.above_eye > 1 + sea.height_deviation;
   // A crest beyond the horizon can rise above it, and a trough can lower it.
@@ -231,7 +246,10 @@ Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pas
           bounds,
           {static_cast<float>(lens.aperture_radius * pass.lens_radius * pose.scale),
            static_cast<float>(lens.inverse_focus), max_blur_radius(scene.output.width)},
-          dry_object};
+          dry_object,
+          pass.whole_size(scene),
+          convert<float>(viewpoint.ahead),
+          pass.face};
 }
 
 }  // namespace spindrift

@@ -6,10 +6,13 @@
 #include "host/base/rotations.h"
 #include "host/coast/coast.h"
 #include "host/frame/pass.h"
+#include "host/scene/optics.h"
 #include "host/scene/scene.h"
 #include "host/simulation/surface_query.h"
 #include "host/world/ocean.h"
 #include "kernels/film/circle_of_confusion.h"
+#include "kernels/film/lens.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
 #include "kernels/surface/classify_pixels.h"
@@ -34,8 +37,7 @@ struct CameraMount {
 struct Viewpoint {
   Vec3d eye, right, down, ahead;
   ProjectionType projection;
-  double scale;  // see Projection
-  Vec2d centre;
+  Optics optics;
   Imath::Quatd mount_rotation = {};  // from the frame in which its keys are given
 
   [[nodiscard]] bool is_perspective() const { return projection == ProjectionType::kPerspective; }
@@ -56,6 +58,11 @@ struct Camera {
   DisplacementBounds water_bounds;
   CircleOfConfusion blur;         // of this sample's part of the aperture
   std::optional<int> dry_object;  // the hull that keeps it dry, if it is near the water or under it
+  Extent whole_size;              // of the picture that `view` draws a part of
+  Vec3f axis;                     // of the lens, which a face may look away from
+  std::optional<Face> face;
+
+  [[nodiscard]] FaceMap face_map() const { return face ? face->map : FaceMap{}; }
 };
 
 Camera place_camera(const SceneDescription& scene, const Ocean& ocean, const Pass& pass, const CameraMount& mount = {});

@@ -8,6 +8,7 @@
 
 #include "host/frame/camera.h"
 #include "host/frame/patches.h"
+#include "host/frame/rectangles.h"
 #include "host/noise/random.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
@@ -21,8 +22,8 @@ namespace {
 
 double power_of_two_near(double size) { return std::exp2(std::round(std::log2(size))); }
 
-Camera of_whole_picture(Camera camera, const Extent& picture) {
-  camera.view.projection.rect = {0, 0, picture.width, picture.height};
+Camera of_whole_picture(Camera camera) {
+  camera.view.projection.rect = all_of(camera.whole_size);
   return camera;
 }
 
@@ -31,7 +32,7 @@ class BlockSelector {
   BlockSelector(const CellQuery& query, const Camera& camera, const Extent& picture, std::uint64_t seed,
                 std::vector<CellBlock>& blocks)
       : query_(query),
-        view_(of_whole_picture(camera, picture)),
+        view_(of_whole_picture(camera)),
         lod_(cell_lod(query, camera, picture)),
         seed_(seed),
         blocks_(blocks) {}

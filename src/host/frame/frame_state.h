@@ -9,16 +9,19 @@
 #include "host/frame/lighting.h"
 #include "host/frame/pass.h"
 #include "host/frame/pass_report.h"
+#include "host/frame/rectangles.h"
 #include "host/scene/track.h"
 #include "host/simulation/surface_query.h"
 #include "host/world/world.h"
 #include "kernels/coast/ground_material.h"
 #include "kernels/device/buffer.h"
 #include "kernels/film/film.h"
+#include "kernels/film/layers.h"
 #include "kernels/film/output_image.h"
 #include "kernels/objects/instances.h"
 #include "kernels/objects/object_layer.h"
 #include "kernels/raster/mesh.h"
+#include "kernels/raster/projection.h"
 #include "kernels/shading/lamps.h"
 #include "kernels/spray/rain_veils.h"
 #include "kernels/surface/patch.h"
@@ -35,6 +38,9 @@ struct Goals {
   bool spreads_bloom = false;  // that level is then complete, and is blurred
   bool resolves = false;       // the film is tone mapped into the image
   bool completes = false;      // the image is then complete, and goes to the pass's target
+
+  // For all but the last face of a lens.
+  [[nodiscard]] Goals unfinished() const { return {radiance, data}; }
 };
 
 struct FrameState {
@@ -47,7 +53,7 @@ struct FrameState {
   int sample;
   Instant instant;       // of this sample
   bool is_new_instant;   // if not, waves, foam and clouds are still as this sample needs them
-  Camera camera;         // with this sample's jitter, and a margin round the region
+  Camera camera;         // with this sample's jitter, and a margin round the region or the face
   std::uint8_t* result;  // on the host
   PassReport& report;
 
@@ -66,13 +72,16 @@ struct FrameState {
   Buffer<int>* visibility = nullptr;
   const int* bin_starts = nullptr;
   Film film = {};
+  Layers layers = {};
   OutputImage image = {};  // of the whole pass
 
   [[nodiscard]] bool is_last_sample() const { return sample + 1 == region.samples; }
-  [[nodiscard]] OutputImage region_of(const OutputImage& whole) const {
-    return whole.from(region.rect.x - pass.rect.x, region.rect.y - pass.rect.y);
+  // The pixels of the region that this view gives.
+  [[nodiscard]] PixelRect cell() const { return camera.face ? overlap(camera.face->cell, region.rect) : region.rect; }
+  // `whole` is an image of the pass.
+  [[nodiscard]] OutputImage part_of(const OutputImage& whole, const PixelRect& rect) const {
+    return whole.from(rect.x - pass.rect.x, rect.y - pass.rect.y);
   }
-  [[nodiscard]] OutputImage region_image() const { return region_of(image); }
 
   void throw_if_cancelled() const {
     if (pass.is_cancelled && pass.is_cancelled()) throw Cancelled();

@@ -143,18 +143,17 @@ bool ObjectLabel::is_visible() const {
   return signal >= square(kLeastContrast) && signal * sums.pixels >= square(kLeastSignalToNoise) * clutter;
 }
 
-void ObjectLabels::add_ids(std::span<const int> ids, const PixelRect& drawn, const PixelRect& wanted,
-                           const Extent& picture) {
+void ObjectLabels::add_ids(std::span<const int> ids, const PixelRect& rect, const Extent& picture) {
   const auto object_of = [](int id) {
     const PixelRay<float> ray{id, {}, {}};
     return ray.shows_object() ? ray.object() : -1;
   };
-  for (int y = wanted.y; y < wanted.y + wanted.height; ++y) {
-    const int* row = row_of(ids.data(), y - drawn.y, drawn.width);
-    for (int x = wanted.x; x < wanted.x + wanted.width;) {
+  for (int y = rect.y; y < rect.y + rect.height; ++y) {
+    const int* row = row_of(ids.data(), y - rect.y, rect.width);
+    for (int x = rect.x; x < rect.x + rect.width;) {
       const int left = x;
-      const int object = object_of(row[x - drawn.x]);
-      while (x < wanted.x + wanted.width && object_of(row[x - drawn.x]) == object) ++x;
+      const int object = object_of(row[x - rect.x]);
+      while (x < rect.x + rect.width && object_of(row[x - rect.x]) == object) ++x;
       if (object < 0) continue;
       ObjectLabel& label = labels_[object];
       label.reaches_edge |= is_on_edge(label.runs.emplace_back(PixelRun{y, left, x}), picture);

@@ -63,8 +63,8 @@ struct ObjectLabel {
 
 class ObjectLabels {
  public:
-  // `ids` are the visibility buffer's in `drawn`. Only `wanted` is read, which it holds.
-  void add_ids(std::span<const int> ids, const PixelRect& drawn, const PixelRect& wanted, const Extent& picture);
+  // `ids` are the visibility buffer's, for `rect`.
+  void add_ids(std::span<const int> ids, const PixelRect& rect, const Extent& picture);
   // `sights` are those of TraceSightRays for `rect`.
   void add_rays(const SightGrid& grid, const ObjectBounds& bounds, std::span<const int> sights, const PixelRect& rect,
                 const Extent& picture);

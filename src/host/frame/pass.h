@@ -11,6 +11,7 @@
 #include "host/scene/scene.h"
 #include "host/scene/track.h"
 #include "kernels/device/device.h"
+#include "kernels/film/lens.h"
 #include "kernels/film/output_image.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/lanes.h"
@@ -36,9 +37,18 @@ struct RenderOptions {
 // Asked between a pass's stages, on the thread that renders. Once it is true, the pass throws Cancelled.
 using CancelToken = std::function<bool()>;
 
+// A pinhole view that gives one cell of a lens's picture.
+struct Face {
+  PixelRect cell;  // of the canvas
+  FaceMap map;
+  Extent size;  // of its own picture
+  double scale;
+  Vec2d centre;
+};
+
 struct Pass {
   Instant instant;
-  PixelRect rect;  // in the picture: all of it, a band or a region. A part has the pixels that the whole would have.
+  PixelRect rect;  // in the canvas: all of it, a band or a region. A part has the pixels that the whole would have.
   Vec2d jitter;    // from each pixel's centre to its sample, in pixels
   ViewMode mode;
   int samples;
@@ -55,13 +65,21 @@ struct Pass {
   bool wants_kinematics = false;
   // Of a second image, in eight bits, which follows a linear one in the result.
   std::optional<PixelLayout> display_layout = {};
+  std::optional<Face> face = {};  // if this is only that view of a region; `rect` is then in its picture
 
   [[nodiscard]] const CameraSettings& camera_in(const SceneDescription& scene) const {
     return camera ? *camera : scene.camera;
   }
 
   // Whether it needs to know what each pixel shows, and not only its light.
-  [[nodiscard]] bool has_data() const { return mode != ViewMode::kBeauty || layout.passes != 0 || wants_labels; }
+  [[nodiscard]] bool has_data() const {
+    return mode != ViewMode::kBeauty || (layout.passes & kDataPasses) != 0 || wants_labels;
+  }
+
+  // Of the picture that `rect` lies in.
+  [[nodiscard]] Extent whole_size(const SceneDescription& scene) const {
+    return face ? face->size : scene.output.canvas();
+  }
 
   [[nodiscard]] std::size_t bytes_in(const PixelLayout& image) const {
     return static_cast<std::size_t>(rect.width) * rect.height * image.pixel_bytes();
@@ -83,6 +101,7 @@ struct Pass {
 Pass whole_frame(const SceneDescription& scene, int frame, ViewMode mode = ViewMode::kBeauty);
 
 // The whole frame, unless it is so large that it is better drawn in bands, top to bottom, and each band in regions.
+// Throws InputError if the scene can't give the AOVs.
 std::vector<Pass> bands_of(const SceneDescription& scene, int frame, const RenderOptions& options);
 
 // Of all that decides a frame's pixels, but its number.

@@ -18,6 +18,7 @@ struct PassReport {
   long triangles;       // over all samples
   ObjectLabels labels;  // if the pass wants them
   std::size_t result_bytes;
+  float display_gain;           // the factor on linear output that an eight-bit picture gets, before its tone curve
   std::uint8_t* device_pixels;  // in the device's memory, until its renderer's next pass
 
   // At the frame's own instant.

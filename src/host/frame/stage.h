@@ -40,10 +40,11 @@ class Stage {
 struct MemoryQuery {
   const SceneDescription& scene;
   const Pass& pass;  // the largest
-  PixelRect drawn;   // its largest region, with the margin
+  PixelRect drawn;   // its largest view, with the margin
   std::size_t cascade_count;
   std::size_t patch_count;  // in one region
   bool is_gpu;
+  PixelRect warped = {};  // what faces are resampled into; empty for a pinhole
 
   [[nodiscard]] std::size_t drawn_pixels() const { return static_cast<std::size_t>(drawn.width) * drawn.height; }
 };

@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <list>
 #include <memory>
 #include <new>
 #include <optional>
@@ -22,6 +23,7 @@
 #include "host/io/frame_rate.h"
 #include "host/io/image.h"
 #include "host/io/partial_file.h"
+#include "host/io/primaries.h"
 
 namespace spindrift {
 
@@ -40,14 +42,16 @@ ExrWriter::ExrWriter(const std::filesystem::path& path, const ExrHeader& header,
                      const std::vector<ExrChannel>& channels)
     : stream_(std::make_unique<Stream>(path)) {
   Imf::Header attributes(header.width, header.height);
+  attributes.dataWindow() = {-header.overscan, header.data_size() - header.overscan - Imath::V2i(1)};
   for (const ExrChannel& channel : channels)
     attributes.channels().insert(channel.name, Imf::Channel(channel.is_half ? Imf::HALF : Imf::FLOAT));
   if (!header.comment.empty()) Imf::addComments(attributes, header.comment);
   if (!header.id_names.empty()) attributes.insert("idNames", Imf::StringVectorAttribute(header.id_names));
   if (header.camera) {
-    Imf::addChromaticities(attributes, Imf::Chromaticities());  // Rec. 709
+    Imf::addChromaticities(attributes, primaries_of(header.colour_space));
+    attributes.insert("displayGain", Imf::FloatAttribute(header.display_gain));
     Imf::addWorldToCamera(attributes, header.camera->world_to_camera);
-    Imf::addWorldToNDC(attributes, header.camera->world_to_ndc);
+    if (header.camera->world_to_ndc) Imf::addWorldToNDC(attributes, *header.camera->world_to_ndc);
     const FrameRate rate = exact_frame_rate(header.camera->frames_per_second);
     Imf::addFramesPerSecond(attributes, Imf::Rational(rate.frames, rate.seconds));
   }
@@ -58,27 +62,34 @@ ExrWriter::~ExrWriter() = default;
 
 void ExrWriter::append(int rows, const std::vector<ExrChannel>& channels) {
   Imf::OutputFile& file = *stream_->file;
-  const Imath::V2i size = file.header().dataWindow().size() + Imath::V2i(1);
-  const Imath::V2i corner(0, file.currentScanLine());
+  const Imath::Box2i window = file.header().dataWindow();
+  const Imath::V2i size = window.size() + Imath::V2i(1);
+  const Imath::V2i corner(window.min.x, file.currentScanLine());
   Imf::FrameBuffer pixels;
-  std::vector<std::vector<Imath::half>> halves;  // the library converts only when it reads
-  halves.reserve(channels.size());
+  std::list<std::vector<Imath::half>> halves;  // the library converts only when it reads
+  std::list<std::vector<float>> negated;
   for (const ExrChannel& channel : channels) {
     const std::size_t row_stride = channel.row_stride > 0 ? channel.row_stride : channel.stride * size.x;
-    if (!channel.is_half) {
+    const auto insert_copy = [&](auto& copies, Imf::PixelType type) {
+      auto* out = copies.emplace_back(static_cast<std::size_t>(size.x) * rows).data();
+      pixels.insert(channel.name, Imf::Slice::Make(type, out, corner, size.x, rows));
+      const float sign = channel.is_negated ? -1 : 1;
+      for (int y = 0; y < rows; ++y) {
+        for (int x = 0; x < size.x; ++x) *out++ = sign * channel.values[y * row_stride + x * channel.stride];
+      }
+    };
+    if (channel.is_half) {
+      insert_copy(halves, Imf::HALF);
+    } else if (channel.is_negated) {
+      insert_copy(negated, Imf::FLOAT);
+    } else {
       pixels.insert(channel.name, Imf::Slice::Make(Imf::FLOAT, channel.values, corner, size.x, rows,
                                                    channel.stride * sizeof(float), row_stride * sizeof(float)));
-      continue;
-    }
-    Imath::half* out = halves.emplace_back(static_cast<std::size_t>(size.x) * rows).data();
-    pixels.insert(channel.name, Imf::Slice::Make(Imf::HALF, out, corner, size.x, rows));
-    for (int y = 0; y < rows; ++y) {
-      for (int x = 0; x < size.x; ++x) *out++ = channel.values[y * row_stride + x * channel.stride];
     }
   }
   file.setFrameBuffer(pixels);
   noticing_failed_allocations([&] { file.writePixels(rows); });
-  if (corner.y + rows < size.y) return;
+  if (corner.y + rows <= window.max.y) return;
   stream_->file.reset();  // which writes the table of offsets
   stream_->partial.flush();
   // OpenEXR leaves out a block that it had no memory to compress, and says nothing.

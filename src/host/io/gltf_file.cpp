@@ -1,5 +1,7 @@
 #include "host/io/gltf_file.h"
 
+#include <ImathMatrix.h>
+#include <ImathQuat.h>
 #include <nlohmann/json.hpp>
 #include <tiny_gltf.h>
 
@@ -26,6 +28,7 @@ namespace {
 
 // tinygltf recurses through nested values, and takes a plus in a URI for a space. It also refuses what extensions need:
 // a buffer that only stands for decompressed data, a data URI of WebP, and Draco's indices, which have no buffer view.
+// It drops an animation with no node, so a JSON pointer to what is animated is moved into the path.
 std::string json_for_tinygltf(std::string_view text) try {
   using Document = nlohmann::json;
   constexpr int kMaxDepth = 200;
@@ -63,6 +66,13 @@ std::string json_for_tinygltf(std::string_view text) try {
     for (Document& primitive : mesh["primitives"]) {
       if (primitive.contains(Document::json_pointer("/extensions/KHR_draco_mesh_compression")))
         primitive.erase("indices");
+    }
+  }
+  const Document::json_pointer pointer("/target/extensions/KHR_animation_pointer/pointer");
+  for (Document& animation : document["animations"]) {
+    if (!animation.contains("channels")) continue;
+    for (Document& channel : animation["channels"]) {
+      if (channel.contains(pointer)) channel["target"] = {{"node", 0}, {"path", Document(channel[pointer])}};
     }
   }
   return document.dump();
@@ -167,6 +177,15 @@ tinygltf::Model load_gltf(const std::filesystem::path& path, std::vector<std::fi
     throw InputError("a part is missing. {:.300}", error.substr(0, error.find('\n')));
   if (!is_read) throw InputError("it is damaged or cut off: {:.200}", error.substr(0, error.find('\n')));
   return file;
+}
+
+Imath::M44d scale_turn_and_move(const std::vector<double>& s, const std::vector<double>& q,
+                                const std::vector<double>& t) {
+  Imath::M44d matrix;
+  if (s.size() == 3) matrix.setScale(Imath::V3d(s[0], s[1], s[2]));
+  if (q.size() == 4) matrix *= Imath::Quatd(q[3], q[0], q[1], q[2]).normalized().toMatrix44();
+  if (t.size() == 3) matrix *= Imath::M44d().setTranslation(Imath::V3d(t[0], t[1], t[2]));
+  return matrix;
 }
 
 std::span<const unsigned char> bytes_of_buffer(const tinygltf::Model& file, int buffer, double offset, double length) {

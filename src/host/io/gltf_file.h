@@ -1,6 +1,7 @@
 // A glTF file as tinygltf holds it, with checked access to its parts. All of these throw InputError.
 #pragma once
 
+#include <ImathMatrix.h>
 #include <tiny_gltf.h>
 
 #include <cstddef>
@@ -27,6 +28,10 @@ const T& gltf_item(const std::vector<T>& items, int index, std::string_view kind
   if (index < 0 || index >= std::ssize(items)) throw InputError("the index of a {} is out of range: {}", kind, index);
   return items[index];
 }
+
+// For row vectors. An empty part changes nothing.
+Imath::M44d scale_turn_and_move(const std::vector<double>& s, const std::vector<double>& q,
+                                const std::vector<double>& t);
 
 std::span<const unsigned char> bytes_of_buffer(const tinygltf::Model& file, int buffer, double offset, double length);
 std::span<const unsigned char> bytes_of_view(const tinygltf::Model& file, int view);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "kernels/math/lanes.h"
@@ -19,7 +20,8 @@ struct HdrImage {
   [[nodiscard]] std::size_t bytes() const { return texels.size() * sizeof(Quad<float>); }
 };
 
-// The half above the horizon of an equirectangular sky. Throws InputError.
-HdrImage read_sky_image(const std::filesystem::path& path);
+// The half above the horizon of an equirectangular sky, in Rec. 709. `layer` is an EXR file's, and may be empty if the
+// file leaves no doubt. Throws InputError.
+HdrImage read_sky_image(const std::filesystem::path& path, const std::string& layer = {});
 
 }  // namespace spindrift

@@ -5,16 +5,20 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <fmt/format.h>
+#include <stb_image.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <filesystem>
 #include <iterator>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "host/base/errors.h"
+#include "host/io/elevation_grid.h"
 #include "host/io/files.h"
 #include "host/io/image.h"
 
@@ -78,17 +82,34 @@ void interpolate_gaps(float* values, int count, int stride) {
   }
 }
 
+// One that is named as a picture gets a picture's errors.
+bool is_height_picture(const std::filesystem::path& path) {
+  int width = 0, height = 0, channels = 0;
+  return std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".tga", ".bmp"}, format_of(path)) > 0 ||
+         stbi_info(path.c_str(), &width, &height, &channels) != 0;
+}
+
+HeightImage read_grid_heights(const std::filesystem::path& path, const GridRequest& request) {
+  ElevationGrid grid = read_elevation_grid(path, request, kMaxHeightMapSide);
+  // A chart declares its own mark, and a trench may be deeper than the usual one.
+  constexpr float kDeepest = -12000;  // m
+  for (float& level : grid.metres.levels)
+    level = is_valid_height(level) || (level > kDeepest && level < -9999) ? level : NAN;
+  return {std::move(grid.metres), true, {}, grid.size, std::move(grid.files)};
+}
+
 }  // namespace
 
-HeightImage read_height_image(const std::filesystem::path& path) {
-  if (format_of(path) != ".exr") {
+HeightImage read_height_image(const std::filesystem::path& path, const GridRequest& request) {
+  const bool is_exr = format_of(path) == ".exr" && !request.place;
+  if (!is_exr && (!is_plain_file(path) || (!request.place && is_height_picture(path)))) {
     HeightImage map{read_grey_image(path, kMaxHeightMapSide), false, {}};
     if (!map.image.has_16_bits)
       map.warnings.emplace_back("has only 8 bits, so its 256 heights may show as steps; use 16 bits or EXR");
     return map;
   }
   try {
-    HeightImage map{read_exr_heights(path), true, {}};
+    HeightImage map = is_exr ? HeightImage{read_exr_heights(path), true, {}} : read_grid_heights(path, request);
     GreyImage& image = map.image;
     const auto gaps = std::ranges::count_if(image.levels, [](float value) { return std::isnan(value); });
     if (gaps == std::ssize(image.levels)) throw InputError("all of its values are missing");

@@ -23,6 +23,7 @@
 #include "host/io/files.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 namespace {
@@ -90,6 +91,15 @@ Image eight_bit_image(ImageFile& file) {
 }
 
 }  // namespace
+
+Image ImageView::cropped(const PixelRect& rect) const {
+  Image part(rect.width, rect.height, channels);
+  for (int y = 0; y < rect.height; ++y) {
+    std::copy_n(row_of(row_of(pixels, rect.y + y, width * channels), rect.x, channels), rect.width * channels,
+                row_of(part.pixels.data(), y, rect.width * channels));
+  }
+  return part;
+}
 
 Image Image::resized(int columns, int rows, const Resampling& how) const {
   Image result(columns, rows, channels);

@@ -10,16 +10,21 @@
 
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 
 inline constexpr int kMaxImageSide = 24576;  // pixels, of any input image
+
+struct Image;
 
 struct ImageView {
   const std::uint8_t* pixels;
   int width;
   int height;
   int channels;
+
+  [[nodiscard]] Image cropped(const PixelRect& rect) const;
 };
 
 struct Resampling {

@@ -4,6 +4,7 @@
 #include <tiny_gltf.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <ios>
 #include <iterator>
@@ -11,6 +12,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -30,30 +32,34 @@ void write_obj(const std::filesystem::path& path, const TriangleMesh& mesh, cons
     file.append({line.data(), line.size()});
   };
   file.append(fmt::format("# {}\no sea\n", comment));
-  for (const Vec3f& v : mesh.positions) print("v {:.5f} {:.5f} {:.5f}\n", v.x, v.y, v.z);
+  for (const Vec3f& v : mesh.positions)
+    print("v {:.5f} {:.5f} {:.5f}\n", v.x + mesh.origin.x, v.y + mesh.origin.y, v.z + mesh.origin.z);
+  for (const Vec2f& uv : mesh.uvs) print("vt {:.6f} {:.6f}\n", uv.x, 1.0 - uv.y);
   for (const Vec3f& n : mesh.normals) print("vn {:.5f} {:.5f} {:.5f}\n", n.x, n.y, n.z);
-  for (const Vec3<unsigned>& t : mesh.triangles) print("f {0}//{0} {1}//{1} {2}//{2}\n", t.x + 1, t.y + 1, t.z + 1);
+  for (const Vec3<unsigned>& t : mesh.triangles)
+    print("f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n", t.x + 1, t.y + 1, t.z + 1);
   file.append(kObjEnding);
   file.commit();
 }
 
 // Returns the accessor's index.
 template <class T>
-int add_accessor(tinygltf::Model& model, const std::vector<Vec3<T>>& triples) {
-  constexpr bool kIsIndices = std::is_integral_v<T>;
+int add_accessor(tinygltf::Model& model, const std::vector<T>& items) {
+  constexpr bool kIsIndices = std::is_same_v<T, Vec3<unsigned>>;
+  constexpr std::array kTypes{TINYGLTF_TYPE_SCALAR, TINYGLTF_TYPE_VEC2, TINYGLTF_TYPE_VEC3};
   std::vector<unsigned char>& bytes = model.buffers.front().data;
   tinygltf::BufferView& view = model.bufferViews.emplace_back();
   view.buffer = 0;
   view.byteOffset = bytes.size();
-  view.byteLength = triples.size() * sizeof(Vec3<T>);
+  view.byteLength = items.size() * sizeof(T);
   view.target = kIsIndices ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER;
-  std::copy_n(reinterpret_cast<const unsigned char*>(triples.data()), view.byteLength, std::back_inserter(bytes));
+  std::copy_n(reinterpret_cast<const unsigned char*>(items.data()), view.byteLength, std::back_inserter(bytes));
 
   tinygltf::Accessor& accessor = model.accessors.emplace_back();
   accessor.bufferView = static_cast<int>(model.bufferViews.size()) - 1;
   accessor.componentType = kIsIndices ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT : TINYGLTF_COMPONENT_TYPE_FLOAT;
-  accessor.type = kIsIndices ? TINYGLTF_TYPE_SCALAR : TINYGLTF_TYPE_VEC3;
-  accessor.count = triples.size() * (kIsIndices ? 3 : 1);
+  accessor.type = kIsIndices ? TINYGLTF_TYPE_SCALAR : kTypes[sizeof(T) / 4 - 1];
+  accessor.count = items.size() * (kIsIndices ? 3 : 1);
   return accessor.bufferView;
 }
 
@@ -72,7 +78,11 @@ std::string gltf_bytes(const TriangleMesh& mesh, const std::string& comment, boo
   }
   primitive.attributes["NORMAL"] = add_accessor(model, mesh.normals);
   primitive.indices = add_accessor(model, mesh.triangles);
+  primitive.attributes["TEXCOORD_0"] = add_accessor(model, mesh.uvs);
+  primitive.attributes["_VELOCITY"] = add_accessor(model, mesh.velocities);
+  primitive.attributes["_FOAM"] = add_accessor(model, mesh.foam);
   model.nodes.emplace_back().mesh = 0;
+  model.nodes.back().translation = {mesh.origin.x, mesh.origin.y, mesh.origin.z};
   model.nodes.back().name = "sea";
   model.scenes.emplace_back().nodes = {0};
   model.defaultScene = 0;

@@ -41,16 +41,6 @@ void check_extensions(const tinygltf::Model& file, Model& model) {
   }
 }
 
-// For row vectors. An empty part changes nothing.
-Imath::M44d scale_turn_and_move(const std::vector<double>& s, const std::vector<double>& q,
-                                const std::vector<double>& t) {
-  Imath::M44d matrix;
-  if (s.size() == 3) matrix.setScale(Imath::V3d(s[0], s[1], s[2]));
-  if (q.size() == 4) matrix *= Imath::Quatd(q[3], q[0], q[1], q[2]).normalized().toMatrix44();
-  if (t.size() == 3) matrix *= Imath::M44d().setTranslation(Imath::V3d(t[0], t[1], t[2]));
-  return matrix;
-}
-
 Vec3f transformed(const Vec3d& v, const Imath::M44d& matrix, double w) {
   const Imath::V4d result = Imath::V4d(v.x, v.y, v.z, w) * matrix;
   return convert<float>(Vec3d{result.x, result.y, result.z});

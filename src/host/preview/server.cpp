@@ -131,14 +131,15 @@ void answer_frame(PreviewState& state, RenderWorker& worker, const Json& request
   const Vec3d ahead = rotated(to_keys, result->viewpoint.ahead);
   // Straight down, only the top of the picture has a bearing.
   const Vec3d pointer = std::abs(ahead.y) > 0.9999 ? rotated(to_keys, result->viewpoint.down) * ahead.y : ahead;
-  response.set_header(
-      "Spindrift-Camera",
-      Json{{"position", {position.x, position.y, position.z}},
-           {"heading", bearing_along(horizontal(pointer))},
-           {"pitch", degrees(std::asin(std::clamp(ahead.y, -1.0, 1.0)))},
-           {"span", result->viewpoint.is_perspective() ? degrees(result->picture.width / result->viewpoint.scale) : 60},
-           {"time", instant.time}}
-          .dump());
+  response.set_header("Spindrift-Camera",
+                      Json{{"position", {position.x, position.y, position.z}},
+                           {"heading", bearing_along(horizontal(pointer))},
+                           {"pitch", degrees(std::asin(std::clamp(ahead.y, -1.0, 1.0)))},
+                           {"span", result->viewpoint.is_perspective()
+                                        ? degrees(result->picture.width / result->viewpoint.optics.scale.x)
+                                        : 60},
+                           {"time", instant.time}}
+                          .dump());
   response.set_content(
       encode_png(result->picture.view(), view == kViewModeNames.begin() ? Encoding::kSrgb : Encoding::kData),
       "image/png");

@@ -1,51 +1,72 @@
 #include "host/record/exr_layers.h"
 
-#include <array>
+#include <fmt/format.h>
+
 #include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "host/frame/camera.h"
+#include "host/frame/pass_report.h"
 #include "host/io/exr.h"
-#include "host/record/frame_record.h"
+#include "host/record/camera_record.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
+#include "kernels/film/layers.h"
 #include "kernels/film/output_image.h"
 #include "kernels/math/lanes.h"
 
 namespace spindrift {
 
-ExrHeader exr_header(const SceneDescription& scene, const Viewpoint& view, const PixelLayout& layout,
+ExrHeader exr_header(const SceneDescription& scene, const PassReport& report, const PixelLayout& layout,
                      const std::string& stamp) {
-  ExrHeader header{scene.output.width, scene.output.height, stamp, exr_camera(scene, view)};
-  if (!layout.has(DataPass::kId)) return header;
+  ExrHeader header{scene.output.width, scene.output.height, stamp, exr_camera(scene, report.viewpoint)};
+  header.colour_space = scene.output.colour_space;
+  header.display_gain = report.display_gain;
+  header.overscan = {scene.output.window().x, scene.output.window().y};
+  if (!layout.has(Aov::kId)) return header;
   header.id_names = {"sky", "sea", "ground"};
   for (const SceneObject& object : scene.objects) header.id_names.push_back(object.name);
   return header;
 }
 
-std::vector<std::string> exr_channel_names(const PixelLayout& layout) {
-  const std::array<std::vector<std::string>, kDataPassCount> of_passes{{{"Z"},
-                                                                        {"normal.X", "normal.Y", "normal.Z"},
-                                                                        {"position.X", "position.Y", "position.Z"},
-                                                                        {"motion.X", "motion.Y", "motion.Z"},
-                                                                        {"foam.Y"},
-                                                                        {"id.Y"}}};
-  std::vector<std::string> names{"R", "G", "B", "A"};
-  for (int pass = 0; pass < kDataPassCount; ++pass) {
-    if (layout.has(static_cast<DataPass>(pass)))
-      names.insert(names.end(), of_passes[pass].begin(), of_passes[pass].end());
-  }
+std::vector<std::string> matte_names(const SceneDescription& scene) {
+  std::vector<std::string> names(kMatteNames.begin(), kMatteNames.end());
+  for (const SceneObject& object : scene.objects) names.push_back(object.name);
   return names;
+}
+
+void name_exr_channels(std::vector<ExrChannel>& channels, const PixelLayout& layout,
+                       std::span<const std::string> mattes) {
+  auto next = channels.begin();
+  for (const char* name : {"R", "G", "B", "A"}) next++->name = name;
+  for (int index = 0; index < kAovCount; ++index) {
+    const auto aov = static_cast<Aov>(index);
+    const int width = layout.width_of(aov);
+    for (int i = 0; i < width; ++i) {
+      const char letter = (bit_of(aov) & kLightPasses) != 0 ? "RGB"[i] : width == 3 ? "XYZ"[i] : 'Y';
+      next++->name = aov == Aov::kDepth ? "Z"
+                                        : fmt::format("{}.{}", kAovNames[index],
+                                                      aov == Aov::kMatte ? mattes[i] : std::string(1, letter));
+    }
+  }
+  if (!layout.has(Aov::kMotion)) return;
+  // Nuke's motion has y up.
+  for (const int axis : {0, 1}) {
+    ExrChannel forward = channels[layout.first_channel(Aov::kMotion) + axis];
+    forward.name = axis == 0 ? "forward.u" : "forward.v";
+    forward.is_negated = axis == 1;
+    channels.push_back(forward);
+  }
 }
 
 void use_halves_if_they_suit(std::span<ExrChannel> channels, const ExrHeader& header) {
   constexpr float kLeastNormalHalf = 0x1p-14f;
   float brightest = 0;
   long dark_pixels = 0;
-  for (std::size_t y = 0; y < static_cast<std::size_t>(header.height); ++y) {
-    for (int x = 0; x < header.width; ++x) {
+  const Imath::V2i size = header.data_size();
+  for (std::size_t y = 0; y < static_cast<std::size_t>(size.y); ++y) {
+    for (int x = 0; x < size.x; ++x) {
       float value = 0;
       for (const ExrChannel& channel : channels.first(3))
         value = max(value, channel.values[y * channel.row_stride + x * channel.stride]);
@@ -54,7 +75,7 @@ void use_halves_if_they_suit(std::span<ExrChannel> channels, const ExrHeader& he
     }
   }
   // A half must hold the brightest value, with room for far darker ones, such as a night round a lamp.
-  const bool is_dark = brightest < 1.0f / 64 || 4 * dark_pixels >= static_cast<long>(header.width) * header.height;
+  const bool is_dark = brightest < 1.0f / 64 || 4 * dark_pixels >= static_cast<long>(size.x) * size.y;
   for (ExrChannel& channel : channels.first(kColourChannels)) channel.is_half = brightest <= 65504 && !is_dark;
 }
 

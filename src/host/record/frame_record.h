@@ -1,9 +1,7 @@
 // What is recorded of a frame beside its pixels: its camera and its sea.
 #pragma once
 
-#include "host/frame/camera.h"
 #include "host/frame/pass_report.h"
-#include "host/io/exr.h"
 #include "host/io/json.h"
 #include "host/scene/scene.h"
 #include "host/scene/track.h"
@@ -11,8 +9,6 @@
 #include "host/world/world.h"
 
 namespace spindrift {
-
-ExrCamera exr_camera(const SceneDescription& scene, const Viewpoint& view);
 
 Json to_json(const WaveState& waves);
 Json to_json(const SeaState& state, const SceneDescription& scene);

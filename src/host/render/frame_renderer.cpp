@@ -87,11 +87,13 @@ PassReport FrameRenderer::render(const Instant& instant, const RenderOptions& op
 
 RenderedFrame FrameRenderer::render(int frame, ViewMode mode, const CancelToken& is_cancelled) {
   const SceneDescription& scene = world_->scene;
-  Image picture(scene.output.width, scene.output.height, whole_frame(scene, frame, mode).layout.pixel_bytes());
+  const Extent canvas = scene.output.canvas();
+  Image picture(canvas.width, canvas.height, whole_frame(scene, frame, mode).layout.pixel_bytes());
   const auto download = [&](Device& device, const Pass& band, const std::uint8_t* pixels) {
     device.download(row_of(picture.pixels.data(), band.rect.y, picture.width * picture.channels), pixels, band.bytes());
   };
   const Viewpoint viewpoint = render(scene.instant(frame), {.mode = mode}, is_cancelled, download).viewpoint;
+  if (scene.output.overscan > 0) picture = picture.view().cropped(scene.output.window());
   return {std::move(picture), viewpoint};
 }
 

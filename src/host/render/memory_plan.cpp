@@ -15,6 +15,7 @@
 #include "host/frame/camera.h"
 #include "host/frame/camera_clearance.h"
 #include "host/frame/camera_mount.h"
+#include "host/frame/lens_faces.h"
 #include "host/frame/pass.h"
 #include "host/frame/patches.h"
 #include "host/frame/stage.h"
@@ -104,13 +105,22 @@ void add_stages(const SceneDescription& scene, const Pass& band, std::size_t cas
                 bool is_gpu, Needs& needs) {
   // Only a region that touches no edge of the picture has its whole margin.
   Pass inner = band.regions().front();
-  inner.rect.x = (scene.output.width - inner.rect.width) / 2;
-  inner.rect.y = (scene.output.height - inner.rect.height) / 2;
-  // Buffers grow when one region is larger than the last, and when the camera comes to see more patches.
-  PixelRect drawn = inner.rect_to_draw(scene);
-  if (drawn.width < scene.output.width || drawn.height < scene.output.height)
+  const Extent canvas = scene.output.canvas();
+  inner.rect.x = (canvas.width - inner.rect.width) / 2;
+  inner.rect.y = (canvas.height - inner.rect.height) / 2;
+  const std::vector<Pass> views = views_of(scene, inner);
+  const Pass& largest = *std::ranges::max_element(views, {}, &Pass::bytes);
+  // Buffers grow when one view is larger than the last, and when the camera comes to see more patches.
+  PixelRect drawn = largest.rect_to_draw(scene);
+  if (views.size() > 1 || inner.rect.width < canvas.width || inner.rect.height < canvas.height)
     drawn.height = with_room_to_grow(drawn.height);
-  const MemoryQuery job{scene, band, drawn, cascade_count, with_room_to_grow(patch_count), is_gpu};
+  const MemoryQuery job{scene,
+                        band,
+                        drawn,
+                        cascade_count,
+                        with_room_to_grow(patch_count),
+                        is_gpu,
+                        largest.face ? rect_to_warp(scene, inner) : PixelRect{}};
   for (const StageType& stage : stage_types()) needs.add(&Needs::on_device, stage.memory_needed(job));
 }
 
@@ -120,7 +130,7 @@ void add_pictures(const SceneDescription& scene, const std::vector<Pass>& bands,
   const Pass& band = bands.front();
   needs.add(&Needs::picture, {most_result_bytes(band), kLowerPictureSize});
   if (band.is_compressed) return;
-  const std::size_t width = scene.output.width;
+  const std::size_t width = band.rect.width;
   const auto encoder_for = [&](const PixelLayout& layout) {
     return width * (layout.format == PixelFormat::kLinear ? band.rect.height * 8
                                                           : scene.output.height * layout.pixel_bytes() * 2);
@@ -190,10 +200,12 @@ PatchCounts count_patches(const SceneDescription& scene, const Ocean& ocean, con
     for (const Pass& band :
          bands_of(scene, frames[(frames.size() - 1) * look / std::max<std::size_t>(looks - 1, 1)], options)) {
       for (const Pass& region : band.regions()) {
-        select_patches(PatchQuery(place_camera(scene, ocean, region, {.level = WaterLevel{}})), ocean.coast.get(),
-                       patches);
-        most.in_a_region = std::max(most.in_a_region, patches.size());
-        total += patches.size();
+        for (const Pass& view : views_of(scene, region)) {
+          select_patches(PatchQuery(place_camera(scene, ocean, view, {.level = WaterLevel{}})), ocean.coast.get(),
+                         patches);
+          most.in_a_region = std::max(most.in_a_region, patches.size());
+          total += patches.size();
+        }
       }
     }
     most.in_a_frame = std::max(most.in_a_frame, total);

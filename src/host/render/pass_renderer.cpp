@@ -17,8 +17,10 @@
 #include "host/frame/checkpoint.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/kinematics.h"
+#include "host/frame/lens_faces.h"
 #include "host/frame/pass.h"
 #include "host/frame/pass_report.h"
+#include "host/frame/rectangles.h"
 #include "host/render/stage_list.h"
 #include "host/scene/scene.h"
 #include "host/simulation/surface_query.h"
@@ -27,6 +29,7 @@
 #include "kernels/device/device.h"
 #include "kernels/film/output_image.h"
 #include "kernels/film/view_mode.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "spindrift/errors.h"
 
@@ -74,7 +77,8 @@ class PassRenderer::Drawing {
     const std::vector<Pass> regions = pass_.regions();
     const bool is_beauty = pass_.mode == ViewMode::kBeauty;
     const bool has_bloom = is_beauty && scene.render.bloom > 0;
-    const bool is_whole = regions[0].rect.width == scene.output.width && regions[0].rect.height == scene.output.height;
+    const Extent canvas = scene.output.canvas();
+    const bool is_whole = regions[0].rect.width == canvas.width && regions[0].rect.height == canvas.height;
     if (has_bloom && is_whole) renderer_.held_bloom_.reset();
     if (has_bloom && !is_whole) find_bloom();
 
@@ -105,7 +109,7 @@ class PassRenderer::Drawing {
     if (renderer_.held_bloom_ == key) return;
     renderer_.held_bloom_.reset();
     Pass whole = pass_;
-    whole.rect = {0, 0, world_.scene.output.width, world_.scene.output.height};
+    whole.rect = all_of(world_.scene.output.canvas());
     const std::vector<Pass> regions = whole.regions();
     for (const Pass& region : regions)
       draw_region(region, {.radiance = true, .gathers_bloom = true, .spreads_bloom = &region == &regions.back()});
@@ -113,9 +117,14 @@ class PassRenderer::Drawing {
   }
 
   void draw_region(const Pass& region, const Goals& goals) {
+    const std::vector<Pass> views = views_of(world_.scene, region);
+    for (const Pass& view : views) draw_view(region, view, &view == &views.back() ? goals : goals.unfinished());
+  }
+
+  void draw_view(const Pass& region, const Pass& view, const Goals& goals) {
     const long triangles_before = report_.triangles;
     for (int sample = 0; sample < region.samples;) {
-      if (draw_sample(region, goals, sample++)) continue;
+      if (draw_sample(region, view, goals, sample++)) continue;
       // The film holds the spoilt sample too, so all begin again.
       sample = 0;
       report_.triangles = triangles_before;
@@ -126,17 +135,17 @@ class PassRenderer::Drawing {
   void ask_about_water(Pass sample, const Goals& goals) {
     SurfaceQuery& surface = renderer_.surface_query_;
     surface.poses(sample.instant);
-    if (!goals.data || !sample.layout.has(DataPass::kMotion)) return;
+    if (!goals.data || !sample.layout.has(Aov::kMotion)) return;
     sample.instant = world_.scene.instant(sample.instant.frame + 1);
     surface.poses(sample.instant);
     mount_camera(world_, sample, surface);
   }
 
   // Returns false if a list overflowed.
-  bool draw_sample(const Pass& region, const Goals& goals, int sample) {
+  bool draw_sample(const Pass& region, const Pass& view, const Goals& goals, int sample) {
     Device& device = renderer_.device();
     SurfaceQuery& surface = renderer_.surface_query_;
-    const Pass one = sample_of(world_.scene, region, sample);
+    const Pass one = sample_of(world_.scene, view, sample);
     ask_about_water(one, goals);
     const World& world = renderer_.world_at(one.instant.time);
     FrameState frame{.world = world,

@@ -1,4 +1,4 @@
-// Draws a pass on one device: each of its regions, each region's samples, and each sample's stages.
+// Draws a pass on one device: each of its regions, each region's views, each view's samples, and each sample's stages.
 #pragma once
 
 #include <cstddef>

@@ -14,6 +14,7 @@
 #include "host/stages/ground_stage.h"
 #include "host/stages/label_stage.h"
 #include "host/stages/lamp_stage.h"
+#include "host/stages/lens_stage.h"
 #include "host/stages/object_stage.h"
 #include "host/stages/particle_stage.h"
 #include "host/stages/rain_stage.h"
@@ -57,8 +58,8 @@ constexpr std::array kStageTypes{StageType{S::kName, S::memory_needed, prepare_s
 // The waves come first, so that a GPU has work while the host picks patches.
 std::span<const StageType> stage_types() {
   return kStageTypes<WaveStage, WakeStage, FoamStage, LampStage, SkyStage, RainStage, GroundStage, VertexStage,
-                     ObjectStage, RasterStage, ShadeStage, DefocusStage, SprayStage, ParticleStage, FilmStage,
-                     LabelStage, DataStage, DownloadStage, EncodeStage>;
+                     ObjectStage, RasterStage, ShadeStage, DefocusStage, SprayStage, ParticleStage, LensStage,
+                     FilmStage, LabelStage, DataStage, DownloadStage, EncodeStage>;
 }
 
 }  // namespace spindrift

@@ -20,10 +20,12 @@
 #include "host/io/hdr_image.h"
 #include "host/io/image.h"
 #include "host/io/input_cache.h"
+#include "host/io/primaries.h"
 #include "host/scene/camera_keys.h"
 #include "host/scene/fingerprint.h"
 #include "host/scene/frame_list.h"
 #include "host/scene/idle_keys.h"
+#include "host/scene/keys.h"
 #include "host/scene/light_keys.h"
 #include "host/scene/object_keys.h"
 #include "host/scene/scene.h"
@@ -33,6 +35,7 @@
 #include "host/scene/wave_systems.h"
 #include "host/scene/weather_keys.h"
 #include "kernels/film/display.h"
+#include "kernels/film/lens.h"
 
 namespace spindrift {
 namespace {
@@ -98,12 +101,13 @@ SceneDescription::Sky sky_settings(const Section& keys, InputCache& files, Finge
                             keys.find<double>("rotation").value_or(0)};
   if (sky.type != SkyType::kHdri) return sky;
   if (!keys.is_set("file")) throw InputError("{} is \"hdri\", which needs sky.file", keys.locate("type"));
-  const auto read = [](const std::filesystem::path& path) {
-    Fingerprinted<HdrImage> image{read_sky_image(path), {}};
+  const std::string layer = keys.find<std::string>("layer").value_or("");
+  const auto read = [&](const std::filesystem::path& path) {
+    Fingerprinted<HdrImage> image{read_sky_image(path, layer), {}};
     image.fingerprint.add(image.width).add(image.texels);
     return image;
   };
-  const auto image = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read); });
+  const auto image = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read, layer); });
   fingerprint.add(image->fingerprint);
   sky.image = image;
   return sky;
@@ -142,6 +146,16 @@ SceneDescription::Render render_settings(const Section& keys) {
 SceneDescription::Film film_settings(const Section& keys) {
   return {keys.number("contrast"), keys.number("saturation"), keys.number("white_balance"), keys.number("vignette"),
           keys.number("grain")};
+}
+
+// A panorama has nothing past its edges.
+void add_overscan(const Settings& settings, SceneDescription& scene) {
+  const Section& render = settings["render"];
+  if (scene.camera.lens_type != LensType::kEquirectangular) scene.output.overscan = render.number("overscan");
+  const auto [width, height] = scene.output.canvas();
+  if (const double most = key_named("output.width")->range.max; std::max(width, height) > most)
+    throw InputError("{} makes the picture {}x{}, past the limit of {:g} pixels a side", render.locate("overscan"),
+                     width, height, most);
 }
 
 void check_times(const SceneDescription& scene, const Section& output) {
@@ -185,9 +199,15 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
   SceneDescription scene{};
   scene.name = std::move(name);
   scene.input_files = settings.files();
-  scene.output = {integer(output, "width"),    integer(output, "height"),        output.number("fps"),
-                  output_frames(output, time), output.find<std::string>("path"), output.find<std::string>("codec"),
-                  output.number("quality")};
+  scene.output = {integer(output, "width"),
+                  integer(output, "height"),
+                  output.number("fps"),
+                  output_frames(output, time),
+                  output.find<std::string>("path"),
+                  output.find<std::string>("codec"),
+                  output.number("quality"),
+                  output.text("colorspace") == "acescg" ? ColourSpace::kAcesCg : ColourSpace::kRec709,
+                  0};
   scene.time = {time.number("start"), time.number("speed"), time.find<double>("loop")};
   scene.wind = {settings["wind"].first_value("speed").value(), settings["wind"].first_value("from").value()};
   scene.sea = sea_settings(settings, files, of_images);
@@ -202,7 +222,8 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
   scene.sky.rain = settings["rain"].first_value("rate").value();
   check_times(scene, output);
   add_objects_and_ripples(settings, files, scene);
-  add_camera(settings["camera"], files, scene);
+  add_camera(settings, files, scene);
+  add_overscan(settings, scene);
   add_seabed(settings, files, scene);
   add_wave_systems(settings, files, scene);
   add_keyed_weather(settings, scene);

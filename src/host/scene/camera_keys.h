@@ -8,6 +8,6 @@
 namespace spindrift {
 
 // Fills the scene's camera, and adds to its diagnostics and its fingerprint. Throws InputError.
-void add_camera(const Section& keys, InputCache& files, SceneDescription& scene);
+void add_camera(const Settings& settings, InputCache& files, SceneDescription& scene);
 
 }  // namespace spindrift

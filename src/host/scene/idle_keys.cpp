@@ -9,11 +9,13 @@
 
 #include "host/models/built_in_models.h"
 #include "host/scene/frame_list.h"
+#include "host/scene/pose_track.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/seabed_keys.h"
 #include "host/scene/settings.h"
 #include "host/scene/track.h"
+#include "kernels/film/lens.h"
 
 namespace spindrift {
 namespace {
@@ -56,13 +58,20 @@ void warn_of_idle_keys(const Settings& settings, const FrameBounds& job, SceneDe
         fmt::format("warning: {} only streaks spray with one sample; for motion blur, set render.samples to 8 or more",
                     settings["render"].locate("shutter")));
   warn_if(!camera.is_set("file"), camera, "rotation_order", "without camera.file; remove it, or give the file");
+  const bool has_gltf = camera.is_set("file") && is_gltf(camera.text("file"));
+  warn_if(has_gltf, camera, "rotation_order", "on a glTF camera; remove it");
+  warn_if(!has_gltf, camera, "name", "unless camera.file is glTF; remove it");
+  const bool is_panorama = scene.camera.lens_type == LensType::kEquirectangular;
+  warn_if(is_panorama, camera, "shift", "on an equirectangular camera; turn it with heading");
+  warn_if(is_panorama, settings["render"], "overscan", "on an equirectangular camera, which sees all round");
   warn_if(!scene.camera.f_stop, camera, "focus", "without camera.f_stop; give one, such as 2.8");
   warn_if(!scene.camera.f_stop && !camera.is_set("focal_length"), camera, "sensor_width",
           "without camera.focal_length or camera.f_stop; give one");
   warn_if(scene.sky.rain > 0 && !scene.has_rain(), settings["rain"], "rate", "unless render.shading is \"physical\"");
   if (scene.seabed) {
     const bool has_map = seabed_shape(settings) == "file";
-    warn_if(!has_map, seabed, "range", "without seabed.file; remove it, or give the file");
+    for (const char* name : {"range", "place", "layer"})
+      warn_if(!has_map, seabed, name, "without seabed.file; remove it, or give the file");
     for (const char* name : {"center", "size"})
       warn_if(!has_map && !scene.seabed->texture, seabed, name, "without seabed.file or seabed.texture; give one");
   }

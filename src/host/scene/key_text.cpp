@@ -43,6 +43,8 @@ std::string allowed_values(const KeySpec& key) {
     case KeyKind::kTriple: return "three numbers " + range;
     case KeyKind::kScale: return "one or three numbers " + range;
     case KeyKind::kNumbers: return fmt::format("1 to {} different numbers {}", kMaxCascades, range);
+    case KeyKind::kArray: return fmt::format("{} numbers {}", fmt::join(key.lengths, " or "), range);
+    case KeyKind::kRows: return "rows of three numbers " + range;
     case KeyKind::kRate: return "a number " + range + ", or a ratio such as \"24000/1001\"";
     case KeyKind::kFrames: return R"(frames such as "7", "1-240", "1-240x2" or "1,5,10-20")";
   }

@@ -1,6 +1,8 @@
 // The one table of scene keys. It drives parsing, error messages, --set and docs/scene-keys.md.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +27,8 @@ enum class KeyKind {
   kPointOrName,  // of an object; only the point can be keyed
   kScale,        // three numbers, or one for all
   kNumbers,
+  kArray,  // of one of two lengths; it may be nested, as a matrix is
+  kRows,   // of three numbers each
   kRate,
   kFrames,
 };
@@ -41,6 +45,7 @@ struct KeySpec {
   std::string_view default_toml = {};  // the default, as TOML; empty if unset by default
   Range range = {};
   std::string_view unit = {};
+  std::array<std::size_t, 2> lengths = {};  // of an array
   // These four are space-separated lists.
   std::string_view choices = {};
   std::string_view only_for = {};         // the values of the table's selector to which the key belongs; empty for all

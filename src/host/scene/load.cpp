@@ -128,10 +128,12 @@ void apply_scene_text(std::string_view text, Settings& settings) {
 }
 
 void apply_overrides(const std::vector<Override>& layer, Settings& settings) {
-  std::vector<toml::table> documents;
-  documents.reserve(layer.size());
-  for (const Override& setting : layer) documents.push_back(parse_override(setting));
+  std::vector<toml::table> documents, sizes;
+  for (const Override& setting : layer) (setting.resizes ? sizes : documents).push_back(parse_override(setting));
   settings.apply(documents);
+  if (sizes.empty()) return;
+  settings.keep_own_size();
+  settings.apply(sizes);
 }
 
 SceneDescription load_scene(const std::string& name_or_file, const std::vector<Override>& overrides) {

@@ -12,6 +12,7 @@ namespace spindrift {
 struct Override {
   std::string assignment;        // KEY=VALUE, where VALUE is TOML or a bare word
   std::string option = "--set";  // named in messages
+  bool resizes = false;          // as --size does; see Settings::own_size
 };
 
 // All of these throw InputError.

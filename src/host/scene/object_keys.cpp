@@ -52,6 +52,7 @@ SceneObject object_from(const std::string& name, const Section& keys, std::share
                      .frames_per_second = scene.frames_per_second(),
                      .pitch = keys.track("pitch"),
                      .roll = keys.track("roll")};
+  object.is_holdout = keys.get<bool>("holdout");
   if (object.floats && keys.text("motion") == "dynamic") object.inertia = {triple("periods"), triple("damping")};
   if (keys.is_set("file")) {
     const auto pose = load_pose_track(keys, "objects." + name, files, scene);

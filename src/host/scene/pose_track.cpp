@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@
 
 #include "host/base/angles.h"
 #include "host/base/errors.h"
+#include "host/io/files.h"
+#include "host/io/gltf_camera.h"
 #include "host/io/input_cache.h"
 #include "host/io/text.h"
 #include "host/io/text_table.h"
@@ -66,9 +69,31 @@ std::vector<ChanRow> read_chan(const std::filesystem::path& path) {
   return rows;
 }
 
-// Of q and -q, each is the one nearer to its predecessor, so that interpolation takes the shorter arc.
-std::vector<Imath::Quatd> chan_rotations(const std::vector<ChanRow>& rows, const std::string& order) {
-  std::vector<Imath::Quatd> rotations;
+PoseTrack track_through(std::vector<TrackedPose> poses) {
+  // Of q and -q, each is the one nearer to its predecessor, so that interpolation takes the shorter arc.
+  for (std::size_t i = 1; i < poses.size(); ++i) {
+    if ((poses[i].rotation ^ poses[i - 1].rotation) < 0) poses[i].rotation = -poses[i].rotation;
+  }
+  const auto column = [&](const auto& value_in) {
+    std::vector<Track::Key> track(poses.size());
+    for (std::size_t i = 0; i < poses.size(); ++i) track[i] = {poses[i].frame, std::invoke(value_in, poses[i])};
+    return Track(Track::Clock::kFrame, std::move(track));
+  };
+  const auto axis = [&](double Vec3d::*component) {
+    return column([&](const TrackedPose& pose) { return pose.position.*component; });
+  };
+  const auto part = [&](int which) { return column([&](const TrackedPose& pose) { return pose.rotation[which]; }); };
+  PoseTrack track{
+      {{axis(&Vec3d::x), axis(&Vec3d::y), axis(&Vec3d::z)}}, {{part(0), part(1), part(2), part(3)}}, {}, {}};
+  if (poses.front().vertical_fov > 0) track.vertical_fov = column(&TrackedPose::vertical_fov);
+  if (poses.front().extent > 0) track.extent = column(&TrackedPose::extent);
+  return track;
+}
+
+// `order` names the axes of the file's angles, the first turn first.
+PoseTrack read_chan_track(const std::filesystem::path& path, const std::string& order) {
+  const std::vector<ChanRow> rows = read_chan(path);
+  std::vector<TrackedPose> poses;
   for (const ChanRow& row : rows) {
     Imath::Quatd rotation;
     for (const char letter : order) {
@@ -76,43 +101,45 @@ std::vector<Imath::Quatd> chan_rotations(const std::vector<ChanRow>& rows, const
       axis[letter - 'X'] = 1;
       rotation = Imath::Quatd().setAxisAngle(axis, radians(row.angles[letter - 'X'])) * rotation;
     }
-    rotations.push_back(!rotations.empty() && (rotation ^ rotations.back()) < 0 ? -rotation : rotation);
+    poses.push_back({row.frame, row.position, rotation, row.vertical_fov});
   }
-  return rotations;
+  PoseTrack track = track_through(std::move(poses));
+  // With no rotation about z, Blender's order and Nuke's agree.
+  track.depends_on_order = std::ranges::any_of(rows, [](const ChanRow& row) { return std::abs(row.angles[2]) > 1e-3; });
+  return track;
 }
 
-// `order` names the axes of the file's angles, the first turn first.
-PoseTrack read_pose_track(const std::filesystem::path& path, const std::string& order) {
-  const std::vector<ChanRow> rows = read_chan(path);
-  const auto column = [&](const auto& value_in_row) {
-    std::vector<Track::Key> track(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) track[i] = {rows[i].frame, value_in_row(i)};
-    return Track(Track::Clock::kFrame, std::move(track));
-  };
-  const auto axis = [&](double Vec3d::*component) {
-    return column([&](std::size_t i) { return rows[i].position.*component; });
-  };
-  const std::vector<Imath::Quatd> rotations = chan_rotations(rows, order);
-  const auto component = [&](int which) { return column([&](std::size_t i) { return rotations[i][which]; }); };
-  PoseTrack track{{{axis(&Vec3d::x), axis(&Vec3d::y), axis(&Vec3d::z)}},
-                  {{component(0), component(1), component(2), component(3)}},
-                  {},
-                  std::ranges::any_of(rows, [](const ChanRow& row) { return std::abs(row.angles[2]) > 1e-3; })};
-  if (rows.front().vertical_fov > 0) track.vertical_fov = column([&](std::size_t i) { return rows[i].vertical_fov; });
+PoseTrack read_gltf_track(const std::filesystem::path& path, const std::string& name, double frames_per_second) {
+  GltfCamera camera = read_gltf_camera(path, name, frames_per_second);
+  PoseTrack track = track_through(std::move(camera.poses));
+  track.keys_per_second = camera.keys_per_second;
+  track.dependencies = std::move(camera.files);
   return track;
 }
 
 }  // namespace
 
+bool is_gltf(const std::filesystem::path& path) { return format_of(path) == ".gltf" || format_of(path) == ".glb"; }
+
 std::shared_ptr<const PoseTrack> load_pose_track(const Section& keys, std::string_view table, InputCache& files,
                                                  SceneDescription& scene) {
   const std::string order = keys.text("rotation_order");
-  const auto read = [&](const std::filesystem::path& path) { return read_pose_track(path, order); };
-  auto track = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read, order); });
+  const std::string name = keys.find<std::string>("name").value_or("");
+  const double fps = scene.output.fps;
+  const bool is_gltf_camera = table == "camera" && is_gltf(keys.text("file"));
+  const auto read = [&](const std::filesystem::path& path) {
+    return is_gltf_camera ? read_gltf_track(path, name, fps) : read_chan_track(path, order);
+  };
+  const std::string variant = is_gltf_camera ? fmt::format("{} {}", fps, name) : order;
+  auto track = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read, variant); });
+  if (const double rate = track->keys_per_second; rate > 0 && std::abs(rate / fps - 1) > 5e-4)
+    scene.diagnostics.push_back(
+        fmt::format("warning: camera.file is keyed {0:.5g} times a second, and output.fps is {1:g}; to keep its frame "
+                    "numbers, set output.fps = {0:.5g}",
+                    rate, fps));
   for (const Track& axis : track->position.axes) scene.fingerprint.add(axis.fingerprint());
   for (const Track& part : track->rotation.parts) scene.fingerprint.add(part.fingerprint());
-  // With no rotation about z, Blender's order and Nuke's agree.
-  if (!keys.is_set("rotation_order") && track->turns_about_z)
+  if (!keys.is_set("rotation_order") && track->depends_on_order)
     scene.diagnostics.push_back(fmt::format(
         R"(warning: {0}.file is read in Blender's order, "XYZ"; for Nuke's, set {0}.rotation_order = "ZXY")", table));
   return track;

@@ -5,6 +5,7 @@
 
 #include "host/scene/track.h"
 #include "host/scene/weather_tracks.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 namespace {
@@ -47,6 +48,12 @@ void SceneDescription::take_extremes() {
   set_weather(
       *this, [](const Track& track) { return track.max_value(); }, wind_track().axis());
   if (sky_tracks) sky.visibility = sky_tracks->visibility.min_value();
+}
+
+// Margins are even, so that the picture's pixels keep their places in patterns of 2 by 2.
+PixelRect SceneDescription::Output::window() const {
+  const auto margin = [&](int side) { return 2 * static_cast<int>(std::ceil(0.5 * overscan * side - 1e-9)); };
+  return {margin(width), margin(height), width, height};
 }
 
 }  // namespace spindrift

@@ -16,12 +16,17 @@
 #include "host/io/hdr_image.h"
 #include "host/io/image.h"
 #include "host/io/ndbc.h"
+#include "host/io/primaries.h"
+#include "host/io/spectrum_table.h"
 #include "host/scene/fingerprint.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
 #include "host/scene/weather_tracks.h"
 #include "kernels/film/display.h"
+#include "kernels/film/lens.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 
@@ -53,7 +58,7 @@ enum class Spreading { kDefault, kDonelanBanner, kCos2, kMitsuyasu, kHasselmann 
 inline constexpr double kSwellSpread = 12;  // degrees, unless the scene gives one; taste
 
 struct SpectralWaves {
-  std::variant<JonswapWaves, PiersonMoskowitzWaves, SwellWaves, PhillipsWaves, BuoyRecord> shape;
+  std::variant<JonswapWaves, PiersonMoskowitzWaves, SwellWaves, PhillipsWaves, BuoyRecord, SpectrumTable> shape;
   std::optional<double> height, period, spread;
   Spreading spreading;
   bool operator==(const SpectralWaves&) const = default;
@@ -154,6 +159,13 @@ struct CameraSettings {
   double sensor_width = 0;        // mm
   std::optional<Track> f_stop, focus;
   std::optional<int> focused_object;
+  LensType lens_type = LensType::kPinhole;  // or that of a panorama; `distortion` and `calibration` may bend a pinhole
+  Distortion<double> distortion = {};
+  // In widths and heights of the picture.
+  struct Calibration {
+    Vec2d focal_lengths, centre;
+  };
+  std::optional<Calibration> calibration;
 };
 
 enum class SkyType { kPhysical, kHdri, kGradient };
@@ -172,6 +184,12 @@ struct SceneDescription {
     std::vector<int> frames;
     std::optional<std::string> path, codec;
     double quality;
+    ColourSpace colour_space;
+    double overscan;
+
+    // The canvas is all that is drawn: the picture, and its overscan. The window is where the picture lies in it.
+    [[nodiscard]] PixelRect window() const;
+    [[nodiscard]] Extent canvas() const { return {width + 2 * window().x, height + 2 * window().y}; }
   } output;
 
   struct Time {
@@ -272,6 +290,9 @@ struct SceneDescription {
   [[nodiscard]] WindTrack wind_track() const {
     return sea_tracks ? sea_tracks->wind : WindTrack(Track(wind.speed), Track(wind.from));
   }
+
+  [[nodiscard]] bool has_holdouts() const { return std::ranges::any_of(objects, &SceneObject::is_holdout); }
+  [[nodiscard]] bool has_alpha() const { return render.is_transparent || has_holdouts(); }
 
   [[nodiscard]] bool has_rain() const { return sky.rain > 0 && render.shading == ShadingModel::kPhysical; }
 

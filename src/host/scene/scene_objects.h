@@ -48,6 +48,7 @@ struct SceneObject {
   std::optional<RotationTrack> rotation = {};  // of a tracked mesh, in place of its heading, pitch and roll
   std::optional<Inertia> inertia = {};         // of a float whose motion is dynamic
   bool has_growing_path = false;               // which a program gives step by step
+  bool is_holdout = false;
 
   [[nodiscard]] RestPose rest_pose(const Instant& instant) const;
   // In m/s: the mean over a second, so that it is smooth where the path has a keyframe.

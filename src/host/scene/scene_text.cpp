@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "host/scene/keys.h"
+#include "host/scene/optics.h"
 #include "host/scene/scene.h"
 #include "host/scene/seabed_keys.h"
 #include "host/scene/settings.h"
@@ -20,13 +21,23 @@ std::string non_default_keys(const Section& section, const std::string& omitted 
   for (const KeySpec* key : section.keys()) {
     if (!section.is_set(key->name) || has_word(omitted, key->name)) continue;
     const std::string written = toml_text(*key, *section.value(key->name));
-    // A loop changes the default frames, and a camera's file the default lens.
-    const bool is_needed = key->default_toml.empty() || key->kind == KeyKind::kFrames ||
-                           (key->table == "camera" && section.is_set("file"));
+    // Other keys change some defaults: a loop the frames, a file the lens or a map's size, and a panorama the pitch.
+    const bool is_needed =
+        key->default_toml.empty() || key->kind == KeyKind::kFrames ||
+        (key->table == "camera" && section.is_set("file")) ||
+        (key->table == "camera" && key->name == "pitch" && section.text("projection") == "equirectangular") ||
+        (key->table == "seabed" && key->name == "size");
     if (is_needed || written != toml_text(*key, default_value(*key)))
       text += fmt::format("{} = {}\n", key->name, written);
   }
   return text;
+}
+
+// For the size that is written, which may not be the scene's own.
+std::string intrinsics_text(const SceneDescription& scene) {
+  const Optics optics = optics_of(scene.camera, scene.output, {});
+  return fmt::format("intrinsics = [{:.12g}, {:.12g}, {:.12g}, {:.12g}]\n", optics.scale.x, optics.scale.y,
+                     optics.centre.x - 0.5, optics.centre.y - 0.5);
 }
 
 // Omits tables that a later layer has overridden, since they would contradict it within one file.
@@ -36,7 +47,9 @@ std::string table_text(const Settings& settings, const SceneDescription& scene, 
   if (table == "sun" && settings["sky"].text("type") == "hdri") return {};
   if (table == "moon" && section.last_layer() > 0) return with_header(non_default_keys(section));
   if (table == "camera" && scene.camera.has_tracked_lens)
-    return with_header(non_default_keys(section, "fov vertical_fov focal_length"));
+    return with_header(non_default_keys(section, "fov vertical_fov focal_length intrinsics extent"));
+  if (table == "camera" && section.is_set("intrinsics"))
+    return with_header(non_default_keys(section, "intrinsics") + intrinsics_text(scene));
   if (!table.starts_with("seabed"))
     return non_default_keys(section).empty() ? "" : with_header(non_default_keys(section));
   if (settings["seabed"].last_layer() == 0) return {};

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -11,6 +13,7 @@
 #include <utility>
 
 #include "host/base/errors.h"
+#include "host/io/elevation_grid.h"
 #include "host/io/height_image.h"
 #include "host/io/image.h"
 #include "host/io/input_cache.h"
@@ -38,23 +41,35 @@ HeightsInMetres in_metres(GreyImage image, const std::optional<Vec2d>& range) {
 }
 
 HeightMap height_map(const Section& keys, InputCache& files, SceneDescription& scene) {
-  const auto file = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read_height_image); });
-  const std::optional<Vec2d> range = keys.is_set("range") ? std::optional(keys.pair("range")) : std::nullopt;
+  const auto pair = [&](const char* name) { return keys.is_set(name) ? std::optional(keys.pair(name)) : std::nullopt; };
+  const auto text_of = [](const std::optional<Vec2d>& v) { return v ? fmt::format("{} {},", v->x, v->y) : ","; };
+  const GridRequest request{keys.find<std::string>("layer").value_or(""), pair("place"), pair("size")};
+  if (request.place && std::abs(request.place->x) > 90)
+    throw InputError("{} must be [LATITUDE, LONGITUDE], and a latitude is from -90 to 90", keys.locate("place"));
+  // Only a cut depends on the size itself.
+  const std::string variant = text_of(request.place) +
+                              (request.place  ? text_of(request.size)
+                               : request.size ? "sized,"
+                                              : ",") +
+                              request.layer;
+  const auto read = [&](const std::filesystem::path& path) { return read_height_image(path, request); };
+  const auto file = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read, variant); });
+  const std::optional<Vec2d> range = pair("range");
   if (range && range->x >= range->y)
     throw InputError("{} must be [LOW, HIGH], with LOW the lesser", keys.locate("range"));
   if (!range && !file->holds_floats)
     throw InputError("{} needs seabed.range = [LOW, HIGH], the heights of black and of white", keys.locate("file"));
   const auto metres = files.get(
-      keys.text("file"), [&](const auto& /*path*/) { return in_metres(file->image, range); },
-      range ? fmt::format("{} {}", range->x, range->y) : "");
+      keys.text("file"), [&](const auto& /*path*/) { return in_metres(file->image, range); }, text_of(range) + variant);
   if (std::max(-metres->lowest, metres->highest) > 12000)
     throw InputError("{} has heights from {:g} to {:g} m, past the limit of 12000 each way", keys.locate("file"),
                      metres->lowest, metres->highest);
   for (const std::string& warning : file->warnings) scene.diagnostics.push_back("warning: seabed.file " + warning);
   if (metres->lowest >= 0)
     scene.diagnostics.emplace_back("warning: seabed.file is all land; depths must be below zero");
-  scene.fingerprint.add(metres->fingerprint);
-  return {metres, keys.pair("center"), keys.pair("size")};
+  const Vec2d size = request.size.value_or(file->size.value_or(keys.pair("size")));
+  scene.fingerprint.add(metres->fingerprint).add(size.x).add(size.y);
+  return {metres, keys.pair("center"), size};
 }
 
 Fingerprinted<Image> read_seabed_texture(const std::filesystem::path& path) {
@@ -96,7 +111,7 @@ void add_seabed(const Settings& settings, InputCache& files, SceneDescription& s
     seabed.shape = FlatBed{keys.number("depth")};
     scene.sea.depth = scene.sea.depth.value_or(keys.number("depth"));
   } else if (shape == "file") {
-    seabed.shape = height_map(keys, files, scene);
+    seabed.texture_size = seabed.shape.emplace<HeightMap>(height_map(keys, files, scene)).size;
   } else if (const Section& shape_keys = settings["seabed." + shape]; shape == "beach") {
     seabed.shape = Beach{shape_keys.pair("shore"), shape_keys.number("facing"), shape_keys.number("slope")};
   } else {

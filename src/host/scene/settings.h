@@ -129,6 +129,13 @@ class Settings {
   using Group = std::map<std::string, Section>;
   [[nodiscard]] const Group& named(std::string_view family) const { return groups_.find(family)->second; }
 
+  // A layer that only resizes the picture, as --size does, leaves the scene its own size. Call this before such a
+  // layer.
+  void keep_own_size() { own_size_ = own_size(); }
+  [[nodiscard]] Vec2d own_size() const {
+    return own_size_.value_or(Vec2d{(*this)["output"].number("width"), (*this)["output"].number("height")});
+  }
+
   // The number of the last layer that was applied.
   [[nodiscard]] int layer_count() const { return layer_count_; }
 
@@ -146,6 +153,7 @@ class Settings {
   std::map<std::string, Group, std::less<>> groups_;
   std::vector<std::filesystem::path> files_;
   int layer_count_ = 0;
+  std::optional<Vec2d> own_size_;
 };
 
 }  // namespace spindrift

@@ -63,6 +63,8 @@ class ValueParser {
       case KeyKind::kFile: return file(node);
       case KeyKind::kDateTime: return unix_time(node);
       case KeyKind::kChoice: return choice(node);
+      case KeyKind::kArray:
+      case KeyKind::kRows: return flattened(node);
       case KeyKind::kRate: return rate(node);
       case KeyKind::kFrames: return frames(node);
       default: return is_list() ? Value(numbers(node)) : Value(number(node));
@@ -76,7 +78,8 @@ class ValueParser {
 
   [[nodiscard]] bool is_list() const {
     return key_.kind == KeyKind::kPair || key_.kind == KeyKind::kTriple || key_.kind == KeyKind::kPointOrName ||
-           key_.kind == KeyKind::kNumbers || key_.kind == KeyKind::kScale;
+           key_.kind == KeyKind::kNumbers || key_.kind == KeyKind::kScale || key_.kind == KeyKind::kArray ||
+           key_.kind == KeyKind::kRows;
   }
 
   void require(bool condition, const toml::node& node, std::string_view hint = "") const {
@@ -111,6 +114,19 @@ class ValueParser {
     } else {
       require(values.size() == (key_.kind == KeyKind::kPair ? 2 : 3), node);
     }
+    return values;
+  }
+
+  [[nodiscard]] std::vector<double> flattened(const toml::node& node) const {
+    require(node.is_array(), node);
+    std::vector<double> values;
+    for (const toml::node& item : *node.as_array()) {
+      const toml::array* row = item.as_array();
+      require(key_.kind != KeyKind::kRows || (row != nullptr && row->size() == 3), item);
+      if (row == nullptr) values.push_back(number(item));
+      for (std::size_t i = 0; row != nullptr && i < row->size(); ++i) values.push_back(number((*row)[i]));
+    }
+    require(key_.kind == KeyKind::kRows || std::ranges::count(key_.lengths, values.size()) > 0, node);
     return values;
   }
 

@@ -42,6 +42,13 @@ std::string tracks_text(const KeySpec& key, const std::vector<Track>& tracks) {
   return text + "]";
 }
 
+std::string rows_text(const std::vector<double>& numbers) {
+  std::string text = "[\n";
+  for (std::size_t i = 0; i < numbers.size(); i += 3)
+    text += fmt::format("  [{}, {}, {}],\n", numbers[i], numbers[i + 1], numbers[i + 2]);
+  return text + "]";
+}
+
 }  // namespace
 
 std::string toml_string(const std::string& text) {
@@ -62,7 +69,8 @@ std::string toml_text(const KeySpec& key, const Value& value) {
                            ? std::filesystem::absolute(*text).string()
                            : *text);
   if (const auto* tracks = std::get_if<std::vector<Track>>(&value)) return tracks_text(key, *tracks);
-  if (const auto* numbers = std::get_if<std::vector<double>>(&value)) return fmt::format("{}", *numbers);
+  if (const auto* numbers = std::get_if<std::vector<double>>(&value))
+    return key.kind == KeyKind::kRows ? rows_text(*numbers) : fmt::format("{}", *numbers);
   if (const auto* flag = std::get_if<bool>(&value)) return fmt::format("{}", *flag);
   const double number = std::get<double>(value);
   return key.kind == KeyKind::kDateTime ? fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<std::time_t>(number)))

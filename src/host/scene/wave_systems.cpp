@@ -13,6 +13,8 @@
 #include "host/base/errors.h"
 #include "host/io/input_cache.h"
 #include "host/io/ndbc.h"
+#include "host/io/spectrum_table.h"
+#include "host/scene/keys.h"
 #include "host/scene/scene.h"
 #include "host/scene/settings.h"
 #include "kernels/math/vector.h"
@@ -39,6 +41,19 @@ BuoyRecord buoy_record(const std::string& name, const Section& keys, InputCache&
   return record;
 }
 
+SpectrumTable spectrum_table(const std::string& name, const Section& keys, InputCache& files, SceneDescription& scene) {
+  if (keys.is_set("spectrum")) try {
+      return spectrum_from_rows(keys.get<std::vector<double>>("spectrum"));
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", keys.locate("spectrum"), error.what());
+    }
+  if (!keys.is_set("file"))
+    throw InputError("{0} is \"table\", which needs waves.{1}.file or waves.{1}.spectrum", keys.locate("type"), name);
+  const auto table = keys.read_file_of("file", [&](const auto& path) { return files.get(path, read_spectrum_table); });
+  scene.fingerprint.add(table->frequencies).add(table->directions).add(table->densities);
+  return *table;
+}
+
 SpectralWaves spectral_waves(const std::string& name, const Section& keys, InputCache& files, SceneDescription& scene) {
   const std::map<std::string, Spreading> spreadings{{"donelan-banner", Spreading::kDonelanBanner},
                                                     {"cos2", Spreading::kCos2},
@@ -54,6 +69,13 @@ SpectralWaves spectral_waves(const std::string& name, const Section& keys, Input
   if (type == "phillips")
     waves.shape = PhillipsWaves{keys.number("amplitude"), keys.number("cutoff"), keys.number("upwind")};
   if (type == "buoy") waves.shape = buoy_record(name, keys, files, scene);
+  if (type == "table") {
+    const double height = waves.shape.emplace<SpectrumTable>(spectrum_table(name, keys, files, scene)).rough_height();
+    if (const double most = key_named("waves.NAME.height")->range.max; height > most)
+      throw InputError(
+          "{}: the table's waves are about {:.0f} m high, past the limit of {:g}; is its density in m²/Hz/degree?",
+          keys.locate("type"), height, most);
+  }
   return waves;
 }
 

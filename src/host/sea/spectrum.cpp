@@ -10,10 +10,12 @@
 
 #include "host/base/angles.h"
 #include "host/io/ndbc.h"
+#include "host/io/spectrum_table.h"
 #include "host/scene/scene.h"
 #include "host/sea/buoy_spectrum.h"
 #include "host/sea/dispersion.h"
 #include "host/sea/spreading.h"
+#include "host/sea/table_spectrum.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"
 
@@ -85,6 +87,7 @@ struct DensityVisitor {
   }
 
   FrequencySpectrum operator()(const BuoyRecord& record) const { return buoy_density(record, dispersion.gravity); }
+  FrequencySpectrum operator()(const SpectrumTable& table) const { return (*this)(as_buoy_record(table)); }
 };
 
 // The wind speed for a system's spectrum. One given by height or period takes the wind that would generate it.
@@ -105,8 +108,9 @@ double generating_wind(const SpectralWaves& waves, const SceneDescription& scene
 std::optional<Spectrum> make_spectrum(const WaveSystem& system, const SpectralWaves& waves,
                                       const SceneDescription& scene) {
   const auto* record = std::get_if<BuoyRecord>(&waves.shape);
+  const auto* table = std::get_if<SpectrumTable>(&waves.shape);
   const double wind = generating_wind(waves, scene);
-  if (wind < kCalmWindSpeed && record == nullptr) return std::nullopt;
+  if (wind < kCalmWindSpeed && record == nullptr && table == nullptr) return std::nullopt;
   const std::optional<double> target_peak = waves.period ? std::optional(kTurn / *waves.period) : std::nullopt;
   const FrequencySpectrum density = std::visit(DensityVisitor{wind, target_peak, dispersion_of(scene)}, waves.shape);
   const double peak = find_peak(density);
@@ -116,6 +120,7 @@ std::optional<Spectrum> make_spectrum(const WaveSystem& system, const SpectralWa
   const double inverse_age = std::clamp(peak * wind / scene.sea.gravity, kMinInverseAge, kMaxInverseAge);
   SpreadingFunction spreading = make_spreading(waves, {system.from, peak, inverse_age});
   if (record != nullptr) spreading = buoy_spreading(*record, spreading);
+  if (table != nullptr) spreading = table_spreading(*table, buoy_spreading(as_buoy_record(*table), spreading));
 
   const double variance = Spectrum{{}, peak, density, {}}.variance();
   constexpr double kMinVariance = 1e-30;  // m^2

@@ -6,7 +6,9 @@
 #include "host/frame/camera_mount.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/pass.h"
+#include "host/frame/rectangles.h"
 #include "host/frame/stage.h"
+#include "host/scene/optics.h"
 #include "host/scene/scene.h"
 #include "host/simulation/ocean_simulation.h"
 #include "host/stages/object_stage.h"
@@ -16,6 +18,7 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/objects/object_layer.h"
+#include "kernels/raster/projection.h"
 #include "kernels/shading/data_passes.h"
 #include "kernels/shading/diagnostic_views.h"
 #include "kernels/shading/edge_foam.h"
@@ -26,7 +29,7 @@ MemoryNeed DataStage::memory_needed(const MemoryQuery& job) {
   const SceneDescription& scene = job.scene;
   const std::size_t points =
       job.pass.has_data() && !scene.objects.empty() ? job.drawn_pixels() * sizeof(Quad<float>) : 0;
-  const std::size_t waves = job.pass.layout.has(DataPass::kMotion)
+  const std::size_t waves = job.pass.layout.has(Aov::kMotion)
                                 ? OceanSimulation::bytes_needed(scene, scene.sea.resolution, job.cascade_count)
                                 : 0;
   return {points + waves, waves > points ? kLowerResolution : kLowerPictureSize};
@@ -36,6 +39,7 @@ void DataStage::look_ahead(const FrameState& frame, RecordDataPasses& kernel) {
   const World& world = frame.world;
   const Vec2d& anchor = frame.camera.anchor;
   Pass next = frame.region;
+  next.face = frame.camera.face;
   next.instant = world.scene.instant(frame.instant.frame + 1);
   if (!next_ocean_) next_ocean_.emplace(device_, ocean_);
   if (next_ocean_->waves.time() != next.instant.time) next_ocean_->go_to(next.instant.time);
@@ -43,13 +47,17 @@ void DataStage::look_ahead(const FrameState& frame, RecordDataPasses& kernel) {
   const Camera camera = place_camera(world.scene, ocean_, next, mount_camera(world, next, frame.surface_query));
   const Vec2f moved = convert<float>(camera.anchor - anchor);
   kernel.next_view = camera.view;
+  const PixelRect window = world.scene.output.window();
+  kernel.next_lens =
+      optics_of(next.camera_in(world.scene), world.scene.output, next.instant).model({window.x, window.y});
   kernel.next_view.eye = camera.view.eye + Vec3f{moved.x, 0, moved.y};
   next_poses_.send(pose_records(world, frame.surface_query, next.instant, anchor, kernel.next_view.eye));
   kernel.next_poses = next_poses_.data();
 }
 
 void DataStage::run(FrameState& frame) {
-  if (!frame.goals.data) return;
+  const PixelRect cell = frame.cell();
+  if (!frame.goals.data || is_empty(cell)) return;
   if (!frame.world.scene.objects.empty()) {
     object_points_.resize(frame.visibility->size());
     device_.run(MarkObjects{frame.sea, frame.objects_for_data, frame.visibility->data(), object_points_.data()});
@@ -60,19 +68,12 @@ void DataStage::run(FrameState& frame) {
   if (region.mode != ViewMode::kBeauty) {
     // The significant height: four deviations.
     const float height_range = max(4 * static_cast<float>(frame.world.ocean.sea->height_deviation), 1e-3f);
-    device_.run(ShadeDiagnosticView{frame.sea, foam, region.mode, frame.patches, frame.bin_starts, height_range,
-                                    frame.region_image()});
-  } else if (region.layout.passes != 0) {
-    RecordDataPasses kernel{frame.sea,
-                            foam,
-                            region.rect,
-                            convert<float>(frame.camera.anchor),
-                            {},
-                            {},
-                            frame.instances.poses,
-                            nullptr,
-                            frame.region_image()};
-    if (region.layout.has(DataPass::kMotion)) look_ahead(frame, kernel);
+    device_.run(ShadeDiagnosticView{frame.sea, foam, frame.camera.face_map(), cell, region.mode, frame.patches,
+                                    frame.bin_starts, height_range, frame.part_of(frame.image, cell)});
+  } else if ((region.layout.passes & kDataPasses) != 0) {
+    RecordDataPasses kernel{frame.sea, foam, frame.camera.face_map(), cell,    convert<float>(frame.camera.anchor), {},
+                            {},        {},   frame.instances.poses,   nullptr, frame.part_of(frame.image, cell)};
+    if (region.layout.has(Aov::kMotion)) look_ahead(frame, kernel);
     device_.run(kernel);
   }
 }

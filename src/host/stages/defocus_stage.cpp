@@ -7,6 +7,7 @@
 #include "host/frame/stage.h"
 #include "kernels/film/bloom.h"
 #include "kernels/film/defocus.h"
+#include "kernels/film/film.h"
 #include "kernels/math/lanes.h"
 #include "kernels/raster/projection.h"
 
@@ -57,8 +58,7 @@ MemoryNeed DefocusStage::memory_needed(const MemoryQuery& job) {
   return {floats * sizeof(float), kLowerPictureSize};
 }
 
-void DefocusStage::run(FrameState& frame) {
-  if (!frame.goals.radiance || !frame.is_last_sample() || frame.camera.blur.radius_per_dioptre == 0) return;
+void DefocusStage::blur(const FrameState& frame, const Film& film) {
   const int width = frame.world.scene.output.width;
   planes_.resize(SliceStack(nullptr, frame.film.rect, width).floats);
   const SliceStack stack(planes_.data(), frame.film.rect, width);
@@ -68,7 +68,7 @@ void DefocusStage::run(FrameState& frame) {
     device_.run(MirrorSliceBorder{slice});
     if (is_blurred) device_.run(FindRowReach{slice});
   };
-  cut(CutSharpSlice{frame.film, frame.camera.blur, stack.sharp}, stack.sharp, true);
+  cut(CutSharpSlice{film, frame.film.row(kInverseDepthPlane, 0), frame.camera.blur, stack.sharp}, stack.sharp, true);
   SliceStack::Level last{stack.sharp, stack.sharp, stack.sharp, {}, {}};
   for (const SliceStack::Level& level : stack.levels) {
     cut(CutNextSlice{last.near, Side::kNear, level.near}, level.near, true);
@@ -83,7 +83,14 @@ void DefocusStage::run(FrameState& frame) {
     device_.run(BlurSlice{level.far, Side::kFar, level.whole, last.blurred_far, level.blurred_far});
     last = level;
   }
-  device_.run(StackSlices{stack.sharp, last.blurred_near, last.blurred_far, frame.film});
+  device_.run(StackSlices{stack.sharp, last.blurred_near, last.blurred_far, film});
+}
+
+void DefocusStage::run(FrameState& frame) {
+  if (!frame.goals.radiance || !frame.is_last_sample() || frame.camera.blur.radius_per_dioptre == 0) return;
+  blur(frame, frame.film);
+  for (int plane = 0; plane < frame.layers.plane_count(); plane += 3)
+    blur(frame, frame.layers.colour_from(plane, frame.film));
 }
 
 }  // namespace spindrift

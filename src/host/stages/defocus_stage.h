@@ -7,6 +7,7 @@
 #include "host/frame/stage.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
+#include "kernels/film/film.h"
 
 namespace spindrift {
 
@@ -20,6 +21,9 @@ class DefocusStage : public Stage {
   void run(FrameState& frame) override;
 
  private:
+  // `film` is the frame's own, or three planes of its layers.
+  void blur(const FrameState& frame, const Film& film);
+
   Device& device_;
   Buffer<float> planes_{device_};
 };

@@ -12,21 +12,21 @@
 #include "host/frame/frame_state.h"
 #include "host/frame/pass.h"
 #include "host/frame/stage.h"
+#include "host/io/primaries.h"
 #include "host/noise/random.h"
 #include "host/scene/scene.h"
 #include "host/scene/track.h"
+#include "host/stages/skyline_finder.h"
 #include "kernels/film/bloom.h"
 #include "kernels/film/film.h"
 #include "kernels/film/grade.h"
+#include "kernels/film/lens.h"
 #include "kernels/film/resolve.h"
 #include "kernels/film/skyline.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
-#include "kernels/raster/mesh.h"
 #include "kernels/raster/projection.h"
-#include "kernels/surface/find_skyline.h"
-#include "kernels/surface/view.h"
 
 namespace spindrift {
 namespace {
@@ -35,7 +35,7 @@ namespace {
 std::vector<BloomLevel> bloom_levels_of(const SceneDescription::Output& output) {
   constexpr int kNarrowest = 24;  // pixels; taste
   std::vector<BloomLevel> levels;
-  BloomLevel level{nullptr, output.width, output.height};
+  BloomLevel level{nullptr, output.canvas().width, output.canvas().height};
   do {
     level = levels.emplace_back(BloomLevel{nullptr, (level.width + 1) / 2, (level.height + 1) / 2});
   } while (max(level.width, level.height) > kNarrowest);
@@ -66,7 +66,7 @@ Grade grade_of(const FrameState& frame) {
   const SceneDescription::Film& film = scene.film;
   const Vec3d light = black_body(film.white_balance);
   const Vec3f gains = convert<float>(black_body(kNeutral) * Vec3d{1 / light.x, 1 / light.y, 1 / light.z});
-  const Vec2d centre{0.5 * scene.output.width, 0.5 * scene.output.height};
+  const Vec2d half{0.5 * scene.output.width, 0.5 * scene.output.height};
   // A loop's grain repeats with it.
   const Instant& instant = frame.region.instant;
   const double moment = scene.time.loop ? frame.world.ocean.sea->clock(instant.time) : instant.frame;
@@ -74,8 +74,8 @@ Grade grade_of(const FrameState& frame) {
           gains * (1 / luminance(gains)),
           static_cast<float>(film.saturation),
           static_cast<float>(film.contrast),
-          convert<float>(centre),
-          static_cast<float>((1 / std::sqrt(std::max(1 - film.vignette, kLeastCorner)) - 1) / dot(centre, centre)),
+          convert<float>(Vec2{scene.output.canvas().width, scene.output.canvas().height}) * 0.5f,
+          static_cast<float>((1 / std::sqrt(std::max(1 - film.vignette, kLeastCorner)) - 1) / dot(half, half)),
           static_cast<float>(kFullGrain * film.grain),
           static_cast<float>(std::min(kGrainsAcross / scene.output.width, 1.0)),
           static_cast<int>(hash_combine(0, std::bit_cast<std::uint64_t>(moment)))};
@@ -86,6 +86,14 @@ Vec3f glint_colour(const Vec3f& sun) {
   return sun.x > 1e-20f ? component_min(sun * (1 / sun.x), grey(1.0f)) : grey(1.0f);
 }
 
+bool wraps_round(const FrameState& frame) { return frame.camera.face_map().lens.type == LensType::kEquirectangular; }
+
+ColourMatrix to_linear_output(ColourSpace space, float gain) {
+  const Imath::M33f matrix = between_primaries({}, primaries_of(space));
+  const auto row = [&](int i) { return Vec3f{matrix[0][i], matrix[1][i], matrix[2][i]} * gain; };
+  return {row(0), row(1), row(2)};
+}
+
 // The PNG kernels read whole words.
 std::size_t image_bytes(const Pass& pass) { return (pass.bytes() + 3) / 4 * 4; }
 
@@ -93,8 +101,7 @@ std::size_t image_bytes(const Pass& pass) { return (pass.bytes() + 3) / 4 * 4; }
 
 MemoryNeed FilmStage::memory_needed(const MemoryQuery& job) {
   const std::size_t bloom = job.scene.render.bloom > 0 ? floats_in(bloom_levels_of(job.scene.output)) : 0;
-  return {image_bytes(job.pass) + Skyline::across(job.drawn).count * sizeof(int) + bloom * sizeof(float),
-          kLowerPictureSize};
+  return {image_bytes(job.pass) + SkylineFinder::bytes_needed(job.drawn) + bloom * sizeof(float), kLowerPictureSize};
 }
 
 void FilmStage::gather_bloom(const FrameState& frame) {
@@ -111,55 +118,39 @@ void FilmStage::gather_bloom(const FrameState& frame) {
                               {rect.x / 2, rect.y / 2, (rect.width + 1) / 2, (rect.height + 1) / 2}});
 }
 
-void FilmStage::spread_bloom() {
+void FilmStage::spread_bloom(bool wraps) {
   const std::vector<BloomLevel>& levels = bloom_levels_;
   const int last = static_cast<int>(levels.size()) - 1;
   for (int i = 1; i <= last; ++i)
-    device_.run(DownsampleBloom{levels[i - 1], {0, 0}, levels[i], {0, 0, levels[i].width, levels[i].height}});
+    device_.run(DownsampleBloom{levels[i - 1], {0, 0}, levels[i], {0, 0, levels[i].width, levels[i].height}, wraps});
   // Each width gets an equal share of the light, which gives the inverse-square skirt of a real lens.
   for (int i = last - 1; i >= 0; --i)
-    device_.run(UpsampleBloom{levels[i], levels[i + 1], to_float(last - i) / to_float(last - i + 1)});
-}
-
-Skyline FilmStage::find_skyline(const FrameState& frame) {
-  const View& view = frame.camera.view;
-  const Projection& projection = view.projection;
-  // It is kept by columns, so the picture must be nearly level.
-  constexpr float kMaxTilt = 0.25f;
-  const float tilt = view.right.y / -view.down.y;
-  if (frame.region.samples > 1 || !projection.is_perspective() || frame.camera.waterline.is_wet ||
-      !(view.down.y < 0 && abs(tilt) < kMaxTilt))
-    return {};
-  constexpr float kMargin = 1.5f;  // pixels
-  const float dip = sqrt(2 * max(view.eye.y, 0.0f) / kEarthRadius);
-  // Off the view's axis, the horizon curves further down.
-  const float widest = 1 + square(to_float(frame.world.scene.output.width) / projection.scale);
-  const float row = projection.centre.y + projection.scale * (view.ahead.y + dip * sqrt(widest)) / -view.down.y;
-  Skyline skyline = Skyline::across(projection.rect);
-  skyline.heights = skyline_.fill_with_zeros(skyline.count);
-  device_.run(FindSkyline{frame.mesh.screen, frame.mesh.cluster_count,
-                          (row + kMargin - tilt * projection.centre.x) * kSubpixels, tilt, skyline});
-  return skyline;
+    device_.run(UpsampleBloom{levels[i], levels[i + 1], to_float(last - i) / to_float(last - i + 1), wraps});
 }
 
 void FilmStage::resolve(const FrameState& frame) {
   const SceneDescription::Render& settings = frame.world.scene.render;
   const float gain = exp2(static_cast<float>(settings.exposure.at(frame.region.instant)));
+  // A lens's faces were anti-aliased before they were resampled.
+  const bool is_direct = !frame.camera.face;
   ResolveFilm kernel{frame.film,
+                     frame.layers,
                      frame.region.rect,
-                     frame.region.samples == 1,
-                     find_skyline(frame),
+                     is_direct && frame.region.samples == 1,
+                     is_direct ? skyline_.find(frame) : Skyline{},
                      settings.bloom > 0 ? bloom_levels_.front() : BloomLevel{},
                      static_cast<float>(settings.bloom),
                      frame.lighting.metered_exposure * gain,
-                     gain,
+                     to_linear_output(frame.world.scene.output.colour_space, gain),
                      glint_colour(frame.lighting.sky.sun_irradiance),
                      settings.tone_curve,
                      grade_of(frame),
-                     frame.region_image()};
+                     frame.part_of(frame.image, frame.region.rect),
+                     wraps_round(frame)};
+  frame.report.display_gain = frame.lighting.metered_exposure;
   device_.run(kernel);
   if (!frame.pass.display_layout) return;
-  kernel.image = frame.region_of(frame.pass.display_image(image_.data()));
+  kernel.image = frame.part_of(frame.pass.display_image(image_.data()), frame.region.rect);
   device_.run(kernel);
 }
 
@@ -168,7 +159,7 @@ void FilmStage::run(FrameState& frame) {
   frame.image = {image_.data(), frame.pass.rect.width, frame.pass.layout};
   if (!frame.is_last_sample()) return;
   if (frame.goals.gathers_bloom) gather_bloom(frame);
-  if (frame.goals.spreads_bloom) spread_bloom();
+  if (frame.goals.spreads_bloom) spread_bloom(wraps_round(frame));
   if (frame.goals.resolves) resolve(frame);
 }
 

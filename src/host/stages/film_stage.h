@@ -7,10 +7,10 @@
 
 #include "host/frame/frame_state.h"
 #include "host/frame/stage.h"
+#include "host/stages/skyline_finder.h"
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/film/bloom.h"
-#include "kernels/film/skyline.h"
 
 namespace spindrift {
 
@@ -25,14 +25,13 @@ class FilmStage : public Stage {
 
  private:
   void gather_bloom(const FrameState& frame);
-  void spread_bloom();
-  Skyline find_skyline(const FrameState& frame);
+  void spread_bloom(bool wraps);
   void resolve(const FrameState& frame);
 
   Device& device_;
   Buffer<float> bloom_{device_};
   std::vector<BloomLevel> bloom_levels_;  // each half the size of the one before
-  Buffer<int> skyline_{device_};
+  SkylineFinder skyline_{device_};
   Buffer<std::uint8_t> image_{device_};
 };
 

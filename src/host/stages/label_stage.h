@@ -35,7 +35,7 @@ class LabelStage : public Stage {
   std::vector<SightGrid> grids_;
   std::vector<ObjectBounds> bounds_;  // for each grid
   StreamedBuffer<SightGrid> sent_grids_{device_};
-  Buffer<int> sights_{device_};
+  Buffer<int> sights_{device_}, ids_{device_};
   HostBuffer<int> read_sights_{device_}, read_ids_{device_};
   HostBuffer<std::uint8_t> read_pixels_{device_};
 };

@@ -29,7 +29,7 @@ float metered_share(const FrameState& frame, const Vec3f& position, float extinc
   const float nearness = 1 / (1 + square(distance / kNearest));
   // Taste: a lamp that is out of view counts only as far as it lights the near water.
   const float in_view = frame.world.scene.render.metering == Metering::kView
-                            ? smoothstep(-0.2f, 0.6f, dot(from_eye, view.ahead) / distance)
+                            ? smoothstep(-0.2f, 0.6f, dot(from_eye, frame.camera.axis) / distance)
                             : 1;
   const auto trough = static_cast<float>(-frame.world.ocean.sea->highest);
   const float in_air = smoothstep(trough - 1, trough, view.eye.y);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/frame/frame_state.h"
+#include "host/frame/rectangles.h"
 #include "host/frame/stage.h"
 #include "host/io/model.h"
 #include "host/objects/bvh.h"
@@ -34,9 +35,9 @@ namespace spindrift {
 namespace {
 
 // Samples along a pixel's side. With few samples of the whole picture, objects get more of their own.
-int supersampling_of(const SceneDescription::Output& output, int samples) {
+int supersampling_of(const Extent& picture, int samples) {
   constexpr int kLargest = 8192;  // pixels: doubled, a larger picture could pass the guard band
-  return samples < 4 && max(output.width, output.height) <= kLargest ? 2 : 1;
+  return samples < 4 && max(picture.width, picture.height) <= kLargest ? 2 : 1;
 }
 
 // In metres above the mesh's origin. Waves climb a fixed object, while a float rides all but the shortest.
@@ -86,7 +87,8 @@ std::array<Vec3f, 8> box_corners(const Model& model, const Pose<float>& pose) {
 MemoryNeed ObjectStage::memory_needed(const MemoryQuery& job) {
   const std::vector<SceneObject>& objects = job.scene.objects;
   if (objects.empty()) return {};
-  const int supersampling = supersampling_of(job.scene.output, job.pass.samples);
+  const int supersampling = supersampling_of(
+      is_empty(job.warped) ? job.scene.output.canvas() : Extent{job.drawn.width, job.drawn.height}, job.pass.samples);
   // As if they filled the picture. MeshTables allows for the lists of their clusters.
   const std::size_t pixels =
       Rasteriser::bytes_needed({0, 0, supersampling * job.drawn.width, supersampling * job.drawn.height}, 0,
@@ -194,8 +196,7 @@ void ObjectStage::run(FrameState& frame) {
   if (frame.camera.dry_object)
     device_.run(CullWaterInHulls{frame.instances, frame.mesh, frame.camera.view, frame.sea.vertices.screen});
   if (frame.goals.radiance) {
-    frame.objects_for_light =
-        draw(*for_light_, frame, supersampling_of(frame.world.scene.output, frame.region.samples));
+    frame.objects_for_light = draw(*for_light_, frame, supersampling_of(frame.camera.whole_size, frame.region.samples));
   }
   if (frame.goals.data) frame.objects_for_data = draw(*for_data_, frame, 1);
 }

@@ -16,6 +16,8 @@
 #include "host/sea/sea.h"
 #include "host/world/daylight.h"
 #include "host/world/water.h"
+#include "kernels/film/layers.h"
+#include "kernels/film/output_image.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -105,7 +107,9 @@ void ParticleStage::run(FrameState& frame) {
   if (!frame.goals.radiance || frame.world.scene.render.shading == ShadingModel::kClassic) return;
   if (frame.sample == 0) step_ = 0;
   if (frame.camera.waterline.is_wet && !frame.camera.dry_object) splat(frame);
-  if (frame.is_last_sample() && step_ > 0) device_.run(AddParticles{sums_.data(), step_, frame.film});
+  if (!frame.is_last_sample() || step_ == 0) return;
+  device_.run(AddParticles{sums_.data(), step_, frame.film});
+  if (frame.layers.light_planes > 0) device_.run(CompleteLayers{frame.film, frame.layers, Aov::kBody, nullptr});
 }
 
 }  // namespace spindrift

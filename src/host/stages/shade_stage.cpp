@@ -4,21 +4,26 @@
 #include <cmath>
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "host/frame/camera.h"
 #include "host/frame/checkpoint.h"
 #include "host/frame/error_metrics.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/lighting.h"
+#include "host/frame/rectangles.h"
 #include "host/frame/stage.h"
 #include "host/noise/noise_tables.h"
 #include "host/scene/scene.h"
+#include "host/scene/scene_objects.h"
 #include "host/sea/sea.h"
 #include "host/stages/ground_maps.h"
 #include "host/world/ocean.h"
 #include "host/world/water.h"
 #include "kernels/device/device.h"
 #include "kernels/film/film.h"
+#include "kernels/film/layers.h"
+#include "kernels/film/output_image.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -36,6 +41,7 @@
 #include "kernels/shading/shade_objects.h"
 #include "kernels/shading/shade_pixels.h"
 #include "kernels/shading/shade_submerged.h"
+#include "kernels/shading/split_sample.h"
 #include "kernels/sky/night_sky.h"
 #include "kernels/sky/shade_sky.h"
 #include "kernels/texture/byte_map.h"
@@ -63,7 +69,7 @@ SinCos<float> glint_phase(const Sea& sea, double time) {
   return sincos_turns(static_cast<float>(std::fmod(sea.clock(time) / sea.repeat_period * cycles, 1)));
 }
 
-PhysicalShading physical_shading(const FrameState& frame, TexelPair* white_noise) {
+PhysicalShading physical_shading(const FrameState& frame, TexelPair* white_noise, const SampleParts& parts) {
   const Sea& sea = *frame.world.ocean.sea;
   constexpr double kInCatsPaws = 0.25;  // of the slopes that only glitter shows; fitted: to Cox and Munk's variance
   const double left_for_glitter = sea.glitter_variance * (sea.has_gusts ? 1 - kInCatsPaws : 1);
@@ -86,7 +92,8 @@ PhysicalShading physical_shading(const FrameState& frame, TexelPair* white_noise
       .smith_lambda = max(
           shadowing_of(lighting.sky.sun_direction.y, static_cast<float>(std::sqrt(sea.mean_square_slope / 2))), 0.0f),
       .inverse_height_sigma = 1 / max(static_cast<float>(sea.height_deviation), 1e-6f),
-      .ripple_slope_variance = static_cast<float>(left_for_glitter / 2)};
+      .ripple_slope_variance = static_cast<float>(left_for_glitter / 2),
+      .parts = parts};
 }
 
 std::size_t cloud_samples_in(const PixelRect& rect) {
@@ -97,12 +104,15 @@ std::size_t cloud_samples_in(const PixelRect& rect) {
 }  // namespace
 
 MemoryNeed ShadeStage::memory_needed(const MemoryQuery& job) {
-  const std::size_t film = job.drawn_pixels() * film_planes(job.scene.render.is_transparent) * sizeof(float);
+  const std::size_t film = job.drawn_pixels() * film_planes(job.scene.has_alpha()) * sizeof(float);
+  const int layer_planes = Layers::of(job.pass.layout, job.drawn).plane_count();
+  const std::size_t layers =
+      layer_planes > 0 ? job.drawn_pixels() * (layer_planes + SampleParts::kPlanes) * sizeof(float) : 0;
   const bool has_background = !job.scene.objects.empty() && job.pass.samples > 1;
   const std::size_t clouds = job.scene.sky.has_backdrop() ? cloud_samples_in(job.drawn) * sizeof(Quad<float>) : 0;
   const std::size_t scratch =
       job.scene.objects.empty() ? 0 : job.drawn_pixels() * (2 * sizeof(Quad<float>) + sizeof(float));
-  return {film * (has_background ? 2 : 1) + scratch + clouds + GroundMaps::bytes_needed(job.scene) +
+  return {film * (has_background ? 2 : 1) + layers + scratch + clouds + GroundMaps::bytes_needed(job.scene) +
               byte_map_pairs(1 << kWhiteNoiseSizeLog2) * sizeof(TexelPair),
           kLowerPictureSize};
 }
@@ -117,7 +127,7 @@ ShadeStage::~ShadeStage() = default;
 Film ShadeStage::background_layer(const Film& film) {
   if (film.weight == 1) return film;
   background_.resize(planes_.size());
-  return {background_.data(), film.rect, 1, true, film.has_alpha};
+  return {background_.data(), film.rect, 1, true, film.has_alpha, film.is_sky_clear};
 }
 
 ReflectionPlanes ShadeStage::reflection_planes(const FrameState& frame) {
@@ -126,11 +136,38 @@ ReflectionPlanes ShadeStage::reflection_planes(const FrameState& frame) {
           frame.sample};
 }
 
+void ShadeStage::prepare_layers(FrameState& frame) {
+  const PixelRect& rect = frame.film.rect;
+  Layers& layers = frame.layers = Layers::of(frame.pass.layout, rect);
+  parts_ = {nullptr, layers.size};
+  if (layers.plane_count() == 0) return;
+  layers.planes = frame.sample == 0 ? layers_.fill_with_zeros(area_of(rect) * layers.plane_count()) : layers_.data();
+  parts_.planes = part_planes_.fill_with_zeros(area_of(rect) * SampleParts::kPlanes);
+}
+
+const int* ShadeStage::holdouts(const SceneDescription& scene) {
+  if (!scene.has_holdouts()) return nullptr;
+  std::vector<int> flags(scene.objects.size());
+  std::ranges::transform(scene.objects, flags.begin(), &SceneObject::is_holdout);
+  holdouts_.send(flags);
+  return holdouts_.data();
+}
+
+void ShadeStage::add_lamps_on_sea(const FrameState& frame, const PhysicalShading& physical, const Film& film) {
+  const auto add = [&](const Film& to, float of_glitter, float of_foam, float of_body) {
+    device_.run(AddLampsOnSea{frame.sea, physical, frame.instances, frame.lamps, to, of_glitter, of_foam, of_body});
+  };
+  add(film, 1, 1, 1);
+  if (frame.layers.light_planes == 0) return;
+  add(parts_.part(SampleParts::kGlitter), 1, 0, 0);
+  add(parts_.part(SampleParts::kFoam), 0, 1, 0);
+}
+
 void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
   const SceneDescription& scene = frame.world.scene;
   const Ocean& ocean = frame.world.ocean;
   const Camera& camera = frame.camera;
-  const PhysicalShading physical = physical_shading(frame, white_noise_.data());
+  const PhysicalShading physical = physical_shading(frame, white_noise_.data(), parts_);
   const bool has_objects = !scene.objects.empty();
   const GroundLighting lit =
       ocean.coast || has_objects || camera.waterline.is_wet ? ground_->light(frame) : GroundLighting{};
@@ -149,10 +186,12 @@ void ShadeStage::shade_surface(const FrameState& frame, const Film& film) {
         {physical, lit, frame.instances, static_cast<float>(sight), reflections, frame.region.samples < kWholePattern},
         film});
     if (has_objects) device_.run(AddObjectReflections{reflections, film});
+    if (has_objects && frame.layers.light_planes > 0)
+      device_.run(AddObjectReflections{reflections, parts_.part(SampleParts::kReflection)});
   } else {
     device_.run(ShadePixels<PhysicalShading>{frame.sea, physical, film});
   }
-  if (frame.lamps.count > 0) device_.run(AddLampsOnSea{frame.sea, physical, frame.instances, frame.lamps, film});
+  if (frame.lamps.count > 0) add_lamps_on_sea(frame, physical, film);
   if (ocean.coast) device_.run(ShadeLand{frame.sea, physical, lit, frame.instances, film, frame.lamps});
   if (!camera.waterline.is_wet) return;
   const auto shade_submerged = [&]<bool HasObjects>() {
@@ -183,7 +222,7 @@ void ShadeStage::shade_sky(const FrameState& frame, const Film& film) {
 }
 
 void ShadeStage::shade_objects(const FrameState& frame, const Film& background) {
-  const PhysicalShading physical = physical_shading(frame, white_noise_.data());
+  const PhysicalShading physical = physical_shading(frame, white_noise_.data(), parts_);
   const ObjectLayer& layer = frame.objects_for_light;
   const std::size_t pixels = object_scratch_.size() / 2;
   auto* shares = reinterpret_cast<float*>(object_scratch_.data() + pixels);
@@ -194,25 +233,32 @@ void ShadeStage::shade_objects(const FrameState& frame, const Film& background) 
                            water_optics(frame.world.scene.water, physical.sky.sun_direction,
                                         physical.sky.sun_irradiance, physical.sky_irradiance),
                            max(frame.camera.waterline.above_eye, 0.0f), frame.sample * square(layer.supersampling),
-                           occlusion.filtered, background, frame.film, frame.lamps});
+                           occlusion.filtered, background, frame.film, frame.lamps, holdouts(frame.world.scene),
+                           frame.layers});
 }
 
 void ShadeStage::run(FrameState& frame) {
   if (!frame.goals.radiance) return;
   const SceneDescription& scene = frame.world.scene;
   const PixelRect& rect = frame.camera.view.projection.rect;
-  const std::size_t pixels = static_cast<std::size_t>(rect.width) * rect.height;
-  const bool has_alpha = scene.render.is_transparent;
+  const std::size_t pixels = area_of(rect);
+  const bool has_alpha = scene.has_alpha();
   planes_.resize(film_planes(has_alpha) * pixels);
-  frame.film = {planes_.data(), rect, 1 / to_float(frame.region.samples), frame.sample == 0, has_alpha};
+  frame.film = {planes_.data(),    rect,      1 / to_float(frame.region.samples),
+                frame.sample == 0, has_alpha, scene.render.is_transparent};
+  prepare_layers(frame);
 
   object_scratch_.resize(scene.objects.empty() ? 0 : 2 * pixels);
   const Film background = scene.objects.empty() ? frame.film : background_layer(frame.film);
   shade_surface(frame, background);
-  if (!has_alpha) shade_sky(frame, background);
+  if (!scene.render.is_transparent) shade_sky(frame, background);
   if (!scene.objects.empty()) shade_objects(frame, background);
-  if (frame.lamps.count > 0)
+  if (frame.layers.planes != nullptr)
+    device_.run(SplitSample{frame.sea, frame.lighting.sky, parts_, frame.film, frame.layers});
+  if (frame.lamps.count > 0) {
     device_.run(AddLampsInAir{frame.lamps, frame.camera.view, frame.sea.visibility, frame.film});
+    if (frame.layers.light_planes > 0) device_.run(CompleteLayers{frame.film, frame.layers, Aov::kHaze, nullptr});
+  }
 
   const auto judge = [&](const Results<float>& planes) {
     return colour_errors(Results<float>{planes.reference.first(3 * pixels), planes.candidate.first(3 * pixels)})

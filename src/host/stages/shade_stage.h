@@ -11,13 +11,16 @@
 #include "kernels/device/buffer.h"
 #include "kernels/device/device.h"
 #include "kernels/film/film.h"
+#include "kernels/film/layers.h"
 #include "kernels/math/lanes.h"
 #include "kernels/shading/object_reflections.h"
 #include "kernels/texture/byte_map.h"
 
 namespace spindrift {
 
-class GroundMaps;  // so that no shader's header reaches this one's users
+// So that no shader's header reaches this one's users.
+class GroundMaps;
+struct PhysicalShading;
 
 class ShadeStage : public Stage {
  public:
@@ -43,6 +46,9 @@ class ShadeStage : public Stage {
   // Where one sample of all but the objects can be laid down, to be covered before it is added to `film`.
   Film background_layer(const Film& film);
   ReflectionPlanes reflection_planes(const FrameState& frame);
+  void prepare_layers(FrameState& frame);
+  void add_lamps_on_sea(const FrameState& frame, const PhysicalShading& physical, const Film& film);
+  const int* holdouts(const SceneDescription& scene);
   void shade_surface(const FrameState& frame, const Film& film);
   void shade_sky(const FrameState& frame, const Film& film);
   void shade_objects(const FrameState& frame, const Film& background);
@@ -55,6 +61,10 @@ class ShadeStage : public Stage {
   Buffer<Quad<float>> cloud_backdrop_{device_};
   Buffer<Quad<float>> object_scratch_{device_};  // two for each pixel: for reflections, and then for occlusion
   Buffer<float> reflection_sharpness_{device_};
+  StreamedBuffer<int> holdouts_{device_};
+  Buffer<float> layers_{device_};
+  Buffer<float> part_planes_{device_};
+  SampleParts parts_{};
 };
 
 }  // namespace spindrift

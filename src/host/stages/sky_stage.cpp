@@ -64,7 +64,7 @@ float metered_exposure(const FrameState& frame, const Daylight& light, const Vec
   // A gradient's colours are meant for the screen as they are.
   if (scene.sky.type == SkyType::kGradient) return 1;
   if (scene.render.metering == Metering::kOff) return scene.sky.type == SkyType::kHdri ? 1 : kSunnyDay;
-  return light.exposure(scene.render.metering == Metering::kView ? frame.camera.view.ahead : Vec3f{}, sun_bearing,
+  return light.exposure(scene.render.metering == Metering::kView ? frame.camera.axis : Vec3f{}, sun_bearing,
                         frame.lamplight) *
          storm_darkening(scene);
 }

@@ -7,6 +7,8 @@
 
 #include "host/base/errors.h"
 #include "host/frame/frame_state.h"
+#include "host/frame/pass.h"
+#include "host/frame/rectangles.h"
 #include "host/frame/stage.h"
 #include "host/noise/noise_tables.h"
 #include "host/scene/scene.h"
@@ -19,6 +21,8 @@
 #include "host/world/water.h"
 #include "kernels/device/buffer.h"
 #include "kernels/film/film.h"
+#include "kernels/film/layers.h"
+#include "kernels/film/output_image.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
@@ -36,13 +40,14 @@
 namespace spindrift {
 namespace {
 
-std::size_t area_of(const PixelRect& rect) { return static_cast<std::size_t>(rect.width) * rect.height; }
-
 // Mist is soft and lies deep, so it is drawn at only some pixels each way. A hull's has finer streaks than a crest's.
 int mist_step_log2(const SceneDescription& scene) {
   const int least_samples = std::ranges::any_of(scene.objects, &SceneObject::may_throw_spray) ? 600 : 400;
   return scene.output.width >= 4 * least_samples ? 2 : scene.output.width >= 2 * least_samples ? 1 : 0;
 }
+
+// To average its samples in, or to tell the layers what it covers.
+bool needs_own_film(const Pass& pass) { return pass.samples > 1 || Layers::of(pass.layout, {}).plane_count() > 0; }
 
 // The sizes that the lists start at.
 std::size_t first_sprites(const SceneDescription& scene) {
@@ -97,7 +102,7 @@ SprayLight light_of(const FrameState& frame, const SprayHaze& haze) {
 MemoryNeed SprayStage::memory_needed(const MemoryQuery& job) {
   if (!has_sprites(job.scene)) return {};
   const SpriteBins bins = SpriteBins::over(job.drawn, mist_step_log2(job.scene));
-  const std::size_t mean = job.pass.samples > 1 ? film_planes(true) * job.drawn_pixels() : 0;
+  const std::size_t mean = needs_own_film(job.pass) ? film_planes(true) * job.drawn_pixels() : 0;
   const std::size_t mist =
       SprayEmitters::may_have_mist(job.scene) ? MistImage::kPlanes * area_of(bins.of(ParticleKind::kMist).rect) : 0;
   const std::size_t words = 2 * (bins.list_count() + job.drawn_pixels()) + 5 + mean + mist;
@@ -167,13 +172,15 @@ void SprayStage::draw(const FrameState& frame, const SpraySources& sources, cons
   }
 
   Film mean{nullptr, film.rect, film.weight, film.is_first_sample, true};
-  if (frame.region.samples > 1) {
+  if (needs_own_film(frame.region)) {
     mean_.resize(film_planes(true) * area_of(film.rect));
     mean.planes = mean_.data();
   }
   const FrothShadows shadows{sun_in_view, to_float(froth_shadow_reach(width))};
   device_.run(
       CompositeSpray{canvas, froth, mist, view, light_of(frame, sources.haze), shadows, mean, frame.is_last_sample()});
+  if (frame.layers.planes != nullptr && frame.is_last_sample())
+    device_.run(CompleteLayers{film, frame.layers, Aov::kWhitewater, mean.row(kAlphaPlane, 0)});
 }
 
 bool SprayStage::grow_lists_that_overflowed() {

@@ -19,16 +19,24 @@ struct BloomLevel {
     return row_of(planes, plane * height + clamp(y, 0, height - 1), width);
   }
 
-  // Bilinear upsampling, at a run of pixels of an image twice the size.
+  // For a column that is less than the width past an edge of a panorama.
+  template <class I>
+  [[nodiscard]] KERNEL_FN I wrapped(I x) const {
+    return clamp(select(x < 0, x + width, select(x >= width, x - width, x)), 0, width - 1);
+  }
+
+  // Bilinear upsampling, at a run of pixels of an image twice the size. If it `wraps`, its left and right edges meet.
   template <class F>
-  [[nodiscard]] KERNEL_FN F upsampled(int plane, Items<F> at) const {
+  [[nodiscard]] KERNEL_FN F upsampled(int plane, Items<F> at, bool wraps = false) const {
     const IntOf<F> x = columns(at);
     const IntOf<F> near = x >> 1;
-    const IntOf<F> far = clamp(near + ((x & 1) << 1) - 1, 0, width - 1);
+    const IntOf<F> far = near + ((x & 1) << 1) - 1;
+    const bool is_at_seam = wraps && any(far < 0 || far >= width);
     const auto blend = [](F nearer, F further) { return (3.0f * nearer + further) * 0.25f; };
     const auto along = [&](int y) {
       const RowPart run{row(plane, y), width, max(at.x / 2 - 1, 0)};
-      return blend(gather(run, near), gather(run, far));
+      return blend(gather(run, near),
+                   is_at_seam ? gather(run.row, wrapped(far)) : gather(run, clamp(far, 0, width - 1)));
     };
     return blend(along(at.y / 2), along(at.y / 2 + at.y % 2 * 2 - 1));
   }
@@ -39,7 +47,8 @@ struct DownsampleBloom {
   BloomLevel source;
   Vec2<int> source_corner;  // in the whole image that is downsampled
   BloomLevel half;
-  PixelRect rect;  // of `half`; the source covers it, with a border wherever the image has one
+  PixelRect rect;      // of `half`; the source covers it, with a border wherever the image has one
+  bool wraps = false;  // whether the source is a whole panorama
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {rect.width, 3 * rect.height}; }
 
@@ -49,6 +58,7 @@ struct DownsampleBloom {
     const int y = rect.y + at.y % rect.height;
     const int first = 2 * (at.x + rect.x) - source_corner.x;
     const IntOf<F> centre = ((columns(at) + rect.x) << 1) - source_corner.x;
+    const bool is_at_seam = wraps && any(centre < 1 || centre + 2 >= source.width);
     F sum = 0.0f;
     KERNEL_UNROLL
     for (int i = -1; i <= 2; ++i) {
@@ -57,7 +67,8 @@ struct DownsampleBloom {
       for (int j = -1; j <= 2; ++j) {
         const RowPart run{source.row(plane, 2 * y + j - source_corner.y), source.width,
                           clamp(first + (i < 1 ? -1 : 1), 0, source.width - 1)};
-        sum = sum + gather(run, x) * (binomial_weight(i) * binomial_weight(j));
+        sum = sum + (is_at_seam ? gather(run.row, source.wrapped(centre + i)) : gather(run, x)) *
+                        (binomial_weight(i) * binomial_weight(j));
       }
     }
     store(at, half.row(plane, y) + rect.x, sum);
@@ -71,6 +82,7 @@ inline constexpr Extent kCpuTaskItems<DownsampleBloom> = kStreamingTaskItems;
 struct UpsampleBloom {
   BloomLevel layer, half;
   float wide_weight;
+  bool wraps = false;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {layer.width, 3 * layer.height}; }
 
@@ -79,7 +91,7 @@ struct UpsampleBloom {
     const int plane = at.y / layer.height;
     const int y = at.y % layer.height;
     store(at, layer.row(plane, y),
-          mix(load(at, layer.row(plane, y)), half.upsampled(plane, Items<F>{at.x, y, at.count}), wide_weight));
+          mix(load(at, layer.row(plane, y)), half.upsampled(plane, Items<F>{at.x, y, at.count}, wraps), wide_weight));
   }
 };
 

@@ -94,6 +94,7 @@ struct Slice {
 
 struct CutSharpSlice {
   Film film;
+  const float* inverse_depths;
   CircleOfConfusion circle;
   Slice slice;
 
@@ -102,7 +103,7 @@ struct CutSharpSlice {
   template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
     constexpr float kPixelRadius = 0.6f;  // fitted: to the second moments of small discs
-    const F radius = circle.radius(abs(load(at, film.row(kInverseDepthPlane, at.y))));
+    const F radius = circle.radius(abs(load(at, row_of(inverse_depths, at.y, film.rect.width))));
     const Vec3<F> light = film.light(at);
     slice.write(at, Layer<F>{{light.x, light.y, light.z, film.alpha(at), 1.0f}}, abs(radius),
                 select(radius < 0.0f, F(-1.0f), F(1.0f)), kPixelRadius);

@@ -34,6 +34,7 @@ struct Film {
   float weight;    // of this sample
   bool is_first_sample;
   bool has_alpha;
+  bool is_sky_clear = false;  // whether the sky is left out, with an alpha of 0
 
   [[nodiscard]] KERNEL_FN float* row(int plane, int y) const {
     return row_of(planes, plane * rect.height + y, rect.width);
@@ -65,11 +66,6 @@ struct Film {
 
   // `inverse_depth` is 0 for the sky.
   template <class F>
-  KERNEL_FN void add_sample(Items<F> at, const Vec3<F>& radiance, F inverse_depth) const {
-    add_sample(at, radiance, inverse_depth, select(inverse_depth > 0.0f, F(1.0f), F(0.0f)));
-  }
-
-  template <class F>
   KERNEL_FN void add_sample(Items<F> at, const Vec3<F>& radiance, F inverse_depth, F cover) const {
     write(at, is_first_sample ? radiance * weight : light(at) + radiance * weight);
     store(at, row(kInverseDepthPlane, at.y), inverse_depth);
@@ -100,7 +96,6 @@ struct Film {
       store(at, row(kAlphaPlane, at.y), load(at, row(kAlphaPlane, at.y)) + select(shown, F(weight), F(0.0f)));
   }
 
- private:
   template <class F>
   KERNEL_FN void write(Items<F> at, const Vec3<F>& sum) const {
     store(at, row(0, at.y), sum.x);

@@ -12,31 +12,54 @@ namespace spindrift {
 enum class PixelFormat : int {
   kRgb,
   kRgba,    // with straight alpha
-  kLinear,  // each row is a run of floats for each channel in turn: premultiplied R, G, B and A, then the data passes
+  kLinear,  // each row is a run of floats for each channel in turn: premultiplied R, G, B and A, then the AOVs
 };
 
-enum class DataPass : int { kDepth, kNormal, kPosition, kMotion, kFoam, kId };
-inline constexpr std::array kDataPassNames{"depth", "normal", "position", "motion", "foam", "id"};
-inline constexpr int kDataPassCount = kDataPassNames.size();
+// The data passes, then the light passes, then the mattes.
+enum class Aov : int {
+  kDepth,
+  kNormal,
+  kPosition,
+  kMotion,
+  kFoam,
+  kId,
+  kReflection,
+  kGlitter,
+  kBody,
+  kWhitewater,
+  kObjects,
+  kHaze,
+  kMatte
+};
+inline constexpr std::array kAovNames{"depth",   "normal", "position",   "motion",  "foam", "id",   "reflection",
+                                      "glitter", "body",   "whitewater", "objects", "haze", "matte"};
+inline constexpr int kAovCount = kAovNames.size();
 inline constexpr int kColourChannels = 4;
+
+// Sets of AOVs have a bit for each.
+KERNEL_FN constexpr int bit_of(Aov aov) { return 1 << static_cast<int>(aov); }
+inline constexpr int kDataPasses = bit_of(Aov::kReflection) - 1;
+inline constexpr int kLightPasses = bit_of(Aov::kMatte) - bit_of(Aov::kReflection);
 
 struct PixelLayout {
   PixelFormat format = PixelFormat::kRgb;
-  int passes = 0;  // a bit for each
+  int passes = 0;
+  int matte_count = 0;
 
-  [[nodiscard]] KERNEL_FN bool has(DataPass pass) const { return (passes >> static_cast<int>(pass) & 1) != 0; }
-  [[nodiscard]] KERNEL_FN int first_channel(DataPass pass) const {
+  [[nodiscard]] KERNEL_FN bool has(Aov aov) const { return (passes & bit_of(aov)) != 0; }
+  [[nodiscard]] KERNEL_FN int first_channel(Aov aov) const {
     int channel = kColourChannels;
-    for (int before = 0; before < static_cast<int>(pass); ++before) channel += width_of(static_cast<DataPass>(before));
+    for (int before = 0; before < static_cast<int>(aov); ++before) channel += width_of(static_cast<Aov>(before));
     return channel;
   }
   [[nodiscard]] KERNEL_FN int pixel_bytes() const {
     if (format != PixelFormat::kLinear) return format == PixelFormat::kRgb ? 3 : 4;
-    return 4 * (first_channel(DataPass::kId) + width_of(DataPass::kId));
+    return 4 * (first_channel(Aov::kMatte) + matte_count);
   }
-  [[nodiscard]] KERNEL_FN int width_of(DataPass pass) const {
-    if (!has(pass)) return 0;
-    return pass == DataPass::kNormal || pass == DataPass::kPosition || pass == DataPass::kMotion ? 3 : 1;
+  [[nodiscard]] KERNEL_FN int width_of(Aov aov) const {
+    if (!has(aov)) return 0;
+    if (aov == Aov::kMatte) return matte_count;
+    return aov == Aov::kDepth || aov == Aov::kFoam || aov == Aov::kId ? 1 : 3;
   }
 };
 

@@ -2,12 +2,14 @@
 // speck as for a ship, so it also finds objects that fall between the pixels' centres.
 #pragma once
 
+#include "kernels/film/lens.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/objects/instances.h"
 #include "kernels/objects/object_layer.h"
 #include "kernels/objects/trace.h"
 #include "kernels/raster/projection.h"
+#include "kernels/surface/picture_rays.h"
 #include "kernels/surface/sea_point.h"
 #include "kernels/surface/view.h"
 
@@ -31,9 +33,10 @@ struct alignas(16) SightGrid {
 struct TraceSightRays {
   VisibleSea sea;  // with no objects in its visibility buffer
   ObjectLayer layer;
+  FaceMap map;
   const SightGrid* grids;
   int grid_count;
-  PixelRect rect;     // rays through other pixels miss
+  PixelRect rect;     // of the picture; rays through other pixels miss
   float start_depth;  // m, before all the objects
   int* sights;        // for each ray: its pixel's number in `rect`, and below that kSightBits of its Sight
 
@@ -45,8 +48,11 @@ struct TraceSightRays {
     const SightGrid grid = grids[at.y];
     at.count = min(at.count, grid.ray_count() - at.x);
     if (at.count <= 0) return;
-    const Vec2<F> place{grid.corner.x + grid.step.x * to_float(columns(at) & ((1 << grid.side_log2) - 1)),
-                        grid.corner.y + grid.step.y * to_float(columns(at) >> grid.side_log2)};
+    Vec2<F> place{grid.corner.x + grid.step.x * to_float(columns(at) & ((1 << grid.side_log2) - 1)),
+                  grid.corner.y + grid.step.y * to_float(columns(at) >> grid.side_log2)};
+    // A grid may run past the edge of a panorama.
+    if (map.lens.type == LensType::kEquirectangular)
+      place = map.lens.offset(convert<F>(map.lens.centre), place) + map.lens.centre;
     const I x = floor_to_int(place.x) - rect.x;
     const I y = floor_to_int(place.y) - rect.y;
     const MaskOf<F> is_inside = x >= 0 && x < rect.width && y >= 0 && y < rect.height;
@@ -58,19 +64,16 @@ struct TraceSightRays {
  private:
   // `pixel` is within `rect`.
   template <class F>
-  [[nodiscard]] KERNEL_FN PixelRay<F> centre_ray(const Vec2<IntOf<F>>& pixel) const {
-    const PixelRect& drawn = sea.view.projection.rect;
-    const Vec2<F> film = sea.view.film_position(Vec2<F>{to_float(pixel.x + rect.x), to_float(pixel.y + rect.y)});
-    return {gather(sea.visibility, (pixel.y + (rect.y - drawn.y)) * drawn.width + pixel.x + (rect.x - drawn.x)), film,
-            sea.view.ray_through(film)};
-  }
-
-  template <class F>
   [[nodiscard]] KERNEL_FN IntOf<F> sight_through(const SightGrid& grid, const Vec2<F>& place,
                                                  const Vec2<IntOf<F>>& pixel, MaskOf<F> is_wanted) const {
     const auto code = [](Sight sight) { return IntOf<F>(static_cast<int>(sight)); };
     const View& view = sea.view;
-    const Vec2<F> film = view.film_position(place - Vec2f{0.5f, 0.5f});
+    Vec2<F> film = view.film_position(place - Vec2f{0.5f, 0.5f});
+    if (map.is_on()) {
+      const LensRay<F> through_lens = map.lens.ray_through(place);
+      film = map.film_of(through_lens.direction);
+      is_wanted = is_wanted && through_lens.cover > 0.5f;
+    }
     const F spread = view.projection.divisor(start_depth);
     // Its length is such that distances along it are depths.
     const Ray<F> ray{
@@ -83,7 +86,7 @@ struct TraceSightRays {
     if (!any(is_met)) return code(kSightMissed);
 
     // As in the picture, the water's depth is that at the pixel's centre.
-    const PixelRay<F> centre = centre_ray<F>(pixel);
+    const PixelRay<F> centre = picture_ray<F>(sea, map, {pixel.x + rect.x, pixel.y + rect.y});
     const F to_water = layer.depth_of_sea(sea, centre) - start_depth;
     const RayHit<F> nearest =
         trace<RayKind::kMirrored>(layer.instances, ray, select(is_met, min(own.t_max, to_water), F(-1.0f)));

@@ -16,7 +16,7 @@ struct ClassicShading {
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> sea(const VisibleSea& /*sea*/, const PixelRay<F>& ray, const SeaPoint<F>& point,
-                                      const Foam<F>& foam) const {
+                                      const Foam<F>& foam, Items<F> /*at*/) const {
     // Taste: colours by height, and the weights and exponents of the lighting terms.
     const Vec3f deep{0.0f, 0.006f, 0.035f};
     const Vec3f shallow{0.0f, 0.05f, 0.12f};

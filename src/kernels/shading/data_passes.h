@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "kernels/film/lens.h"
 #include "kernels/film/output_image.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -10,6 +11,7 @@
 #include "kernels/raster/projection.h"
 #include "kernels/sea/wave_field.h"
 #include "kernels/shading/edge_foam.h"
+#include "kernels/surface/picture_rays.h"
 #include "kernels/surface/sea_point.h"
 #include "kernels/surface/view.h"
 
@@ -20,11 +22,13 @@ inline constexpr int kFirstObjectNumber = 3;  // in the id pass, after sky, sea 
 struct RecordDataPasses {
   VisibleSea sea;
   FoamCover foam_cover;
-  PixelRect rect;  // of the image, within the view's
+  FaceMap map;
+  PixelRect rect;  // of the picture
   Vec2f anchor;    // the world's x and z
   // Only for motion: the waves and the view of the next frame, from this frame's anchor.
   WaveField next_waves;
   View next_view;
+  LensModel next_lens;
   const Quad<float>* poses;
   const Quad<float>* next_poses;
   OutputImage image;
@@ -33,17 +37,15 @@ struct RecordDataPasses {
 
   template <class F>
   KERNEL_FN void operator()(Items<F> out) const {
-    const PixelRect& drawn = sea.view.projection.rect;
-    const Items<F> at{out.x + rect.x - drawn.x, out.y + rect.y - drawn.y, out.count};
-    const PixelRay<F> ray = pixel_ray(sea, at);
+    const PictureRay<F> ray = picture_ray(sea, map, rect, out);
     const MaskOf<F> is_object = ray.shows_object();
     const MaskOf<F> is_solid = ray.hits() || is_object;
     const PixelLayout& layout = image.layout;
-    const auto put = [&](DataPass pass, int channel, F on_surface, F on_sky) {
+    const auto put = [&](Aov pass, int channel, F on_surface, F on_sky) {
       if (layout.has(pass))
         store(out, image.words(out.y, layout.first_channel(pass) + channel), select(is_solid, on_surface, on_sky));
     };
-    const auto put_vector = [&](DataPass pass, const Vec3<F>& v) {
+    const auto put_vector = [&](Aov pass, const Vec3<F>& v) {
       if (layout.has(pass)) image.store_vector(out, layout.first_channel(pass), select(is_solid, v, Vec3<F>{}));
     };
 
@@ -52,23 +54,23 @@ struct RecordDataPasses {
     F foam = 0.0f;
     if (any(ray.hits())) {
       hit = sea_hit(sea, ray);
-      if (layout.has(DataPass::kNormal) || layout.has(DataPass::kFoam)) {
+      if (layout.has(Aov::kNormal) || layout.has(Aov::kFoam)) {
         const SeaPoint<F> point = sea_point(sea, ray, hit);
         normal = select(ray.hits_ground(), normal_of(hit.mesh_slope), normal_of(point.slope));
         foam = select(ray.hits_ground(), foam, foam_cover.at(sea, point));
       }
     }
-    const Quad<F> object = object_point(sea, ray, at);
+    const Quad<F> object = object_point(sea, map, ray);
     const F depth = select(is_object, object.w, hit.depth);
     const Vec3<F> position = position_at_depth(sea.view, ray, depth);
-    put(DataPass::kDepth, 0, depth, INFINITY);
-    put_vector(DataPass::kNormal, select(is_object, xyz(object), normal));
-    put_vector(DataPass::kPosition, position + Vec3f{anchor.x, 0, anchor.y});
-    put(DataPass::kFoam, 0, select(is_object, F(0.0f), foam), 0.0f);
-    put(DataPass::kId, 0,
+    put(Aov::kDepth, 0, picture_depth(map, ray, depth), INFINITY);
+    put_vector(Aov::kNormal, select(is_object, xyz(object), normal));
+    put_vector(Aov::kPosition, position + Vec3f{anchor.x, 0, anchor.y});
+    put(Aov::kFoam, 0, select(is_object, F(0.0f), foam), 0.0f);
+    put(Aov::kId, 0,
         select(is_object, to_float(ray.object() + kFirstObjectNumber), select(ray.hits_ground(), F(2.0f), F(1.0f))),
         0.0f);
-    if (!layout.has(DataPass::kMotion)) return;
+    if (!layout.has(Aov::kMotion)) return;
     Vec3<F> water = any(ray.hits()) ? water_motion(ray, hit, {position.x, hit.height, position.z}) : Vec3<F>{};
     if (any(is_object)) {
       const Vec3<F> next =
@@ -76,12 +78,12 @@ struct RecordDataPasses {
       water = select(is_object,
                      motion(sea.view.to_view(position - sea.view.eye), next_view.to_view(next - next_view.eye)), water);
     }
-    const Vec2<F> sky = sea.view.projection.is_perspective() ? next_view.pixel_of(next_view.to_view(ray.direction)) -
-                                                                   sea.view.pixel_of(sea.view.to_view(ray.direction))
-                                                             : Vec2<F>{};
-    put(DataPass::kMotion, 0, water.x, sky.x);
-    put(DataPass::kMotion, 1, water.y, sky.y);
-    put(DataPass::kMotion, 2, water.z, 0.0f);
+    const Vec3<F> sky = sea.view.projection.is_perspective()
+                            ? motion(sea.view.to_view(ray.direction), next_view.to_view(ray.direction))
+                            : Vec3<F>{};
+    put(Aov::kMotion, 0, water.x, sky.x);
+    put(Aov::kMotion, 1, water.y, sky.y);
+    put(Aov::kMotion, 2, water.z, 0.0f);
   }
 
  private:
@@ -98,6 +100,12 @@ struct RecordDataPasses {
   // Each is in the space of its own view.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> motion(const Vec3<F>& now, const Vec3<F>& next) const {
+    if (map.is_on()) {
+      const Vec3<F> from = map.to_camera(now);
+      const Vec3<F> to = map.to_camera(next);
+      const Vec2<F> step = map.lens.offset(map.lens.pixel_of(from), next_lens.pixel_of(to));
+      return {step.x, step.y, map.lens.depth_of(to) - map.lens.depth_of(from)};
+    }
     const Vec2<F> pixels = next_view.pixel_of(next) - sea.view.pixel_of(now);
     return {pixels.x, pixels.y, next.z - now.z};
   }

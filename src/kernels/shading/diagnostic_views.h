@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/film/display.h"
+#include "kernels/film/lens.h"
 #include "kernels/film/output_image.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/lanes.h"
@@ -10,6 +11,7 @@
 #include "kernels/raster/projection.h"
 #include "kernels/shading/edge_foam.h"
 #include "kernels/surface/patch.h"
+#include "kernels/surface/picture_rays.h"
 #include "kernels/surface/sea_point.h"
 
 namespace spindrift {
@@ -24,27 +26,27 @@ KERNEL_FN Vec3<F> heat_color(F level) {
 struct ShadeDiagnosticView {
   VisibleSea sea;
   FoamCover foam_cover;
+  FaceMap map;
+  PixelRect rect;  // of the picture
   ViewMode mode;
   const Patch* patches;
   const int* bin_starts;
   float height_range;  // m above and below mean sea level that are white and black
   OutputImage image;
 
-  [[nodiscard]] KERNEL_FN Extent extent() const {
-    return {sea.view.projection.rect.width, sea.view.projection.rect.height};
-  }
+  [[nodiscard]] KERNEL_FN Extent extent() const { return {rect.width, rect.height}; }
 
   template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
-    const PixelRay<F> ray = pixel_ray(sea, at);
+    const PictureRay<F> ray = picture_ray(sea, map, rect, at);
     Vec3<F> color{};
     if (mode == ViewMode::kTiles) {
-      color = tile_load(at);
+      color = tile_load<F>(ray.drawn_at);
     } else if (any(ray.hits())) {
       color = select(ray.hits(), sea_color(ray), color);
     }
     if (mode != ViewMode::kTiles && any(ray.shows_object()))
-      color = select(ray.shows_object(), object_color(ray, object_point(sea, ray, at)), color);
+      color = select(ray.shows_object(), object_color(ray, object_point(sea, map, ray)), color);
     store_rgb(at, image.row(at.y), quantise(color, 0.5f));
   }
 
@@ -68,7 +70,7 @@ struct ShadeDiagnosticView {
     if (mode == ViewMode::kNormal) return xyz(point) * 0.5f + grey(0.5f);
     if (mode == ViewMode::kHeight)
       return grey(0.5f + position_at_depth(sea.view, ray, point.w).y * (0.5f / height_range));
-    return mode == ViewMode::kDepth ? depth_color(point.w) : Vec3<F>{};
+    return mode == ViewMode::kDepth ? depth_color(picture_depth(map, ray, point.w)) : Vec3<F>{};
   }
 
   template <class F>
@@ -82,7 +84,7 @@ struct ShadeDiagnosticView {
     const F is_sea = select(ray.hits_ground(), F(0.0f), F(1.0f));
     if (mode == ViewMode::kNormal)
       return select(ray.hits_ground(), normal_of(hit.mesh_slope), normal_of(point.slope)) * 0.5f + grey(0.5f);
-    if (mode == ViewMode::kDepth) return depth_color(point.depth);
+    if (mode == ViewMode::kDepth) return depth_color(picture_depth(map, ray, point.depth));
     if (mode == ViewMode::kHeight) return grey(0.5f + point.height * (0.5f / height_range));
     if (mode == ViewMode::kFoam) return grey(is_sea * foam_cover.at(sea, point));
     return grey(0.5f * is_sea * jacobian(point.gradients));
@@ -111,12 +113,12 @@ struct ShadeDiagnosticView {
 
   // The entries in each tile's bin, from blue at none to red at 1,024.
   template <class F>
-  [[nodiscard]] KERNEL_FN Vec3<F> tile_load(Items<F> at) const {
-    static_assert(kTileWidth == 1 << 7);
-    const int* starts = row_of(bin_starts, at.y / kTileHeight, TileGrid{sea.view.projection.rect}.columns());
-    const IntOf<F> column = columns(at) >> 7;
-    const F entries = to_float(gather(starts + 1, column) - gather(starts, column));
-    const F border = select((columns(at) & (kTileWidth - 1)) == 0, F(0.5f), F(at.y % kTileHeight == 0 ? 0.5f : 1.0f));
+  [[nodiscard]] KERNEL_FN Vec3<F> tile_load(const Vec2<IntOf<F>>& pixel) const {
+    const IntOf<F> row = to_int(to_float(pixel.y) * (1.0f / kTileHeight));
+    const IntOf<F> column = to_int(to_float(pixel.x) * (1.0f / kTileWidth));
+    const IntOf<F> tile = row * TileGrid{sea.view.projection.rect}.columns() + column;
+    const F entries = to_float(gather(bin_starts + 1, tile) - gather(bin_starts, tile));
+    const F border = select(pixel.x == column * kTileWidth || pixel.y == row * kTileHeight, F(0.5f), F(1.0f));
     return heat_color(log2(entries + 1.0f) * 0.1f) * border;
   }
 };

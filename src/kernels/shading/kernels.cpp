@@ -6,6 +6,7 @@
 #include "kernels/shading/light_shafts.h"
 #include "kernels/shading/object_reflections.h"
 #include "kernels/shading/shade_pixels.h"
+#include "kernels/shading/split_sample.h"
 
 namespace spindrift {
 
@@ -16,5 +17,6 @@ COMPILE_KERNEL(ShadePixels<ClassicShading>)
 COMPILE_KERNEL(ShadeDiagnosticView)
 COMPILE_KERNEL(RecordDataPasses)
 COMPILE_KERNEL(AddObjectReflections)
+COMPILE_KERNEL(SplitSample)
 
 }  // namespace spindrift

@@ -21,6 +21,8 @@ struct AddLampsOnSea {
   Instances instances;
   Lamps lamps;
   Film film;
+  // Each is 1, or 0 to leave that part out.
+  float of_glitter = 1, of_foam = 1, of_body = 1;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
 
@@ -38,10 +40,10 @@ struct AddLampsOnSea {
     const Vec3<F> normal = normal_of(point.slope);
     const F sigma = rough_sqrt(variance_along(physical.sea_slopes, footprint.along) + 1e-6f);
     constexpr float kThinAlbedo = 0.34f, kThickAlbedo = 0.8f, kWrap = 0.3f;  // as under the sun
-    const F foam_brdf = foam.cover * mix(F(kThinAlbedo), kThickAlbedo, foam.thickness) * (1 / kPi);
+    const F foam_brdf = foam.cover * mix(F(kThinAlbedo), kThickAlbedo, foam.thickness) * (of_foam / kPi);
     constexpr float kReachesBubbles = 0.3f;  // of a lamp's slanting light; taste
-    const Vec3<F> body =
-        (physical.deep_water + physical.bubbly_water * (kReachesBubbles * foam.bubbles)) * (1.0f - foam.cover);
+    const Vec3<F> body = (physical.deep_water + physical.bubbly_water * (kReachesBubbles * foam.bubbles)) *
+                         (of_body * (1.0f - foam.cover));
 
     const Vec3<F> position{point.position.x, point.altitude, point.position.y};
     const F spread = square(footprint.length) * (1.0f / 12);
@@ -59,7 +61,8 @@ struct AddLampsOnSea {
                          light.direction.y + rough_reciprocal(physical.inverse_height_sigma * light.distance + 1e-6f))
                   .unmasked;
           const F cosine = dot(normal, light.direction);
-          const F glitter = sun_glitter(widened, specular_facet(widened, light.direction)) * (1.0f - foam.cover);
+          const F glitter =
+              sun_glitter(widened, specular_facet(widened, light.direction)) * (of_glitter * (1.0f - foam.cover));
           return (body * max(cosine, 0.0f) + grey(glitter + foam_brdf * mean_positive_part(cosine, F(kWrap)))) *
                  unshadowed;
         });

@@ -1,6 +1,7 @@
 // The physical model: rough reflection of sky and sun, water-leaving radiance, foam, and aerial perspective.
 #pragma once
 
+#include "kernels/film/layers.h"
 #include "kernels/foam/foam_field.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
@@ -28,12 +29,13 @@ struct PhysicalShading {
   float smith_lambda;               // toward the sun
   float inverse_height_sigma;       // 1/m; sigma is the standard deviation of the sea's height
   float ripple_slope_variance = 0;  // those ripples' part of `sun_slope_variance`
+  SampleParts parts = {};
 
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> sea(const VisibleSea& /*sea*/, const PixelRay<F>& ray, const SeaPoint<F>& point,
-                                      const Foam<F>& foam) const {
+                                      const Foam<F>& foam, Items<F> at) const {
     const F sun_visibility = cloud_shadow(point.context.rest);
-    return water(ray, point, foam, sky, skylight(sun_visibility), sun_visibility, sun_visibility,
+    return water(at, ray, point, foam, sky, skylight(sun_visibility), sun_visibility, sun_visibility,
                  [](const Vec3<F>& deep) { return deep; });
   }
 
@@ -63,9 +65,10 @@ struct PhysicalShading {
 
   // `with_seabed` takes the radiance that deep water would send up, and returns that of this water.
   template <class F, class Environment, class WithSeabed>
-  [[nodiscard]] KERNEL_FN Vec3<F> water(const PixelRay<F>& ray, const SeaPoint<F>& point, const Foam<F>& foam,
-                                        const Environment& environment, const Vec3<F>& ambient, F volume_sun_visibility,
-                                        F sun_visibility, const WithSeabed& with_seabed) const {
+  [[nodiscard]] KERNEL_FN Vec3<F> water(Items<F> at, const PixelRay<F>& ray, const SeaPoint<F>& point,
+                                        const Foam<F>& foam, const Environment& environment, const Vec3<F>& ambient,
+                                        F volume_sun_visibility, F sun_visibility,
+                                        const WithSeabed& with_seabed) const {
     const Vec2<F>& along = point.context.footprint.along;
     const F sea_variance = variance_along(sea_slopes, along) * square(point.gradients.gain);
     const Masking<F> masking = masking_of(rough_sqrt(sea_variance + 1e-6f), -ray.direction.y);
@@ -91,10 +94,20 @@ struct PhysicalShading {
                          sun * back_lit_water * subsurface(surface, point.height);
     const F resolved_share = resolved_waves(point);
     const Vec3<F> surface_sun = sky.sun_irradiance * (sun_visibility * smith_shadowing(point, resolved_share));
-    Vec3<F> radiance = body * (1.0f - reflection.reflectance) + reflection.radiance +
-                       surface_sun * glitter(surface, point, masking, resolved_share);
-    if (any(foam.cover > 0.0f))
-      radiance = mix(radiance, foam_radiance(foam, point, surface_sun, ambient, body), foam.cover);
+    const F glint = glitter(surface, point, masking, resolved_share);
+    Vec3<F> radiance = body * (1.0f - reflection.reflectance) + reflection.radiance + surface_sun * glint;
+    const auto leave_part = [&](SampleParts::Plane part, const Vec3<F>& light, F share) KERNEL_INLINE {
+      parts.part(part).write(at, light * exp(sky.air_extinction * -point.distance) * share);
+    };
+    if (parts.planes != nullptr) {
+      leave_part(SampleParts::kReflection, reflection.radiance, 1.0f - foam.cover);
+      leave_part(SampleParts::kGlitter, surface_sun, glint * (1.0f - foam.cover));
+    }
+    if (any(foam.cover > 0.0f)) {
+      const Vec3<F> white = foam_radiance(foam, point, surface_sun, ambient, body);
+      radiance = mix(radiance, white, foam.cover);
+      if (parts.planes != nullptr) leave_part(SampleParts::kFoam, white, foam.cover);
+    }
     return aerial_perspective(radiance, ray.direction, point.distance);
   }
 

@@ -78,7 +78,7 @@ struct SeabedAndObjectShading {
     const ReflectedEnvironment<F> environment = surroundings(waves.coast.ground, ray, point, mirrored);
     const F sun_visibility = unoccluded_sun * objects.volume_sun_visibility;
     const Vec3<F> radiance = physical.water(
-        ray, point, foam, environment, physical.skylight(unshadowed), sun_visibility,
+        at, ray, point, foam, environment, physical.skylight(unshadowed), sun_visibility,
         unoccluded_sun * objects.sun_visibility, [&](const Vec3<F>& deep) {
           const F seabed_weight = smoothstep(sight, kUnderwaterFadeStart * sight, thickness);
           const bool shows_bed = waves.coast.is_on && any(seabed_weight > 0.0f);

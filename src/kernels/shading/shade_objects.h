@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/film/film.h"
+#include "kernels/film/layers.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -29,6 +30,8 @@ struct ShadeObjects {
   Film behind;             // the background layer, of this sample alone; it may be the film itself
   Film film;
   Lamps lamps;
+  const int* holdouts;  // 1 for each object that is one; null if none is
+  Layers layers;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
 
@@ -38,7 +41,8 @@ struct ShadeObjects {
     if (!is_touched && behind.planes == film.planes) return;
     Vec3<F> sum{};
     F cover = 0.0f;
-    F nearest = 0.0f;  // 1/m
+    F held_out = 0.0f;  // the part of that cover which has no light and no alpha
+    F nearest = 0.0f;   // 1/m
     const F inverse_depth = load(at, behind.row(kInverseDepthPlane, at.y));
     if (is_touched) {
       const PixelRay<F> ray = pixel_ray(sea, at);
@@ -55,7 +59,12 @@ struct ShadeObjects {
         for (int depth = 0; depth < kMaxObjectLayers; ++depth) {
           if (!any(seen.is_shown)) break;
           const PremultipliedRgba<F> light = shade(ray, seen, first_sample + sample, sky_visibility);
-          sum = sum + select(seen.is_shown, light.radiance * (weight * transmittance), Vec3<F>{});
+          const F share = select(seen.is_shown, light.cover * (weight * transmittance), F(0.0f));
+          const MaskOf<F> is_drawn =
+              holdouts != nullptr ? seen.is_shown && gather(holdouts, seen.point.object) == 0 : seen.is_shown;
+          sum = sum + select(is_drawn, light.radiance * (weight * transmittance), Vec3<F>{});
+          held_out = held_out + select(is_drawn, F(0.0f), share);
+          add_to_mattes(at, seen.point.object, share);
           transmittance = select(seen.is_shown, transmittance * (1.0f - light.cover), transmittance);
           nearest = max(nearest, select(seen.is_shown && light.cover > 0.3f, inverse_depth_of(seen.depth), F(0.0f)));
           seen.is_shown = seen.is_shown && transmittance > 0.0f;
@@ -64,12 +73,25 @@ struct ShadeObjects {
         }
         cover = cover + weight * (1.0f - transmittance);
       }
+      if (const SampleParts& parts = physical.parts; parts.planes != nullptr) {
+        parts.part(SampleParts::kObjects).write(at, sum);
+        store(at, parts.part(SampleParts::kObjectCover).row(0, at.y), cover);
+      }
     }
     film.add_sample(at, sum + behind.light(at) * (1.0f - cover), select(nearest > 0.0f, -nearest, inverse_depth),
-                    mix(select(inverse_depth > 0.0f, F(1.0f), F(0.0f)), 1.0f, cover));
+                    max(mix(behind.alpha(at), 1.0f, cover) - held_out, 0.0f));
   }
 
  private:
+  template <class F>
+  KERNEL_FN void add_to_mattes(Items<F> at, IntOf<F> object, F cover) const {
+    KERNEL_NO_UNROLL
+    for (int matte = kFirstObjectMatte; matte < layers.matte_count; ++matte) {
+      const MaskOf<F> is_its_own = object == matte - kFirstObjectMatte && cover > 0.0f;
+      if (any(is_its_own)) layers.add_cover(at, matte, select(is_its_own, cover * film.weight, F(0.0f)));
+    }
+  }
+
   // The shadow ray takes a point of the sun's rim, on a spiral that is rotated per pixel.
   template <class F>
   [[nodiscard]] KERNEL_FN F sun_visibility_at(const PixelRay<F>& ray, const ObjectSurface<F>& surface,

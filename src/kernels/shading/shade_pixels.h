@@ -62,16 +62,13 @@ struct ShadePixels {
     Vec3<F> radiance{};
     F inverse_depth = 0.0f;
     if (const MaskOf<F> shows_sea = ray.hits_sea_from_above(); any(shows_sea)) {
-      if constexpr (requires { model.reflections; }) {
-        radiance = select(shows_sea, model.sea(sea, ray, point, foam, at), radiance);
-      } else {
-        radiance = select(shows_sea, model.sea(sea, ray, point, foam), radiance);
-      }
+      radiance = select(shows_sea, model.sea(sea, ray, point, foam, at), radiance);
       inverse_depth = select(shows_sea, inverse_depth_of(point.depth), inverse_depth);
     }
-    if (!film.has_alpha && any(ray.id == kSkyId))
+    if (!film.is_sky_clear && any(ray.id == kSkyId))
       radiance = select(ray.id == kSkyId, model.background(ray, 1.0f / sea.view.projection.scale), radiance);
-    film.add_sample(at, radiance, inverse_depth);
+    const F sky_alpha = select(ray.id == kSkyId, F(film.is_sky_clear ? 0.0f : 1.0f), F(0.0f));
+    film.add_sample(at, radiance, inverse_depth, select(ray.hits_sea_from_above(), F(1.0f), sky_alpha));
   }
 };
 

@@ -78,14 +78,6 @@ KERNEL_FN void prefetch_below(const VisibleSea& sea, Items<F> at) {
   }
 }
 
-template <class F>
-KERNEL_FN Quad<F> object_point(const VisibleSea& sea, const PixelRay<F>& ray, Items<F> at) {
-  if (!any(ray.shows_object())) return {};
-  const Quad<F> point = load(at, row_of(sea.object_points, at.y, sea.view.projection.rect.width));
-  const Vec3<F> normal = select(ray.shows_object(), xyz(point), Vec3<F>{});
-  return {normal.x, normal.y, normal.z, select(ray.shows_object(), point.w, F(0.0f))};
-}
-
 // A triangle's corners as seen from a pixel: their offsets from its ray, in metres along the view's x and y.
 template <class F>
 struct RayRelativeTriangle {

@@ -1,0 +1,30 @@
+// A directional spectrum as a table, such as a wave model gives.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace spindrift {
+
+struct SpectrumTable {
+  std::vector<double> frequencies;  // Hz, ascending; at least two
+  std::vector<double> directions;   // degrees that waves come from, ascending from 0 to under 360; at least two
+  std::vector<double> densities;    // m^2/Hz/degree; a row of directions for each frequency
+
+  // The significant height in metres, if the directions are even.
+  [[nodiscard]] double rough_height() const;
+  [[nodiscard]] std::size_t bytes() const { return densities.size() * sizeof(double); }
+  bool operator==(const SpectrumTable&) const = default;
+};
+
+// Both throw InputError.
+
+// `rows` holds a frequency, a direction and a density for each cell, in any order of cells.
+SpectrumTable spectrum_from_rows(std::span<const double> rows);
+
+// CSV, with a row for each cell.
+SpectrumTable read_spectrum_table(const std::filesystem::path& path);
+
+}  // namespace spindrift
