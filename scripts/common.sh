@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 product_packages=(cmake g++ ninja-build pkg-config libassimp-dev libcpp-httplib-dev libcxxopts-dev libdraco-dev libfccp-dev
   libfmt-dev libisal-dev libmeshoptimizer-dev libopenexr-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev
   libtomlplusplus-dev libwebp-dev libxsimd-dev nlohmann-json3-dev python3-dev python3-venv zlib1g-dev)
-test_packages=(chromium chromium-driver ffmpeg jq libgl-dev libgmock-dev libgtest-dev libkissfft-dev
+test_packages=(chromium chromium-driver ffmpeg gdal-bin jq libgl-dev libgmock-dev libgtest-dev libkissfft-dev
   libosmesa6-dev libpng-dev librapidcheck-dev libzstd-dev pngcheck python3-selenium)
 
 install_missing() {

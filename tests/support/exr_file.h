@@ -1,4 +1,4 @@
-// Reads every channel of an EXR file as floats.
+// Reads every channel of an EXR file as floats. Pixels count from the corner of its data window.
 #pragma once
 
 #include <ImfChannelList.h>
@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <map>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,8 @@ struct ExrFile {
   explicit ExrFile(const std::string& path) {
     Imf::InputFile file(path.c_str());
     header = file.header();
-    width = header.dataWindow().max.x + 1;
-    height = header.dataWindow().max.y + 1;
+    width = header.dataWindow().size().x + 1;
+    height = header.dataWindow().size().y + 1;
     Imf::FrameBuffer pixels;
     for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
       std::vector<float>& values = channels[channel.name()];
@@ -28,13 +29,24 @@ struct ExrFile {
       pixels.insert(channel.name(), Imf::Slice::Make(Imf::FLOAT, values.data(), header.dataWindow()));
     }
     file.setFrameBuffer(pixels);
-    file.readPixels(0, height - 1);
+    file.readPixels(header.dataWindow().min.y, header.dataWindow().max.y);
   }
 
   [[nodiscard]] double at(const std::string& channel, int x, int y) const {
     return channels.at(channel).at(y * width + x);
   }
-  [[nodiscard]] Vec3d rgb(int x, int y) const { return {at("R", x, y), at("G", x, y), at("B", x, y)}; }
+  // `layer` ends in its dot.
+  [[nodiscard]] Vec3d rgb(int x, int y, const std::string& layer = "") const {
+    return {at(layer + "R", x, y), at(layer + "G", x, y), at(layer + "B", x, y)};
+  }
+
+  template <class Visit>
+  void for_each_pixel(const Visit& visit) const {
+    for (int i = 0; i < width * height; ++i) visit(i % width, i / width);
+  }
+  [[nodiscard]] double sum(const std::string& channel) const {
+    return std::accumulate(channels.at(channel).begin(), channels.at(channel).end(), 0.0);
+  }
 
   Imf::Header header;
   int width = 0;

@@ -28,6 +28,18 @@ class Plates : public InFolder {
     EXPECT_EQ(outcome.status, 0) << outcome.log;
   }
 
+  // Of any built-in scene, with no bloom. Its metadata goes to plate.json.
+  static ExrFile plate(const std::string& scene, const Keys& keys, const std::string& aovs = "depth",
+                       const Words& options = {}) {
+    Words words{"render", scene, "-o", "plate.exr", "--metadata", "plate.json", "--aov", aovs};
+    for (const std::string& key :
+         Keys{"output={width=160,height=90,frames=15}", "sea.resolution=64", "render.bloom=0"} + keys)
+      words = words + Words{"--set", key};
+    const Outcome outcome = run(words + options);
+    EXPECT_EQ(outcome.status, 0) << outcome.log;
+    return ExrFile("plate.exr");
+  }
+
   static void write_even_sky(float level) {
     const std::vector<float> sky(std::size_t{64} * 32, level);
     write_exr("sky.exr", {64, 32}, {{"R", sky.data(), 1}, {"G", sky.data(), 1}, {"B", sky.data(), 1}});

@@ -105,6 +105,9 @@ inline std::string any_value(const KeySpec& key, Dice& dice) {
     }
     case KeyKind::kPair:
     case KeyKind::kNumbers: return fmt::format("[{},{}]", number(), number());
+    case KeyKind::kArray:
+      return key.name == "intrinsics" ? fmt::format("[{0},{0},20,15]", dice.log_between(3, 3000))
+                                      : fmt::format("[{},{},0.01,-0.02]", number(), number());
     default: return fmt::format("{}", number());
   }
 }

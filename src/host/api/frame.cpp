@@ -64,11 +64,11 @@ void write_layers(const std::filesystem::path& path, const ExrHeader& header, co
 
 }  // namespace
 
-int aov_named(std::string_view name) {
+Aov aov_named(std::string_view name) {
   const auto* found = std::ranges::find(kAovNames, name);
   if (found == kAovNames.end())
     throw InputError("an AOV is one of {}, not \"{:.60}\"", fmt::join(kAovNames, ", "), name);
-  return static_cast<int>(found - kAovNames.begin());
+  return static_cast<Aov>(found - kAovNames.begin());
 }
 
 int Frame::number() const { return static_cast<int>(std::lround(data_->instant.frame)); }
@@ -91,7 +91,7 @@ const Array<float>& Frame::linear_alpha() const {
 }
 
 const Array<float>& Frame::aov(std::string_view name) const {
-  const Array<float>& pass = data_->arrays.passes[aov_named(name)];
+  const Array<float>& pass = data_->arrays.passes[static_cast<int>(aov_named(name))];
   require_part(pass.values != nullptr, name);
   return pass;
 }

@@ -10,6 +10,7 @@
 #include "host/api/frame_arrays.h"
 #include "host/io/exr.h"
 #include "host/scene/track.h"
+#include "kernels/film/output_image.h"
 #include "spindrift/spindrift.h"
 
 namespace spindrift {
@@ -25,7 +26,7 @@ struct Frame::Data {
   std::vector<std::filesystem::path> input_files;
 };
 
-// Its number, as a Aov. Throws InputError.
-int aov_named(std::string_view name);
+// Throws InputError.
+Aov aov_named(std::string_view name);
 
 }  // namespace spindrift

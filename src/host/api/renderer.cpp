@@ -68,7 +68,7 @@ RenderOptions render_options(const FrameOptions& wanted) {
                         .wants_labels = wanted.labels,
                         .wants_kinematics = wanted.metadata,
                         .wants_display = true};
-  for (const std::string& name : wanted.aovs) options.passes |= 1 << aov_named(name);
+  for (const std::string& name : wanted.aovs) options.passes |= bit_of(aov_named(name));
   return options;
 }
 

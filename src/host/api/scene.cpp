@@ -58,9 +58,8 @@ Scene Scene::with(const Overrides& overrides) const {
 
 Scene Scene::resized(int width, int height) const {
   Settings settings = data_->settings;
-  settings.keep_own_size();
-  const Overrides size{{"output.width", std::to_string(width)}, {"output.height", std::to_string(height)}};
-  return Scene(Data::build(std::move(settings), size, name(), data_->inputs));
+  apply_overrides({{fmt::format("output={{width={},height={}}}", width, height), "size", true}}, settings);
+  return Scene(Data::build(std::move(settings), {}, name(), data_->inputs));
 }
 
 const std::string& Scene::name() const { return data_->description.name; }

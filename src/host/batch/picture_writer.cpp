@@ -24,6 +24,7 @@ std::vector<ExrChannel> exr_channels(const PictureBand& band) {
   const std::size_t width = band.rect.width;
   std::vector<ExrChannel> channels;
   const std::size_t count = band.layout.pixel_bytes() / sizeof(float);
+  channels.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
     channels.push_back({{}, reinterpret_cast<const float*>(band.bytes.data()) + i * width, 1, width * count});
   name_exr_channels(channels, band.layout, matte_names(band.world.scene));

@@ -85,8 +85,7 @@ void RenderJob::check_rows() {
   if ((outputs_.options.passes & bit_of(Aov::kMotion)) != 0 && variations_->table().row_count() > 1)
     warn(
         "warning: under --vary, motion leads to the same row's scene a frame later, and not to the next row; for a "
-        "camera "
-        "or an object that moves through the set, use keyed values or camera.file");
+        "camera or an object that moves through the set, use keyed values or camera.file");
   CameraClearance clearance;
   MemoryRanking ranking;
   std::size_t most_memory = 0;

@@ -90,12 +90,10 @@ void warn_of_overridden_keys(const Invocation& invocation) {
   for (const Override& setting : scene_overrides(invocation)) {
     const std::string key(trimmed(std::string_view(setting.assignment).substr(0, setting.assignment.find('='))));
     if (key_named(key) == nullptr) continue;
-    // The size that a calibration is for is not dropped.
-    const bool is_own_size = setting.resizes && given.contains("camera.intrinsics");
-    if (given.contains(key) && given[key].assignment != setting.assignment && !is_own_size)
+    if (given.contains(key) && given[key].assignment != setting.assignment)
       invocation.console.log << fmt::format(
-          "warning: --set {:.80} is dropped, because {} also sets {:.80}; give one of them\n", given[key].assignment,
-          setting.option, key);
+          "warning: --set {:.80} is dropped, because {} also sets {:.80}; {}\n", given[key].assignment, setting.option,
+          key, setting.resizes ? "it counts only as the size that camera.intrinsics is for" : "give one of them");
     given[key] = setting;
   }
 }

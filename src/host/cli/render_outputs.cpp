@@ -83,7 +83,7 @@ RenderJob::Outputs render_outputs(const Invocation& invocation, const SceneDescr
   options.wants_kinematics = outputs.metadata.has_value();
   options.mode = static_cast<ViewMode>(choice_of(invocation, "view", {kViewModeNames.begin(), kViewModeNames.end()}));
   for (const int pass : choices_of(invocation, "aov", {kAovNames.begin(), kAovNames.end()}))
-    options.passes |= 1 << pass;
+    options.passes |= bit_of(static_cast<Aov>(pass));
   for (const OutputPattern& pattern : outputs.pictures)
     (pattern.format() == ".exr" ? options.is_linear : options.wants_display) = true;
   if (!options.is_linear && options.passes != 0)

@@ -3,7 +3,6 @@
 #include <ImathQuat.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
@@ -12,6 +11,7 @@
 #include "host/base/angles.h"
 #include "host/base/rotations.h"
 #include "host/coast/coast.h"
+#include "host/frame/earth.h"
 #include "host/frame/pass.h"
 #include "host/scene/optics.h"
 #include "host/scene/scene.h"
@@ -28,7 +28,6 @@
 #include "kernels/surface/classify_pixels.h"
 #include "kernels/surface/patch.h"
 #include "kernels/surface/place_vertices.h"
-#include "kernels/surface/view.h"
 
 namespace spindrift {
 namespace {
@@ -142,8 +141,6 @@ LodRule lod_rule(const Detail& detail, const Vec3d& anchor) {
           static_cast<float>(1 / detail.near_distance),
           static_cast<float>(max_weight)};
 }
-
-double horizon_distance(double height) { return std::sqrt(2 * kEarthRadius * std::max(height, 0.0)); }
 
 constexpr double kPortDistance = 0.1;  // m from the eye to the port of its housing, where rays start near water; taste
 

@@ -58,8 +58,7 @@ CameraMount carry_camera(const World& world, const Pass& pass, SurfaceQuery& sur
   if (camera.followed_object) {
     const ObjectPose pose = pose_of_object(*camera.followed_object);
     mount.offset = pose.origin;
-    if (camera.is_mounted)
-      mount.rotation = pose.rotation * world.scene.objects[*camera.followed_object].mesh_to_hull().inverse();
+    if (camera.is_mounted) mount.rotation = world.scene.objects[*camera.followed_object].hull_to_world(pose.rotation);
   }
   if (camera.focused_object) mount.subject = pose_of_object(*camera.focused_object).origin;
   if (camera.watched_object) mount.target = pose_of_object(*camera.watched_object).origin;

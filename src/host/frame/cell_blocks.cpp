@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/frame/camera.h"
+#include "host/frame/earth.h"
 #include "host/frame/patches.h"
 #include "host/frame/rectangles.h"
 #include "host/noise/random.h"
@@ -50,7 +51,7 @@ class BlockSelector {
  private:
   [[nodiscard]] bool may_be_seen(const Vec2d& centre, double half) const {
     const Vec2d from_nadir = centre + query_.drift - horizontal(view_.eye);
-    const double drop = dot(from_nadir, from_nadir) / (2 * kEarthRadius);
+    const double drop = earth_drop(dot(from_nadir, from_nadir));
     const Vec3d point{from_nadir.x, -view_.eye.y - drop, from_nadir.y};
     return std::ranges::all_of(view_.planes, [&](const PatchQuery::Plane& plane) {
       const Vec3d& normal = plane.normal;

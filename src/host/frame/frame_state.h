@@ -18,6 +18,7 @@
 #include "kernels/film/film.h"
 #include "kernels/film/layers.h"
 #include "kernels/film/output_image.h"
+#include "kernels/math/lanes.h"
 #include "kernels/objects/instances.h"
 #include "kernels/objects/object_layer.h"
 #include "kernels/raster/mesh.h"
@@ -72,10 +73,14 @@ struct FrameState {
   Buffer<int>* visibility = nullptr;
   const int* bin_starts = nullptr;
   Film film = {};
-  Layers layers = {};
+  FilmLayers layers = {};
   OutputImage image = {};  // of the whole pass
 
   [[nodiscard]] bool is_last_sample() const { return sample + 1 == region.samples; }
+  // The factor on radiance in linear output.
+  [[nodiscard]] float linear_gain() const {
+    return exp2(static_cast<float>(world.scene.render.exposure.at(region.instant)));
+  }
   // The pixels of the region that this view gives.
   [[nodiscard]] PixelRect cell() const { return camera.face ? overlap(camera.face->cell, region.rect) : region.rect; }
   // `whole` is an image of the pass.

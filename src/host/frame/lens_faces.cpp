@@ -128,11 +128,10 @@ PixelRect rect_to_warp(const SceneDescription& scene, const Pass& region) {
 std::vector<Pass> views_of(const SceneDescription& scene, const Pass& region) {
   const Optics optics = optics_of(region.camera_in(scene), scene.output, region.instant);
   if (optics.type == LensType::kPinhole) return {region};
-  const PixelRect window = scene.output.window();
   const PixelRect wanted = rect_to_warp(scene, region);
   std::vector<Pass> views;
   for (Face face :
-       faces_of(optics.model({window.x, window.y}), with_warp_margin(scene, region, all_of(scene.output.canvas())))) {
+       faces_of(optics.model(scene.output.window()), with_warp_margin(scene, region, all_of(scene.output.canvas())))) {
     face.cell = overlap(face.cell, wanted);
     if (is_empty(face.cell)) continue;
     const Face part = face_for(face.cell, face.map, face.scale, 2);

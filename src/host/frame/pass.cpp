@@ -9,12 +9,13 @@
 #include "host/base/errors.h"
 #include "host/frame/rectangles.h"
 #include "host/scene/fingerprint.h"
+#include "host/scene/optics.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "kernels/film/defocus.h"
+#include "kernels/film/edge_blend.h"
 #include "kernels/film/layers.h"
 #include "kernels/film/output_image.h"
-#include "kernels/film/resolve.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/lanes.h"
 #include "kernels/objects/occlusion.h"
@@ -64,7 +65,7 @@ std::vector<Pass> Pass::regions() const { return cut(*this, region_size); }
 PixelRect Pass::rect_to_draw(const SceneDescription& scene) const {
   if (mode != ViewMode::kBeauty) return rect;
   const int blur = max(camera_in(scene).f_stop ? defocus_margin(scene.output.width) : 0,
-                       scene.has_white_water() ? froth_shadow_reach(scene.output.width) : 0) +
+                       scene.has_white_water() ? froth_shadow_reach(usual_picture(scene).width) : 0) +
                    (scene.objects.empty() ? 0 : kOcclusionRadius);
   return overlap(widened(rect, kEdgeSearchRadius + blur, kEdgeSearchRows + blur), all_of(whole_size(scene)));
 }

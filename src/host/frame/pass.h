@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "host/frame/rectangles.h"
 #include "host/scene/scene.h"
 #include "host/scene/track.h"
 #include "kernels/device/device.h"
@@ -41,9 +42,9 @@ using CancelToken = std::function<bool()>;
 struct Face {
   PixelRect cell;  // of the canvas
   FaceMap map;
-  Extent size;  // of its own picture
-  double scale;
-  Vec2d centre;
+  Extent size;   // of its own picture
+  double scale;  // its focal length, in its own pixels
+  Vec2d centre;  // its principal point, likewise
 };
 
 struct Pass {
@@ -81,9 +82,7 @@ struct Pass {
     return face ? face->size : scene.output.canvas();
   }
 
-  [[nodiscard]] std::size_t bytes_in(const PixelLayout& image) const {
-    return static_cast<std::size_t>(rect.width) * rect.height * image.pixel_bytes();
-  }
+  [[nodiscard]] std::size_t bytes_in(const PixelLayout& image) const { return area_of(rect) * image.pixel_bytes(); }
   [[nodiscard]] std::size_t bytes() const {
     return bytes_in(layout) + (display_layout ? bytes_in(*display_layout) : 0);
   }

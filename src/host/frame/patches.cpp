@@ -11,6 +11,7 @@
 #include "host/coast/coast.h"
 #include "host/coast/terrain.h"
 #include "host/frame/camera.h"
+#include "host/frame/earth.h"
 #include "kernels/coast/ground_material.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
@@ -107,9 +108,8 @@ class PatchSelector {
     const Square displaced{rest.centre, rest.half + bounds->margin};
     const double nearest = displaced.nearest_squared(horizontal(query_.eye));
     if (nearest > square(query_.sea_radius)) return false;
-    const double top = bounds->heights.highest - nearest / (2 * kEarthRadius);
-    const double bottom =
-        bounds->heights.lowest - displaced.farthest_squared(horizontal(query_.eye)) / (2 * kEarthRadius);
+    const double top = bounds->heights.highest - earth_drop(nearest);
+    const double bottom = bounds->heights.lowest - earth_drop(displaced.farthest_squared(horizontal(query_.eye)));
     const Vec3d centre = Vec3d{rest.centre.x, 0.5 * (top + bottom), rest.centre.y} - query_.eye;
     return std::ranges::all_of(query_.planes, [&](const Plane& plane) {
       const double projected_radius = displaced.half * (std::abs(plane.normal.x) + std::abs(plane.normal.z)) +

@@ -15,6 +15,7 @@
 
 #include "host/frame/frame_state.h"
 #include "host/frame/pass.h"
+#include "host/frame/rectangles.h"
 #include "host/scene/scene.h"
 #include "kernels/raster/projection.h"
 
@@ -30,7 +31,7 @@ class Stage {
   // Queues its work for one sample, and leaves its results in `frame` for the stages after it.
   virtual void run(FrameState& frame) = 0;
 
-  // These two are called once the device has finished the sample. If any stage had a list that overflowed, the region
+  // These two are called once the device has finished the sample. If any stage had a list that overflowed, the view
   // is drawn again from its first sample, and nothing is collected.
   virtual bool grow_lists_that_overflowed() { return false; }
   virtual void collect(FrameState& /*frame*/) {}
@@ -42,11 +43,11 @@ struct MemoryQuery {
   const Pass& pass;  // the largest
   PixelRect drawn;   // its largest view, with the margin
   std::size_t cascade_count;
-  std::size_t patch_count;  // in one region
+  std::size_t patch_count;  // in one view
   bool is_gpu;
   PixelRect warped = {};  // what faces are resampled into; empty for a pinhole
 
-  [[nodiscard]] std::size_t drawn_pixels() const { return static_cast<std::size_t>(drawn.width) * drawn.height; }
+  [[nodiscard]] std::size_t drawn_pixels() const { return area_of(drawn); }
 };
 
 struct MemoryNeed {

@@ -33,7 +33,9 @@ using Words = std::vector<std::string>;
 
 std::string run_gdal(Words words, const Words& more = {}) {
   words.insert(words.end(), more.begin(), more.end());
-  return Subprocess(std::move(words), "gdal-bin").finish();
+  Subprocess program(std::move(words), "gdal-bin");
+  program.finish();
+  return program.standard_output();
 }
 
 // GDAL copies a file's own text into its JSON, in whatever encoding that has.
@@ -132,6 +134,9 @@ GridFrame frame_of(const Json& info, const GridRequest& request) {
   return frame;
 }
 
+// Not every file declares its mark. A trench may be deeper than the usual one.
+bool is_missing_height(float value) { return value == -9999 || !(value > -32767 && value < 32767); }
+
 // From the band's own values.
 float metres_up_per_value(const Json& band) {
   const std::string unit = lower_case(band.value("unit", ""));
@@ -187,7 +192,12 @@ ElevationGrid read_elevation_grid(const std::filesystem::path& path, const GridR
   std::string source = std::filesystem::absolute(path);
   Json info = grid_info(source);
   ElevationGrid grid{{}, request.size, info.value("files", std::vector<std::filesystem::path>())};
-  if (info.value("bands", Json::array()).empty()) info = grid_info(source = variable_of(info, request.layer));
+  if (info.value("bands", Json::array()).empty()) {
+    info = grid_info(source = variable_of(info, request.layer));
+  } else if (!request.layer.empty() &&
+             metadata_in(info.at("bands").at(0), "").value("NETCDF_VARNAME", "") != request.layer) {
+    throw InputError("it has one grid, which is not named \"{:.60}\"; remove seabed.layer", request.layer);
+  }
   const GridFrame frame = frame_of(info, request);
   if (!grid.size && frame.is_placed) grid.size = frame.in_metres(frame.most - frame.least);
   const Vec2d size = grid.size.value_or(Vec2d{1, 1});
@@ -197,7 +207,7 @@ ElevationGrid read_elevation_grid(const std::filesystem::path& path, const GridR
 
   read_band(source, frame, warp_options(frame, request.place, size, longest_side, grid.metres), grid.metres);
   const float gain = metres_up_per_value(info.at("bands").at(0));
-  for (float& level : grid.metres.levels) level *= gain;
+  for (float& level : grid.metres.levels) level = is_missing_height(level) ? NAN : level * gain;
   if (request.place && std::ranges::all_of(grid.metres.levels, [](float level) { return std::isnan(level); }))
     throw InputError(
         "it has no heights at latitude {} and longitude {}; is seabed.place in that order, and within the map?",

@@ -1,24 +1,13 @@
 // A camera of a glTF file, with its animation.
 #pragma once
 
-#include <ImathQuat.h>
-
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "kernels/math/vector.h"
+#include "host/io/tracked_pose.h"
 
 namespace spindrift {
-
-// One frame of a tracked camera or object. A camera looks along its own -z, with +y up.
-struct TrackedPose {
-  double frame;
-  Vec3d position;
-  Imath::Quatd rotation;
-  double vertical_fov = 0;  // degrees; 0 if there is none
-  double extent = 0;        // m across an orthographic camera's view; otherwise 0
-};
 
 struct GltfCamera {
   std::vector<TrackedPose> poses;  // at each frame that the animation spans

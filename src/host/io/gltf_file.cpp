@@ -179,8 +179,7 @@ tinygltf::Model load_gltf(const std::filesystem::path& path, std::vector<std::fi
   return file;
 }
 
-Imath::M44d scale_turn_and_move(const std::vector<double>& s, const std::vector<double>& q,
-                                const std::vector<double>& t) {
+Imath::M44d trs_matrix(const std::vector<double>& s, const std::vector<double>& q, const std::vector<double>& t) {
   Imath::M44d matrix;
   if (s.size() == 3) matrix.setScale(Imath::V3d(s[0], s[1], s[2]));
   if (q.size() == 4) matrix *= Imath::Quatd(q[3], q[0], q[1], q[2]).normalized().toMatrix44();

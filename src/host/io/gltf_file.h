@@ -30,8 +30,7 @@ const T& gltf_item(const std::vector<T>& items, int index, std::string_view kind
 }
 
 // For row vectors. An empty part changes nothing.
-Imath::M44d scale_turn_and_move(const std::vector<double>& s, const std::vector<double>& q,
-                                const std::vector<double>& t);
+Imath::M44d trs_matrix(const std::vector<double>& s, const std::vector<double>& q, const std::vector<double>& t);
 
 std::span<const unsigned char> bytes_of_buffer(const tinygltf::Model& file, int buffer, double offset, double length);
 std::span<const unsigned char> bytes_of_view(const tinygltf::Model& file, int view);

@@ -9,6 +9,7 @@
 #include <ImfStandardAttributes.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <half.h>
 #include <stb_image.h>
 #include <stb_image_resize.h>
 
@@ -51,8 +52,8 @@ HdrImage allocate_sky(int width, int height) {
 
 // An infinity is a sun that overflowed a half float.
 float finite_radiance(float value) {
-  constexpr float kMaxHalf = 65504, kMost = 1e12f;
-  return std::isinf(value) && value > 0 ? kMaxHalf : value > -kMost ? std::min(value, kMost) : 0;
+  constexpr float kMost = 1e12f;
+  return std::isinf(value) && value > 0 ? static_cast<float>(HALF_MAX) : value > -kMost ? std::min(value, kMost) : 0;
 }
 
 // Colours outside Rec. 709 are clipped to it.

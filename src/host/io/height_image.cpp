@@ -91,10 +91,6 @@ bool is_height_picture(const std::filesystem::path& path) {
 
 HeightImage read_grid_heights(const std::filesystem::path& path, const GridRequest& request) {
   ElevationGrid grid = read_elevation_grid(path, request, kMaxHeightMapSide);
-  // A chart declares its own mark, and a trench may be deeper than the usual one.
-  constexpr float kDeepest = -12000;  // m
-  for (float& level : grid.metres.levels)
-    level = is_valid_height(level) || (level > kDeepest && level < -9999) ? level : NAN;
   return {std::move(grid.metres), true, {}, grid.size, std::move(grid.files)};
 }
 
@@ -102,7 +98,10 @@ HeightImage read_grid_heights(const std::filesystem::path& path, const GridReque
 
 HeightImage read_height_image(const std::filesystem::path& path, const GridRequest& request) {
   const bool is_exr = format_of(path) == ".exr" && !request.place;
-  if (!is_exr && (!is_plain_file(path) || (!request.place && is_height_picture(path)))) {
+  const bool is_picture = !is_exr && (!is_plain_file(path) || (!request.place && is_height_picture(path)));
+  if ((is_exr || is_picture) && !request.layer.empty())
+    throw InputError("only a grid has variables; remove seabed.layer");
+  if (is_picture) {
     HeightImage map{read_grey_image(path, kMaxHeightMapSide), false, {}};
     if (!map.image.has_16_bits)
       map.warnings.emplace_back("has only 8 bits, so its 256 heights may show as steps; use 16 bits or EXR");

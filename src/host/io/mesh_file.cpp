@@ -36,8 +36,8 @@ void write_obj(const std::filesystem::path& path, const TriangleMesh& mesh, cons
     print("v {:.5f} {:.5f} {:.5f}\n", v.x + mesh.origin.x, v.y + mesh.origin.y, v.z + mesh.origin.z);
   for (const Vec2f& uv : mesh.uvs) print("vt {:.6f} {:.6f}\n", uv.x, 1.0 - uv.y);
   for (const Vec3f& n : mesh.normals) print("vn {:.5f} {:.5f} {:.5f}\n", n.x, n.y, n.z);
-  for (const Vec3<unsigned>& t : mesh.triangles)
-    print("f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n", t.x + 1, t.y + 1, t.z + 1);
+  const char* face = mesh.uvs.empty() ? "f {0}//{0} {1}//{1} {2}//{2}\n" : "f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n";
+  for (const Vec3<unsigned>& t : mesh.triangles) print(face, t.x + 1, t.y + 1, t.z + 1);
   file.append(kObjEnding);
   file.commit();
 }
@@ -78,9 +78,9 @@ std::string gltf_bytes(const TriangleMesh& mesh, const std::string& comment, boo
   }
   primitive.attributes["NORMAL"] = add_accessor(model, mesh.normals);
   primitive.indices = add_accessor(model, mesh.triangles);
-  primitive.attributes["TEXCOORD_0"] = add_accessor(model, mesh.uvs);
-  primitive.attributes["_VELOCITY"] = add_accessor(model, mesh.velocities);
-  primitive.attributes["_FOAM"] = add_accessor(model, mesh.foam);
+  if (!mesh.uvs.empty()) primitive.attributes["TEXCOORD_0"] = add_accessor(model, mesh.uvs);
+  if (!mesh.velocities.empty()) primitive.attributes["_VELOCITY"] = add_accessor(model, mesh.velocities);
+  if (!mesh.foam.empty()) primitive.attributes["_FOAM"] = add_accessor(model, mesh.foam);
   model.nodes.emplace_back().mesh = 0;
   model.nodes.back().translation = {mesh.origin.x, mesh.origin.y, mesh.origin.z};
   model.nodes.back().name = "sea";

@@ -11,14 +11,14 @@
 namespace spindrift {
 
 struct TriangleMesh {
-  Vec3d origin{};  // that the positions count from, which keeps them precise far from the world's
   std::vector<Vec3f> positions;
   std::vector<Vec3f> normals;
-  std::vector<Vec2f> uvs;  // with v down, as glTF has it
-  // OBJ has no place for these two.
-  std::vector<Vec3f> velocities;
-  std::vector<float> foam;
   std::vector<Vec3<unsigned>> triangles;  // anticlockwise from the front
+  Vec3d origin = {};            // that the positions count from, which keeps them precise far from the world's
+  std::vector<Vec2f> uvs = {};  // with v down, as glTF has it
+  // OBJ has no place for these two.
+  std::vector<Vec3f> velocities = {};
+  std::vector<float> foam = {};
 };
 
 // OBJ has no length or end of its own, by which a cut-off file could be told.

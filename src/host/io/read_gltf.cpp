@@ -85,7 +85,7 @@ class GltfReader {
         throw InputError("its nodes are not a tree");
       const int index = stack.back().first;
       const tinygltf::Node& node = gltf_item(file_.nodes, index, "node");
-      Imath::M44d local = scale_turn_and_move(node.scale, node.rotation, node.translation);
+      Imath::M44d local = trs_matrix(node.scale, node.rotation, node.translation);
       if (node.matrix.size() == 16) std::ranges::copy(node.matrix, local.getValue());
       transforms_[index] = local * stack.back().second;
       stack.pop_back();
@@ -119,7 +119,7 @@ class GltfReader {
       for (int i = 0; values && i < std::ssize(numbers); ++i) numbers[i] = values->value(instance, i);
       return numbers;
     };
-    return scale_turn_and_move(part("SCALE"), part("ROTATION"), part("TRANSLATION"));
+    return trs_matrix(part("SCALE"), part("ROTATION"), part("TRANSLATION"));
   }
 
   // Before anything is allocated, since nodes and instances let a small file ask for any amount of work.

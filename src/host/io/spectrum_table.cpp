@@ -59,12 +59,25 @@ std::array<std::size_t, 3> spectrum_columns(const TextRow& header) {
 
 }  // namespace
 
-double SpectrumTable::rough_height() const {
+DirectionGaps::DirectionGaps(const std::vector<double>& directions) {
+  constexpr double kSectorGap = 3.5;  // times the gaps beside it; taste
+  const std::size_t count = directions.size();
+  for (std::size_t i = 0; i < count; ++i)
+    widths.push_back((i + 1 < count ? directions[i + 1] : directions[0] + 360) - directions[i]);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double beside = std::max(widths[(i + count - 1) % count], widths[(i + 1) % count]);
+    reaches.push_back(widths[i] > kSectorGap * beside ? beside : widths[i]);
+  }
+}
+
+double SpectrumTable::height() const {
+  const DirectionGaps gaps(directions);
   const std::size_t count = directions.size();
   double variance = 0;
   for (std::size_t i = count; i < densities.size(); ++i)
-    variance += (densities[i] + densities[i - count]) / 2 * (frequencies[i / count] - frequencies[i / count - 1]);
-  return 4 * std::sqrt(variance * std::min(360.0 / static_cast<double>(count), directions[1] - directions[0]));
+    variance += (densities[i] + densities[i - count]) / 2 * (frequencies[i / count] - frequencies[i / count - 1]) *
+                gaps.weight(i % count);
+  return 4 * std::sqrt(variance);
 }
 
 SpectrumTable spectrum_from_rows(std::span<const double> rows) {

@@ -23,6 +23,7 @@
 #include <vector>
 
 #include "host/io/partial_file.h"
+#include "host/io/text.h"
 
 namespace spindrift {
 namespace {
@@ -94,12 +95,15 @@ Subprocess::~Subprocess() {
 int Subprocess::wait_for_exit() {
   shutdown(input_, SHUT_WR);
   int status = 0;
-  while (waitpid(id_, &status, WNOHANG) == 0) {
+  pid_t ended = 0;
+  while ((ended = waitpid(id_, &status, WNOHANG)) == 0) {
     if (while_waiting_ != nullptr) while_waiting_();
     poll(nullptr, 0, kPollMilliseconds);
   }
   id_ = 0;
-  return status;
+  // A host program that ignores SIGCHLD loses the status. GDAL's errors and ffmpeg's still show in the log.
+  return ended < 0 && lower_case(end_of(log_.get(), 400)).find("error") != std::string::npos ? W_EXITCODE(1, 0)
+                                                                                             : status;
 }
 
 void Subprocess::fail(int status) {
@@ -121,9 +125,10 @@ void Subprocess::write(std::span<const std::uint8_t> bytes) {
   }
 }
 
-std::string Subprocess::finish() {
+void Subprocess::finish() {
   if (const int status = wait_for_exit(); status != 0) fail(status);
-  return end_of(output_.get(), 64 << 20);
 }
+
+std::string Subprocess::standard_output() const { return end_of(output_.get(), 64 << 20); }
 
 }  // namespace spindrift

@@ -32,8 +32,10 @@ class Subprocess {
   ~Subprocess();
 
   void write(std::span<const std::uint8_t> bytes);
-  // Ends its input, waits for it to succeed, and returns its standard output.
-  std::string finish();
+  // Ends its input, and waits for it to succeed.
+  void finish();
+  // Once it has finished.
+  [[nodiscard]] std::string standard_output() const;
 
  private:
   int wait_for_exit();

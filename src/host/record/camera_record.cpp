@@ -10,6 +10,7 @@
 
 #include "host/base/angles.h"
 #include "host/frame/camera.h"
+#include "host/frame/earth.h"
 #include "host/io/exr.h"
 #include "host/io/json.h"
 #include "host/scene/optics.h"
@@ -17,7 +18,6 @@
 #include "kernels/film/lens.h"
 #include "kernels/math/functions.h"
 #include "kernels/math/vector.h"
-#include "kernels/surface/view.h"
 
 namespace spindrift {
 namespace {
@@ -116,8 +116,7 @@ Json camera_json(const Viewpoint& view) {
 
 Json horizon_json(const Viewpoint& view, const SceneDescription::Output& output) {
   if (!view.is_perspective()) return nullptr;
-  const double height = std::max(view.eye.y, 0.0);
-  const HorizonLines lines{view, std::atan(std::sqrt(2 * height / kEarthRadius))};
+  const HorizonLines lines{view, std::atan(horizon_dip(view.eye.y))};
   const Vec2d size = lines.turned(convert<double>(Vec2{output.width, output.height}));
   Json points = Json::array();
   Vec2d range{INFINITY, -INFINITY};
@@ -131,7 +130,7 @@ Json horizon_json(const Viewpoint& view, const SceneDescription::Output& output)
     points.push_back({point.x, point.y});
   }
   return {{"dip", degrees(lines.dip)},
-          {"distance", std::sqrt(2 * height * kEarthRadius)},
+          {"distance", horizon_distance(view.eye.y)},
           {"in_view", range.x <= size.y && range.y >= 0},
           {"points", points}};
 }

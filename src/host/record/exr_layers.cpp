@@ -1,10 +1,12 @@
 #include "host/record/exr_layers.h"
 
 #include <fmt/format.h>
+#include <half.h>
 
 #include <cstddef>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "host/frame/pass_report.h"
@@ -15,6 +17,7 @@
 #include "kernels/film/layers.h"
 #include "kernels/film/output_image.h"
 #include "kernels/math/lanes.h"
+#include "kernels/shading/data_passes.h"
 
 namespace spindrift {
 
@@ -25,7 +28,7 @@ ExrHeader exr_header(const SceneDescription& scene, const PassReport& report, co
   header.display_gain = report.display_gain;
   header.overscan = {scene.output.window().x, scene.output.window().y};
   if (!layout.has(Aov::kId)) return header;
-  header.id_names = {"sky", "sea", "ground"};
+  header.id_names = {kPixelIdNames.begin(), kPixelIdNames.end()};
   for (const SceneObject& object : scene.objects) header.id_names.push_back(object.name);
   return header;
 }
@@ -50,14 +53,17 @@ void name_exr_channels(std::vector<ExrChannel>& channels, const PixelLayout& lay
                                                       aov == Aov::kMatte ? mattes[i] : std::string(1, letter));
     }
   }
+  const auto repeat = [&](Aov aov, int channel, std::string name) -> ExrChannel& {
+    ExrChannel copy = channels[layout.first_channel(aov) + channel];
+    copy.name = std::move(name);
+    return channels.emplace_back(std::move(copy));
+  };
+  // Blender can't pick a channel of a layer by its name.
+  for (int i = 0; i < layout.matte_count; ++i) repeat(Aov::kMatte, i, fmt::format("matte_{}.Y", mattes[i]));
   if (!layout.has(Aov::kMotion)) return;
   // Nuke's motion has y up.
-  for (const int axis : {0, 1}) {
-    ExrChannel forward = channels[layout.first_channel(Aov::kMotion) + axis];
-    forward.name = axis == 0 ? "forward.u" : "forward.v";
-    forward.is_negated = axis == 1;
-    channels.push_back(forward);
-  }
+  repeat(Aov::kMotion, 0, "forward.u");
+  repeat(Aov::kMotion, 1, "forward.v").is_negated = true;
 }
 
 void use_halves_if_they_suit(std::span<ExrChannel> channels, const ExrHeader& header) {
@@ -76,7 +82,7 @@ void use_halves_if_they_suit(std::span<ExrChannel> channels, const ExrHeader& he
   }
   // A half must hold the brightest value, with room for far darker ones, such as a night round a lamp.
   const bool is_dark = brightest < 1.0f / 64 || 4 * dark_pixels >= static_cast<long>(size.x) * size.y;
-  for (ExrChannel& channel : channels.first(kColourChannels)) channel.is_half = brightest <= 65504 && !is_dark;
+  for (ExrChannel& channel : channels.first(kColourChannels)) channel.is_half = brightest <= HALF_MAX && !is_dark;
 }
 
 }  // namespace spindrift

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -12,17 +11,15 @@
 #include "host/base/errors.h"
 #include "host/base/machine.h"
 #include "host/coast/coast.h"
-#include "host/frame/camera.h"
 #include "host/frame/camera_clearance.h"
 #include "host/frame/camera_mount.h"
 #include "host/frame/lens_faces.h"
 #include "host/frame/pass.h"
-#include "host/frame/patches.h"
 #include "host/frame/stage.h"
 #include "host/objects/mesh_tables.h"
-#include "host/objects/wakes.h"
 #include "host/render/backend.h"
 #include "host/render/pass_renderer.h"
+#include "host/render/patch_counts.h"
 #include "host/render/stage_list.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
@@ -185,39 +182,6 @@ Concurrency fit(const Needs& needs, const Backend& backend, Concurrency wanted) 
   }
 }
 
-struct PatchCounts {
-  std::size_t in_a_region = 0, in_a_frame = 0;
-};
-
-// The mesh changes with the camera, so this is the most of a few frames across the job.
-PatchCounts count_patches(const SceneDescription& scene, const Ocean& ocean, const RenderOptions& options) {
-  const std::vector<int>& frames = scene.output.frames;
-  const std::size_t looks = std::min<std::size_t>(frames.size(), 5);
-  std::vector<Patch> patches;
-  PatchCounts most;
-  for (std::size_t look = 0; look < looks; ++look) {
-    std::size_t total = 0;
-    for (const Pass& band :
-         bands_of(scene, frames[(frames.size() - 1) * look / std::max<std::size_t>(looks - 1, 1)], options)) {
-      for (const Pass& region : band.regions()) {
-        for (const Pass& view : views_of(scene, region)) {
-          select_patches(PatchQuery(place_camera(scene, ocean, view, {.level = WaterLevel{}})), ocean.coast.get(),
-                         patches);
-          most.in_a_region = std::max(most.in_a_region, patches.size());
-          total += patches.size();
-        }
-      }
-    }
-    most.in_a_frame = std::max(most.in_a_frame, total);
-  }
-  return most;
-}
-
-// Shorter waves hardly change how far the water reaches, and so the mesh.
-Ocean ocean_for_mesh(const SceneDescription& scene) {
-  return make_coarse_ocean(scene, SurfaceQuery::kResolution, std::make_shared<Wakes>(scene));
-}
-
 Concurrency useful_concurrency(const SceneDescription& scene, const Backend& backend, const RenderOptions& options,
                                std::size_t frame_count) {
   const std::vector<Pass> bands = bands_of(scene, 1, options);
@@ -273,7 +237,7 @@ std::size_t least_memory(const SceneDescription& scene, const RenderOptions& opt
 }
 
 std::size_t MemoryRanking::bytes_for(const SceneDescription& scene, const RenderOptions& options) {
-  const auto count_with = [&](const Ocean& ocean) { return count_patches(scene, ocean, options).in_a_region; };
+  const auto count_with = [&](const Ocean& ocean) { return count_patches(scene, ocean, options).in_a_view; };
   if (!ocean_) ocean_ = ocean_for_mesh(scene);
   try {
     return least_memory(scene, options, count_with(*ocean_));
@@ -285,7 +249,7 @@ std::size_t MemoryRanking::bytes_for(const SceneDescription& scene, const Render
 std::size_t renderer_memory(const World& world, const RenderOptions& options, bool is_gpu) {
   Needs needs;
   add_stages(world.scene, bands_of(world.scene, 1, options).front(), world.ocean.sea->cascades.size(),
-             count_patches(world.scene, world.ocean, options).in_a_region, is_gpu, needs);
+             count_patches(world.scene, world.ocean, options).in_a_view, is_gpu, needs);
   add_surface_query(world.scene, world.ocean.displacement_bounds().highest, world.ocean.sea->cascades.size(), needs);
   return needs.on_device;
 }
@@ -295,7 +259,7 @@ JobCost estimate_cost(const SceneDescription& scene, const Backend& backend) {
   const RenderOptions options{.may_be_compressed = backend.compresses_png()};
   const PatchCounts patches = count_patches(scene, ocean, options);
   const std::size_t cascade_count = plan_bands(scene).size();
-  Needs needs = needs_to_render(scene, ocean.displacement_bounds().highest, cascade_count, patches.in_a_region,
+  Needs needs = needs_to_render(scene, ocean.displacement_bounds().highest, cascade_count, patches.in_a_view,
                                 backend.is_cuda(), options);
   add_world(scene, cascade_count, needs);
   const Concurrency concurrency = useful_concurrency(scene, backend, options, scene.output.frames.size());
@@ -311,7 +275,7 @@ Concurrency plan_concurrency(const World& world, const Backend& backend, const R
                              std::size_t frame_count) {
   const Needs needs =
       needs_to_render(world.scene, world.ocean.displacement_bounds().highest, world.ocean.sea->cascades.size(),
-                      count_patches(world.scene, world.ocean, options).in_a_region, backend.is_cuda(), options);
+                      count_patches(world.scene, world.ocean, options).in_a_view, backend.is_cuda(), options);
   return fit(needs, backend, useful_concurrency(world.scene, backend, options, frame_count));
 }
 

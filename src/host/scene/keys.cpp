@@ -411,7 +411,7 @@ constexpr auto kKeys = std::to_array<KeySpec>({
   {.table = "film", .name = "white_balance", .default_toml = "6500.0", .range = {2000, 25000}, .unit = "K",
    .help = "The colour of the light that is shown as white. More makes the picture warmer."},
   {.table = "film", .name = "vignette", .default_toml = "0.0", .range = {0, 1},
-   .help = "The share of the light that the corners lose."},
+   .help = "The share of the light that the corners lose. An equirectangular picture has no corners."},
   {.table = "film", .name = "grain", .default_toml = "0.0", .range = {0, 1},
    .help = "Noise that changes with each frame. 0.2 is a fine film, and 1 a very coarse one."},
 });

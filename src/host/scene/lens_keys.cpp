@@ -74,10 +74,12 @@ void check_panorama(const Section& keys, SceneDescription& scene) {
     scene.diagnostics.push_back(
         fmt::format("warning: an equirectangular picture is usually twice as wide as high, and this is {}x{}",
                     scene.output.width, scene.output.height));
-  if (!camera.rotation && camera.pitch.is_constant() && camera.pitch.at({}) != 0 &&
-      keys.layer_of("pitch") < keys.layer_of("projection"))
-    scene.diagnostics.push_back(fmt::format(
-        "warning: {} tilts the panorama; for a level one, as an HDRI must be, set it to 0", keys.locate("pitch")));
+  // Only a tilt that was meant for another projection.
+  const char* tilt = keys.is_set("look_at") ? "look_at" : camera.pitch.at({}) != 0 ? "pitch" : "";
+  if (keys.is_set(tilt) && keys.layer_of(tilt) < keys.layer_of("projection"))
+    scene.diagnostics.push_back(
+        fmt::format("warning: {} tilts the panorama; for a level one, as an HDRI must be, set camera.pitch = 0",
+                    keys.locate(tilt)));
 }
 
 }  // namespace
@@ -99,6 +101,7 @@ void set_lens(const Settings& settings, SceneDescription& scene) {
   }
   if (camera.lens_type == LensType::kEquirectangular) {
     if (!keys.is_set("pitch")) camera.pitch = Track(0);
+    scene.film.vignette = 0;
     return;
   }
   choose(kHorizontalFov, "fov");

@@ -131,9 +131,7 @@ void apply_overrides(const std::vector<Override>& layer, Settings& settings) {
   std::vector<toml::table> documents, sizes;
   for (const Override& setting : layer) (setting.resizes ? sizes : documents).push_back(parse_override(setting));
   settings.apply(documents);
-  if (sizes.empty()) return;
-  settings.keep_own_size();
-  settings.apply(sizes);
+  if (!sizes.empty()) settings.resize(sizes);
 }
 
 SceneDescription load_scene(const std::string& name_or_file, const std::vector<Override>& overrides) {

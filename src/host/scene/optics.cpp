@@ -9,7 +9,9 @@
 #include "host/scene/track.h"
 #include "kernels/film/lens.h"
 #include "kernels/math/functions.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 namespace {
@@ -34,18 +36,25 @@ double unfolded_radius(const Distortion<double>& d) {
 
 }  // namespace
 
-LensModel Optics::model(const Vec2<int>& corner) const {
+LensModel Optics::model(const PixelRect& window) const {
   const auto [k1, k2, p1, p2, k3] = distortion;
   const auto single = [](double value) { return static_cast<float>(value); };
   const bool is_bent = distortion != Distortion<double>{};
   constexpr double kUnbounded = 1e3;
   return {type,
           convert<float>(scale),
-          convert<float>(centre + convert<double>(corner)),
+          convert<float>(centre + convert<double>(Vec2{window.x, window.y})),
           {single(k1), single(k2), single(p1), single(p2), single(k3)},
           single(type == LensType::kFisheye ? image_circle
                  : is_bent                  ? unfolded_radius(distortion)
                                             : kUnbounded)};
+}
+
+Extent usual_picture(const SceneDescription& scene) {
+  constexpr double kWidth = 0.93, kHeight = kWidth * 9 / 16;  // focal lengths, for 50 degrees
+  if (scene.camera.lens_type == LensType::kPinhole) return {scene.output.width, scene.output.height};
+  const double scale = std::min<double>(optics_of(scene.camera, scene.output, {}).scale.x, scene.output.width);
+  return {static_cast<int>(std::ceil(kWidth * scale)), static_cast<int>(std::ceil(kHeight * scale))};
 }
 
 Optics optics_of(const CameraSettings& camera, const SceneDescription::Output& output, const Instant& instant) {

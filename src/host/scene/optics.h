@@ -4,7 +4,9 @@
 #include "host/scene/scene.h"
 #include "host/scene/track.h"
 #include "kernels/film/lens.h"
+#include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
+#include "kernels/raster/projection.h"
 
 namespace spindrift {
 
@@ -15,9 +17,13 @@ struct Optics {
   Distortion<double> distortion;
   double image_circle = 0;  // a fisheye's, in radians from the axis
 
-  // `corner` is where the picture lies in the pixels that the model is to have.
-  [[nodiscard]] LensModel model(const Vec2<int>& corner = {}) const;
+  // Given the picture's window, it is in pixels of the canvas.
+  [[nodiscard]] LensModel model(const PixelRect& window = {}) const;
 };
+
+// Some detail is sized as a share of the picture, as if through a usual lens. For a panoramic lens, this is the picture
+// that a usual one would give with pixels of the same angle. For any other, it is the picture itself.
+Extent usual_picture(const SceneDescription& scene);
 
 Optics optics_of(const CameraSettings& camera, const SceneDescription::Output& output, const Instant& instant);
 

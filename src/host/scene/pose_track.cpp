@@ -22,6 +22,7 @@
 #include "host/io/input_cache.h"
 #include "host/io/text.h"
 #include "host/io/text_table.h"
+#include "host/io/tracked_pose.h"
 #include "host/scene/scene.h"
 #include "host/scene/settings.h"
 #include "host/scene/track.h"

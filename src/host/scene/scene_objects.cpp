@@ -49,10 +49,10 @@ RestPose SceneObject::rest_pose(const Instant& instant) const {
   pose.position = extrapolated_position(position, instant);
   pose.scale = scale.at(instant);
   if (rotation) {
-    const Imath::Quatd hull_to_world = rotation->at(instant) * mesh_to_hull().inverse();
-    const Imath::V3d ahead = hull_to_world.rotateVector({0, 0, -1});
+    const Imath::Quatd turn = hull_to_world(rotation->at(instant));
+    const Imath::V3d ahead = turn.rotateVector({0, 0, -1});
     pose.heading = bearing_along({ahead.x, ahead.z});
-    pose.attitude = hull_to_world * turn_to_heading(-pose.heading);
+    pose.attitude = turn * turn_to_heading(-pose.heading);
   } else {
     // A hull with inertia can't change its rate of turn at once, as the path's own bearing does at a keyframe.
     const Vec2d course = inertia ? smooth_velocity(instant) : Vec2d{};

@@ -55,6 +55,9 @@ struct SceneObject {
   [[nodiscard]] Vec2d smooth_velocity(const Instant& instant) const;
   // From the mesh's own axes to a hull's, in which the bow is toward -z.
   [[nodiscard]] Imath::Quatd mesh_to_hull() const;
+  [[nodiscard]] Imath::Quatd hull_to_world(const Imath::Quatd& mesh_to_world) const {
+    return mesh_to_world * mesh_to_hull().inverse();
+  }
   [[nodiscard]] bool follows_surface() const { return floats && !inertia; }
   [[nodiscard]] bool may_throw_spray() const { return has_wake && !position.axes[0].is_constant(); }
   [[nodiscard]] Instant later(const Instant& instant, double seconds) const {

@@ -21,6 +21,7 @@
 #include "host/scene/suggest.h"
 #include "host/scene/track.h"
 #include "host/scene/value.h"
+#include "kernels/math/vector.h"
 #include "kernels/raster/mesh.h"
 
 namespace spindrift {
@@ -196,10 +197,19 @@ void Settings::apply(std::span<const toml::table> documents) {
   for (auto& [group, members] : groups_) {
     for (auto& [name, section] : members) section.apply(layer[&section], layer_count_);
   }
+  if (const Section::Assignments& size = layer[&sections_.at("output")];
+      size.contains("width") && size.contains("height"))
+    own_size_.reset();
   if (const Section::Assignments& sun = layer[&sections_.at("sun")];
       !sun.empty() && (*this)["sky"].text("type") == "hdri")
     throw InputError("{}: sun.{} contradicts sky.type \"hdri\", which brings its own sun; turn it with sky.rotation",
                      source_location(*sun.begin()->second), sun.begin()->first);
+}
+
+void Settings::resize(std::span<const toml::table> documents) {
+  const Vec2d before = own_size();
+  apply(documents);
+  own_size_ = before;
 }
 
 void Settings::add_to(Fingerprint& fingerprint) const {

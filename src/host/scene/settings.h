@@ -129,9 +129,8 @@ class Settings {
   using Group = std::map<std::string, Section>;
   [[nodiscard]] const Group& named(std::string_view family) const { return groups_.find(family)->second; }
 
-  // A layer that only resizes the picture, as --size does, leaves the scene its own size. Call this before such a
-  // layer.
-  void keep_own_size() { own_size_ = own_size(); }
+  // Applies a layer that only resizes the picture, as --size does, and leaves the scene its own size.
+  void resize(std::span<const toml::table> documents);
   [[nodiscard]] Vec2d own_size() const {
     return own_size_.value_or(Vec2d{(*this)["output"].number("width"), (*this)["output"].number("height")});
   }

@@ -70,7 +70,7 @@ SpectralWaves spectral_waves(const std::string& name, const Section& keys, Input
     waves.shape = PhillipsWaves{keys.number("amplitude"), keys.number("cutoff"), keys.number("upwind")};
   if (type == "buoy") waves.shape = buoy_record(name, keys, files, scene);
   if (type == "table") {
-    const double height = waves.shape.emplace<SpectrumTable>(spectrum_table(name, keys, files, scene)).rough_height();
+    const double height = waves.shape.emplace<SpectrumTable>(spectrum_table(name, keys, files, scene)).height();
     if (const double most = key_named("waves.NAME.height")->range.max; height > most)
       throw InputError(
           "{}: the table's waves are about {:.0f} m high, past the limit of {:g}; is its density in m²/Hz/degree?",

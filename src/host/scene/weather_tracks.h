@@ -61,7 +61,7 @@ struct SeaTracks {
   WindTrack wind;
   std::vector<WaveTracks> waves;
   Track foam_amount;
-  double foam_lifetime;
+  double foam_lifetime;  // only compared, so that a keyed sea is made again when it changes
   bool operator==(const SeaTracks&) const = default;
 };
 

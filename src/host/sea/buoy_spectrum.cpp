@@ -56,9 +56,9 @@ double maximum_entropy(const BuoyBand::Moments& moments, double from) {
 
 }  // namespace
 
-FrequencySpectrum buoy_density(const BuoyRecord& record, double gravity) {
+FrequencySpectrum buoy_density(const BuoyRecord& record, double gravity, bool is_measured) {
   constexpr double kMaxTailAlpha = 0.02;  // Phillips' constant of the steepest sea; taste
-  const std::span<const BuoyBand> top = tail_bands(record.bands);
+  const std::span<const BuoyBand> top = is_measured ? tail_bands(record.bands) : std::span(record.bands).last(1);
   double tail = 0;
   for (const BuoyBand& band : top)
     tail += band.density / kTurn * std::pow(kTurn * band.frequency, 5) / static_cast<double>(top.size());

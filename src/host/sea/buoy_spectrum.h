@@ -6,7 +6,8 @@
 
 namespace spindrift {
 
-FrequencySpectrum buoy_density(const BuoyRecord& record, double gravity);
+// A measured record is noisy, so its tail is fitted to several bands. A model's goes on from its last.
+FrequencySpectrum buoy_density(const BuoyRecord& record, double gravity, bool is_measured = true);
 // `fallback` serves bands that have no direction.
 SpreadingFunction buoy_spreading(const BuoyRecord& record, const SpreadingFunction& fallback);
 

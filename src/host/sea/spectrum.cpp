@@ -87,7 +87,9 @@ struct DensityVisitor {
   }
 
   FrequencySpectrum operator()(const BuoyRecord& record) const { return buoy_density(record, dispersion.gravity); }
-  FrequencySpectrum operator()(const SpectrumTable& table) const { return (*this)(as_buoy_record(table)); }
+  FrequencySpectrum operator()(const SpectrumTable& table) const {
+    return buoy_density(as_buoy_record(table), dispersion.gravity, false);
+  }
 };
 
 // The wind speed for a system's spectrum. One given by height or period takes the wind that would generate it.

@@ -13,32 +13,6 @@
 #include "kernels/math/functions.h"
 
 namespace spindrift {
-namespace {
-
-// For each direction: the degrees to the next, and how far each of the two reaches into that gap. A table may cover
-// only a sector, and its density then falls to 0 within one step of each end.
-struct DirectionGaps {
-  std::vector<double> widths, reaches;
-
-  explicit DirectionGaps(const std::vector<double>& directions) {
-    constexpr double kSectorGap = 3.5;  // times the gaps beside it; taste
-    const std::size_t count = directions.size();
-    for (std::size_t i = 0; i < count; ++i)
-      widths.push_back((i + 1 < count ? directions[i + 1] : directions[0] + 360) - directions[i]);
-    for (std::size_t i = 0; i < count; ++i) {
-      const double beside = std::max(widths[(i + count - 1) % count], widths[(i + 1) % count]);
-      reaches.push_back(widths[i] > kSectorGap * beside ? beside : widths[i]);
-    }
-  }
-
-  // The degrees that a direction's density stands for.
-  [[nodiscard]] double weight(std::size_t i) const {
-    return (reaches[i] + reaches[(i + reaches.size() - 1) % reaches.size()]) / 2;
-  }
-};
-
-}  // namespace
-
 BuoyRecord as_buoy_record(const SpectrumTable& table) {
   const DirectionGaps gaps(table.directions);
   BuoyRecord record;

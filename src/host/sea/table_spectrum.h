@@ -1,4 +1,4 @@
-// A table as a continuous spectrum: linear between its cells, and past its last frequency as a buoy's is.
+// A table as a continuous spectrum: linear between its cells, and then a w^-5 tail.
 #pragma once
 
 #include "host/io/ndbc.h"

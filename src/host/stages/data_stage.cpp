@@ -47,9 +47,8 @@ void DataStage::look_ahead(const FrameState& frame, RecordDataPasses& kernel) {
   const Camera camera = place_camera(world.scene, ocean_, next, mount_camera(world, next, frame.surface_query));
   const Vec2f moved = convert<float>(camera.anchor - anchor);
   kernel.next_view = camera.view;
-  const PixelRect window = world.scene.output.window();
   kernel.next_lens =
-      optics_of(next.camera_in(world.scene), world.scene.output, next.instant).model({window.x, window.y});
+      optics_of(next.camera_in(world.scene), world.scene.output, next.instant).model(world.scene.output.window());
   kernel.next_view.eye = camera.view.eye + Vec3f{moved.x, 0, moved.y};
   next_poses_.send(pose_records(world, frame.surface_query, next.instant, anchor, kernel.next_view.eye));
   kernel.next_poses = next_poses_.data();

@@ -23,7 +23,6 @@
 #include "kernels/film/lens.h"
 #include "kernels/film/resolve.h"
 #include "kernels/film/skyline.h"
-#include "kernels/math/functions.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/projection.h"
@@ -36,9 +35,11 @@ std::vector<BloomLevel> bloom_levels_of(const SceneDescription::Output& output) 
   constexpr int kNarrowest = 24;  // pixels; taste
   std::vector<BloomLevel> levels;
   BloomLevel level{nullptr, output.canvas().width, output.canvas().height};
+  int side = max(output.width, output.height);
   do {
     level = levels.emplace_back(BloomLevel{nullptr, (level.width + 1) / 2, (level.height + 1) / 2});
-  } while (max(level.width, level.height) > kNarrowest);
+    side = (side + 1) / 2;
+  } while (side > kNarrowest);
   return levels;
 }
 
@@ -74,7 +75,7 @@ Grade grade_of(const FrameState& frame) {
           gains * (1 / luminance(gains)),
           static_cast<float>(film.saturation),
           static_cast<float>(film.contrast),
-          convert<float>(Vec2{scene.output.canvas().width, scene.output.canvas().height}) * 0.5f,
+          convert<float>(half),
           static_cast<float>((1 / std::sqrt(std::max(1 - film.vignette, kLeastCorner)) - 1) / dot(half, half)),
           static_cast<float>(kFullGrain * film.grain),
           static_cast<float>(std::min(kGrainsAcross / scene.output.width, 1.0)),
@@ -130,7 +131,8 @@ void FilmStage::spread_bloom(bool wraps) {
 
 void FilmStage::resolve(const FrameState& frame) {
   const SceneDescription::Render& settings = frame.world.scene.render;
-  const float gain = exp2(static_cast<float>(settings.exposure.at(frame.region.instant)));
+  const float gain = frame.linear_gain();
+  const PixelRect window = frame.world.scene.output.window();
   // A lens's faces were anti-aliased before they were resampled.
   const bool is_direct = !frame.camera.face;
   ResolveFilm kernel{frame.film,
@@ -146,7 +148,8 @@ void FilmStage::resolve(const FrameState& frame) {
                      settings.tone_curve,
                      grade_of(frame),
                      frame.part_of(frame.image, frame.region.rect),
-                     wraps_round(frame)};
+                     wraps_round(frame),
+                     {window.x, window.y}};
   frame.report.display_gain = frame.lighting.metered_exposure;
   device_.run(kernel);
   if (!frame.pass.display_layout) return;

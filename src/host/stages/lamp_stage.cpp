@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "host/base/rotations.h"
+#include "host/frame/earth.h"
 #include "host/frame/frame_state.h"
 #include "host/objects/floating.h"
 #include "host/scene/scene.h"
@@ -42,7 +43,10 @@ float metered_share(const FrameState& frame, const Vec3f& position, float extinc
 void LampStage::run(FrameState& frame) {
   const SceneDescription& scene = frame.world.scene;
   if (scene.lamps.empty()) return;
-  const std::vector<ObjectPose> poses = frame.surface_query.poses(frame.instant);
+  const bool has_mounts =
+      std::ranges::any_of(scene.lamps, [](const SceneLamp& lamp) { return lamp.mount.has_value(); });
+  const std::vector<ObjectPose> poses =
+      has_mounts ? frame.surface_query.poses(frame.instant) : std::vector<ObjectPose>();
   const Vec3d anchor{frame.camera.anchor.x, 0, frame.camera.anchor.y};
   const float extinction = extinction_below(*frame.world.sky.air, frame.camera.view.eye.y).y;
   std::vector<Lamp> lamps;
@@ -50,12 +54,12 @@ void LampStage::run(FrameState& frame) {
     Vec3d position = lamp.position.at(frame.instant);
     if (lamp.mount) {
       const ObjectPose& pose = poses[*lamp.mount];
-      position = pose.origin + rotated(pose.rotation * scene.objects[*lamp.mount].mesh_to_hull().inverse(), position);
+      position = pose.origin + rotated(scene.objects[*lamp.mount].hull_to_world(pose.rotation), position);
     }
     const bool is_drowned = position.y < -frame.world.ocean.sea->highest;
     position = position - anchor;
     const Vec3d from_eye = position - frame.camera.view.eye;
-    position.y -= dot(horizontal(from_eye), horizontal(from_eye)) / (2 * kEarthRadius);
+    position.y -= earth_drop(dot(horizontal(from_eye), horizontal(from_eye)));
     lamps.push_back(
         {convert<float>(position),
          convert<float>(lamp.colour * (std::max(lamp.intensity.at(frame.instant), 0.0) / kSolarIlluminance))});

@@ -15,18 +15,17 @@
 #include "kernels/film/output_image.h"
 #include "kernels/film/resolve.h"
 #include "kernels/film/warp.h"
-#include "kernels/math/lanes.h"
 #include "kernels/raster/projection.h"
 
 namespace spindrift {
 namespace {
 
 // Colour, alpha and every layer.
-PixelLayout face_layout(const Layers& layers) {
+PixelLayout face_layout(const FilmLayers& layers) {
   return {PixelFormat::kLinear, (layers.light_planes > 0 ? kLightPasses : 0) | bit_of(Aov::kMatte), layers.matte_count};
 }
 
-std::size_t floats_in_face(const Layers& layers, const PixelRect& drawn) {
+std::size_t floats_in_face(const FilmLayers& layers, const PixelRect& drawn) {
   const std::size_t count = area_of(drawn) * face_layout(layers).pixel_bytes() / sizeof(float);
   if (count > std::numeric_limits<int>::max())
     throw InputError("so many AOVs through this lens are past the limit of 2^31 values; {}", kLowerPictureSize);
@@ -37,7 +36,7 @@ std::size_t floats_in_face(const Layers& layers, const PixelRect& drawn) {
 
 MemoryNeed LensStage::memory_needed(const MemoryQuery& job) {
   if (is_empty(job.warped)) return {};
-  const Layers layers = Layers::of(job.pass.layout, job.warped);
+  const FilmLayers layers = FilmLayers::of(job.pass.layout, job.warped);
   const std::size_t film = area_of(job.warped) * (film_planes(job.scene.has_alpha()) + layers.plane_count());
   return {(floats_in_face(layers, job.drawn) + film) * sizeof(float) + SkylineFinder::bytes_needed(job.drawn),
           kLowerPictureSize};
@@ -52,8 +51,7 @@ OutputImage LensStage::antialiased_face(const FrameState& frame) {
   kernel.rect = rect;
   kernel.antialiases_edges = frame.region.samples == 1;
   kernel.skyline = skyline_.find(frame);
-  kernel.exposure = frame.lighting.metered_exposure *
-                    exp2(static_cast<float>(frame.world.scene.render.exposure.at(frame.region.instant)));
+  kernel.exposure = frame.lighting.metered_exposure * frame.linear_gain();
   kernel.image = {reinterpret_cast<std::uint8_t*>(face_.data()), rect.width, face_layout(frame.layers)};
   device_.run(kernel);
   return kernel.image;
@@ -64,7 +62,7 @@ void LensStage::run(FrameState& frame) {
   const OutputImage face = antialiased_face(frame);
   Film& film = frame.film;
   film.rect = rect_to_warp(frame.world.scene, frame.region);
-  frame.layers = Layers::of(frame.pass.layout, film.rect);
+  frame.layers = FilmLayers::of(frame.pass.layout, film.rect);
   const std::size_t own_floats = area_of(film.rect) * film_planes(film.has_alpha);
   film_.resize(own_floats + area_of(film.rect) * frame.layers.plane_count());
   film.planes = film_.data();

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/frame/earth.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/rectangles.h"
 #include "host/frame/stage.h"
@@ -69,7 +70,7 @@ std::vector<Quad<float>> pose_records(const World& world, SurfaceQuery& surface,
     const Vec2d from_nadir = horizontal(origin) - anchor - horizontal(eye);
     const Vec3d size = (object.model->high - object.model->low) * scale;
     add({turn.v.x, turn.v.y, turn.v.z}, turn.r);
-    add(origin - Vec3d{anchor.x, dot(from_nadir, from_nadir) / (2 * kEarthRadius), anchor.y},
+    add(origin - Vec3d{anchor.x, earth_drop(dot(from_nadir, from_nadir)), anchor.y},
         kFoamAtOneMetre * std::pow(std::max(std::min(size.x, size.z), 0.01), kFoamExponent));
     add(scale, top_of_wet_band(object, instant, *world.ocean.sea, world.scene.sea.gravity));
     add(object.colour ? object.colour->at(instant) : Vec3d{}, object.colour ? 1 : 0);

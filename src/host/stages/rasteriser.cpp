@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "host/frame/rectangles.h"
 #include "kernels/raster/binning.h"
 #include "kernels/raster/mesh.h"
 #include "kernels/raster/projection.h"
@@ -19,8 +20,8 @@ constexpr int kFirstClippedTriangles = 1024;
 
 std::size_t Rasteriser::bytes_needed(const PixelRect& rect, std::size_t cluster_count, bool is_gpu) {
   const TileGrid tiles{rect};
-  const std::size_t words = static_cast<std::size_t>(rect.width) * rect.height + std::size_t{3} * (tiles.count() + 1) +
-                            kEntriesPerClusterOrTile * (cluster_count + tiles.count());
+  const std::size_t words =
+      area_of(rect) + std::size_t{3} * (tiles.count() + 1) + kEntriesPerClusterOrTile * (cluster_count + tiles.count());
   return words * sizeof(int) + cluster_count * sizeof(PixelBox<int>) +
          kFirstClippedTriangles * sizeof(ClippedTriangle) + 2 * sizeof(BinCounters) +
          (is_gpu ? RasteriseTiles::heavy_key_count(tiles) * sizeof(FragmentKey) : 0);
@@ -36,7 +37,7 @@ void Rasteriser::draw(const Mesh& mesh, const Projection& projection) {
   cluster_boxes_.resize(mesh.cluster_count);
   entries_.resize(capacity_->entries);
   clipped_triangles_.resize(capacity_->clipped_triangles);
-  visibility_.resize(static_cast<std::size_t>(projection.rect.width) * projection.rect.height);
+  visibility_.resize(area_of(projection.rect));
 
   if (const std::size_t keys = RasteriseTiles::heavy_key_count({projection.rect});
       device_.is_gpu() && keys > heavy_keys_.size())

@@ -105,7 +105,7 @@ std::size_t cloud_samples_in(const PixelRect& rect) {
 
 MemoryNeed ShadeStage::memory_needed(const MemoryQuery& job) {
   const std::size_t film = job.drawn_pixels() * film_planes(job.scene.has_alpha()) * sizeof(float);
-  const int layer_planes = Layers::of(job.pass.layout, job.drawn).plane_count();
+  const int layer_planes = FilmLayers::of(job.pass.layout, job.drawn).plane_count();
   const std::size_t layers =
       layer_planes > 0 ? job.drawn_pixels() * (layer_planes + SampleParts::kPlanes) * sizeof(float) : 0;
   const bool has_background = !job.scene.objects.empty() && job.pass.samples > 1;
@@ -138,7 +138,7 @@ ReflectionPlanes ShadeStage::reflection_planes(const FrameState& frame) {
 
 void ShadeStage::prepare_layers(FrameState& frame) {
   const PixelRect& rect = frame.film.rect;
-  Layers& layers = frame.layers = Layers::of(frame.pass.layout, rect);
+  FilmLayers& layers = frame.layers = FilmLayers::of(frame.pass.layout, rect);
   parts_ = {nullptr, layers.size};
   if (layers.plane_count() == 0) return;
   layers.planes = frame.sample == 0 ? layers_.fill_with_zeros(area_of(rect) * layers.plane_count()) : layers_.data();

@@ -1,5 +1,6 @@
 #include "host/stages/skyline_finder.h"
 
+#include "host/frame/earth.h"
 #include "host/frame/frame_state.h"
 #include "kernels/film/skyline.h"
 #include "kernels/math/functions.h"
@@ -20,7 +21,7 @@ Skyline SkylineFinder::find(const FrameState& frame) {
       !(view.down.y < 0 && abs(tilt) < kMaxTilt))
     return {};
   constexpr float kMargin = 1.5f;  // pixels
-  const float dip = sqrt(2 * max(view.eye.y, 0.0f) / kEarthRadius);
+  const auto dip = static_cast<float>(horizon_dip(view.eye.y));
   // Off the view's axis, the horizon curves further down.
   const float widest = 1 + square(to_float(frame.camera.whole_size.width) / projection.scale);
   const float row = projection.centre.y + projection.scale * (view.ahead.y + dip * sqrt(widest)) / -view.down.y;

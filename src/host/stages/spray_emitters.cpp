@@ -14,6 +14,7 @@
 #include "host/frame/stage.h"
 #include "host/noise/random.h"
 #include "host/objects/hull_spray.h"
+#include "host/scene/optics.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
@@ -58,8 +59,6 @@ struct Lattice {
   [[nodiscard]] int wrapped(long index) const { return static_cast<int>((index % count + count) % count); }
 };
 
-Extent picture_of(const FrameState& frame) { return {frame.world.scene.output.width, frame.world.scene.output.height}; }
-
 // In metres, sideways and in height: how far waves move the water that throws spray. It is not a strict bound.
 Vec2d wave_reach(const FrameState& frame, const SpraySources& sources) {
   const Sea& sea = *frame.world.ocean.sea;
@@ -96,9 +95,10 @@ std::size_t SprayEmitters::bytes_needed(const MemoryQuery& job) {
 
 SprayEmitters::CellRun SprayEmitters::add_cells(const FrameState& frame, const CellQuery& query, const char* purpose) {
   const auto first = static_cast<int>(planned_blocks_.size());
-  select_cell_blocks(query, frame.camera, picture_of(frame), hash_key(frame.world.ocean.sea->seed, purpose),
-                     planned_blocks_);
-  return {first, static_cast<int>(planned_blocks_.size()) - first, cell_lod(query, frame.camera, picture_of(frame))};
+  select_cell_blocks(query, frame.camera, usual_picture(frame.world.scene),
+                     hash_key(frame.world.ocean.sea->seed, purpose), planned_blocks_);
+  return {first, static_cast<int>(planned_blocks_.size()) - first,
+          cell_lod(query, frame.camera, usual_picture(frame.world.scene))};
 }
 
 // The sizes of cells are in heights of the heap, and all are taste.
@@ -189,7 +189,7 @@ void SprayEmitters::plan_hulls(const FrameState& frame, LatticeTime& then) {
     std::optional<HullStep> step = outline ? hull_step(object, *outline, birth, frame.camera.anchor) : std::nullopt;
     if (!step) continue;
     const Vec3f offset = level_vector(step->stem - step->forward * (0.5f * step->length)) - view.eye;
-    const float pixels = step->beam * view.projection.scale * min(1280 / to_float(scene.output.width), 1.0f) /
+    const float pixels = step->beam * view.projection.scale * min(1280 / to_float(usual_picture(scene).width), 1.0f) /
                          view.projection.divisor(sqrt(dot(offset, offset)) + step->beam);
     step->count = clamp(kPerBeamSquared * square(pixels), kLeast, kBudget);
     step->slam = static_cast<float>(slams[i]);

@@ -11,6 +11,7 @@
 #include "host/frame/rectangles.h"
 #include "host/frame/stage.h"
 #include "host/noise/noise_tables.h"
+#include "host/scene/optics.h"
 #include "host/scene/scene.h"
 #include "host/scene/scene_objects.h"
 #include "host/scene/track.h"
@@ -43,11 +44,12 @@ namespace {
 // Mist is soft and lies deep, so it is drawn at only some pixels each way. A hull's has finer streaks than a crest's.
 int mist_step_log2(const SceneDescription& scene) {
   const int least_samples = std::ranges::any_of(scene.objects, &SceneObject::may_throw_spray) ? 600 : 400;
-  return scene.output.width >= 4 * least_samples ? 2 : scene.output.width >= 2 * least_samples ? 1 : 0;
+  const int width = usual_picture(scene).width;
+  return width >= 4 * least_samples ? 2 : width >= 2 * least_samples ? 1 : 0;
 }
 
 // To average its samples in, or to tell the layers what it covers.
-bool needs_own_film(const Pass& pass) { return pass.samples > 1 || Layers::of(pass.layout, {}).plane_count() > 0; }
+bool needs_own_film(const Pass& pass) { return pass.samples > 1 || FilmLayers::of(pass.layout, {}).plane_count() > 0; }
 
 // The sizes that the lists start at.
 std::size_t first_sprites(const SceneDescription& scene) {
@@ -157,7 +159,7 @@ void SprayStage::run(FrameState& frame) {
 void SprayStage::draw(const FrameState& frame, const SpraySources& sources, const SprayCanvas& canvas) {
   const Film& film = frame.film;
   const View& view = frame.camera.view;
-  const int width = frame.world.scene.output.width;
+  const int width = usual_picture(frame.world.scene).width;
   const Vec3f sun_in_view = view.to_view(frame.lighting.sky.sun_direction);
   froth_.resize(area_of(film.rect));
   froth_depths_.resize(froth_.size());

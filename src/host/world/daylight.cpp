@@ -75,7 +75,7 @@ void add_clouds(Daylight& light, const PreparedSky& sky, const SkyLights& lights
   clouds.air_extinction = extinction_below(*sky.air, base).y;
   // Taste: the sun's rays fade before the moon takes over, and the moon's wait until it outshines the twilight.
   clouds.beams = lights.twilight ? smoothstep(-8.0f, -14.0f, static_cast<float>(lights.twilight->x))
-                                 : smoothstep(-4.5f, -3.0f, static_cast<float>(lights.elevation));
+                                 : smoothstep(kNightfall, -3.0f, static_cast<float>(lights.elevation));
   light.sunlit_fraction = 1 - cover;
   light.sky_irradiance =
       light.sky_irradiance + clouds.sun * (kPi * kHighSunGain * static_cast<float>(sky.settings.high_clouds));

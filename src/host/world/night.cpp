@@ -20,13 +20,12 @@ namespace spindrift {
 NightSky night_sky(const World& world, const Instant& instant, const Fog& fog) {
   // Measured: a star of magnitude 0 gives 2.5e-6 lux (Allen 1973), and this is one of magnitude 6.7.
   constexpr float kFaintestStar = 5.3e-9f / kSolarIlluminance;
-  constexpr float kFirstStars = -4.5f, kAllStars = -6.5f;  // degrees of the sun, by which the brightest show; taste
   const SceneDescription& scene = world.scene;
   if (scene.sky.type != SkyType::kPhysical || scene.render.shading != ShadingModel::kPhysical) return {};
   const SunPosition sun = world.sun(instant);
   const Vec3f& haze = world.sky.air->haze_extinction;
   NightSky sky{{},
-               {kFaintestStar * smoothstep(kFirstStars, kAllStars, static_cast<float>(sun.elevation)),
+               {kFaintestStar * smoothstep(kNightfall, kFullNight, static_cast<float>(sun.elevation)),
                 static_cast<int>(hash_key(scene.sky_seed, "stars"))},
                rayleigh_scattering() * kRayleighScaleHeight + haze * kHazeScaleHeight + grey(fog.optical_depth)};
   if (!scene.moon || scene.moon->phase == 0) return sky;

@@ -21,13 +21,11 @@ double moon_irradiance(double phase) {
 }
 
 DistantLight distant_light(const SceneDescription& scene, const SunPosition& sun, const Instant& instant) {
-  // Degrees; taste. By then no cloud is in sunlight, and moonlight is still lost in the twilight.
-  constexpr float kHandover = -4.5f, kFullNight = -6.5f;
   constexpr Vec3f kNightTint{0.74f, 1.03f, 1.45f};  // of luminance 1; taste: to the rods of the eye, night is blue
   constexpr float kAirglow = 2.5e-4f / kSolarIlluminance;  // measured: a moonless sky has about that many cd/m^2
   DistantLight light{{sun.elevation}, sun.azimuth};
-  if (scene.sky.type != SkyType::kPhysical || sun.elevation >= kHandover) return light;
-  const float night = smoothstep(kHandover, kFullNight, static_cast<float>(sun.elevation));
+  if (scene.sky.type != SkyType::kPhysical || sun.elevation >= kNightfall) return light;
+  const float night = smoothstep(kNightfall, kFullNight, static_cast<float>(sun.elevation));
   light.lights.airglow = kNightTint * (night * kAirglow);
   if (!scene.moon) return light;
   const double azimuth = scene.moon->azimuth.at(instant);

@@ -22,6 +22,10 @@ struct SkyLights {
   bool operator==(const SkyLights&) const = default;
 };
 
+// Taste: the sun's elevations, in degrees, at which the moon and the first stars take over, and at which they have.
+// By the first, no cloud is in sunlight, and moonlight is still lost in the twilight.
+inline constexpr float kNightfall = -4.5f, kFullNight = -6.5f;
+
 struct DistantLight {
   SkyLights lights;
   double azimuth;

@@ -45,6 +45,12 @@ struct Film {
     return {load(at, row(0, at.y)), load(at, row(1, at.y)), load(at, row(2, at.y))};
   }
 
+  // In metres, of the last sample. The sky is 1,000 km off.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F depth(Items<F> at) const {
+    return depth_of(abs(load(at, row(kInverseDepthPlane, at.y))), 1e6f);
+  }
+
   // A plane's values this far from the items. The film's edges repeat.
   template <class F>
   [[nodiscard]] KERNEL_FN F beside(Items<F> at, int plane, int right, int down) const {

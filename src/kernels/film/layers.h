@@ -17,7 +17,7 @@ enum Matte : int { kSeaMatte, kGroundMatte, kSprayMatte, kFirstObjectMatte };
 inline constexpr std::array kMatteNames{"sea", "ground", "spray"};
 
 // Planes that are summed over samples as the film's are. The light passes come first, and are all there or all absent.
-struct Layers {
+struct FilmLayers {
   static constexpr int kLightPlanes = 3 * (static_cast<int>(Aov::kMatte) - static_cast<int>(Aov::kReflection));
 
   float* planes;  // null for none
@@ -25,7 +25,7 @@ struct Layers {
   int light_planes, matte_count;
 
   // With no memory yet.
-  static KERNEL_FN Layers of(const PixelLayout& layout, const PixelRect& rect) {
+  static KERNEL_FN FilmLayers of(const PixelLayout& layout, const PixelRect& rect) {
     return {
         nullptr, {rect.width, rect.height}, (layout.passes & kLightPasses) != 0 ? kLightPlanes : 0, layout.matte_count};
   }
@@ -89,7 +89,7 @@ struct SampleParts {
 // Gives one light pass all that has been added to the film since the layers last matched it.
 struct CompleteLayers {
   Film film;
-  Layers layers;
+  FilmLayers layers;
   Aov pass;
   const float* spray_opacity;  // of what was laid over the film; null if light was only added
 

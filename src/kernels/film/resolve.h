@@ -4,6 +4,7 @@
 #include "kernels/device/kernel.h"
 #include "kernels/film/bloom.h"
 #include "kernels/film/display.h"
+#include "kernels/film/edge_blend.h"
 #include "kernels/film/film.h"
 #include "kernels/film/grade.h"
 #include "kernels/film/halation.h"
@@ -15,18 +16,6 @@
 #include "kernels/raster/projection.h"
 
 namespace spindrift {
-
-// How far antialiasing searches left and right along a silhouette.
-inline constexpr int kEdgeSearchRadius = 4;  // pixels; taste
-// It reads one row above and one below, and the skyline a little further.
-inline constexpr int kEdgeSearchRows = 3;
-
-// How much of the pixel above or below a pixel takes.
-template <class F>
-struct EdgeBlend {
-  MaskOf<F> is_up;
-  F share;
-};
 
 // From the film's colour to that of linear output, by rows.
 struct ColourMatrix {
@@ -40,7 +29,7 @@ struct ColourMatrix {
 
 struct ResolveFilm {
   Film film;
-  Layers layers;
+  FilmLayers layers;
   PixelRect rect;  // of the image, within the film's
   bool antialiases_edges;
   Skyline skyline;
@@ -52,7 +41,8 @@ struct ResolveFilm {
   ToneCurve tone_curve;
   Grade grade;
   OutputImage image;
-  bool wraps = false;  // whether the picture's left and right edges meet
+  bool wraps = false;            // whether the picture's left and right edges meet
+  Vec2<int> window_corner = {};  // of the picture within the canvas, from which grain and dither count
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {rect.width, rect.height}; }
 
@@ -61,7 +51,7 @@ struct ResolveFilm {
     const Items<F> at{out.x + rect.x - film.rect.x, out.y + rect.y - film.rect.y, out.count};
     Vec3<F> light = film.light(at);  // premultiplied by alpha
     F cover = film.alpha(at);
-    const EdgeBlend<F> edge = antialiases_edges ? edge_at(at, light) : EdgeBlend<F>{};
+    const EdgeBlend<F> edge = antialiases_edges ? edge_blend(film, skyline, exposure, at, light) : EdgeBlend<F>{};
     const bool is_blended = any(edge.share > 0.0f);
     const Items<F> up{at.x, max(at.y - 1, 0), at.count};
     const Items<F> down{at.x, min(at.y + 1, film.rect.height - 1), at.count};
@@ -69,7 +59,6 @@ struct ResolveFilm {
       light = mix(light, select(edge.is_up, film.light(up), film.light(down)), edge.share);
       cover = mix(cover, select(edge.is_up, film.alpha(up), film.alpha(down)), edge.share);
     }
-    const IntOf<F> x = columns(out) + rect.x;
     const int y = out.y + rect.y;
     if (bloom > 0) {
       const auto bloom_at = [&](int plane) {
@@ -87,11 +76,12 @@ struct ResolveFilm {
       return;
     }
     constexpr float kHalationStart = 2.0f;  // of exposed radiance, about where the tone curve ends; taste
-    if (!film.has_alpha) light = light + glint_colour * halation(film, at, kHalationStart / exposure);
+    if (!film.is_sky_clear) light = light + glint_colour * halation(film, at, kHalationStart / exposure);
     const IntOf<F> alpha = round_to_int(cover * 255.0f);
     // Eight-bit output has straight alpha. The floor only guards lanes whose alpha rounds to zero.
     const F gain = film.has_alpha ? select(alpha > 0, reciprocal(max(cover, 1e-3f)), F(0.0f)) : F(1.0f);
-    const IntOf<F> rgb = display_bytes(light * (gain * exposure), tone_curve, x, y, grade);
+    const IntOf<F> rgb = display_bytes(light * (gain * exposure), tone_curve, columns(out) + (rect.x - window_corner.x),
+                                       y - window_corner.y, grade);
     if (image.layout.format == PixelFormat::kRgb) {
       store_rgb(out, image.row(out.y), rgb);
     } else {
@@ -114,50 +104,6 @@ struct ResolveFilm {
     KERNEL_NO_UNROLL
     for (int matte = 0; matte < layers.matte_count; ++matte)
       store(out, image.words(out.y, channel + matte), min(read(layers.light_planes + matte), 1.0f));
-  }
-
-  template <class F>
-  [[nodiscard]] KERNEL_FN F inverse_depth(Items<F> at, int right, int down) const {
-    return film.beside(at, kInverseDepthPlane, right, down);
-  }
-
-  // Morphological antialiasing (after Reshetov 2009) for the sea's silhouettes, which are nearly horizontal. A pixel
-  // blends with its neighbour across the edge, by the fraction of its nearby row that the neighbour's surface covers.
-  template <class F>
-  [[nodiscard]] KERNEL_FN EdgeBlend<F> edge_at(Items<F> at, const Vec3<F>& light) const {
-    constexpr float kEdgeStart = 0.08f, kEdgeFull = 0.2f;  // relative second differences; taste
-    const F own = inverse_depth(at, 0, 0);
-    const F above = inverse_depth(at, 0, -1);
-    const F below = inverse_depth(at, 0, 1);
-    // Inverse depth is linear across a plane, so its second difference finds silhouettes. The epsilons are for the sky.
-    const F curvature = abs(above + below - 2.0f * own) * reciprocal(max(max(own, 1e-20f), max(above, below)));
-    const F strength =
-        select(min(own, min(above, below)) < 0.0f, F(0.0f), smoothstep(kEdgeStart, kEdgeFull, curvature));
-    const MaskOf<F> is_top = above == 0.0f && own > 0.0f;
-    if (!any(strength > 0.0f || is_top)) return {};
-    const MaskOf<F> is_over_top = own == 0.0f && above == 0.0f && below > 0.0f;
-    const MaskOf<F> is_up = abs(above - own) > abs(below - own) || is_top;
-    const F gap = select(is_up, above, below) - own;
-    const F inverse_gap = gap * reciprocal(square(gap) + 1e-30f);
-    F coverage = 0.0f;
-    for (int right = -kEdgeSearchRadius; right <= kEdgeSearchRadius; ++right)
-      coverage = coverage + saturate((inverse_depth(at, right, 0) - own) * inverse_gap);
-    coverage = min(coverage * (1.0f / (2 * kEdgeSearchRadius + 1)), 0.5f) * strength;
-    const Items<F> up{at.x, max(at.y - 1, 0), at.count};
-    const Items<F> down{at.x, min(at.y + 1, film.rect.height - 1), at.count};
-    const Vec3<F> other = select(is_up, film.light(up), film.light(down));
-    // Tone-mapped weights, or one glint would whiten its neighbour. With alpha, the weight must be the true coverage.
-    const F own_weight = (1.0f - coverage) * reciprocal(1.0f + luminance(light) * exposure);
-    const F other_weight = coverage * reciprocal(1.0f + luminance(other) * exposure);
-    F blend = film.has_alpha ? coverage : other_weight * reciprocal(own_weight + other_weight);
-    // Where the skyline passes between this pixel's centre and the next, it gives the true coverage.
-    if (skyline.heights != nullptr && any(is_top || is_over_top)) {
-      const F drop = skyline.drop<F>(columns(at) + film.rect.x, at.y + film.rect.y);
-      const F share = select(is_top, drop, 1.0f - drop);
-      constexpr float kTolerance = 0.6f;  // pixels: a half, and what steps across the picture miss
-      blend = select((is_top || is_over_top) && abs(share) < kTolerance, max(share, 0.0f), blend);
-    }
-    return {is_up, blend};
   }
 };
 

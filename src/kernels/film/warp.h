@@ -18,9 +18,9 @@ struct WarpFace {
   FaceMap map;
   Projection projection;  // the face's, with the rectangle that `face` holds
   OutputImage face;       // linear: its colour and alpha, and then all of the layers
-  PixelRect cell;         // of the picture, within the film's rectangle
+  PixelRect cell;         // of the canvas, within the film's rectangle
   Film film;
-  Layers layers;
+  FilmLayers layers;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {cell.width, cell.height}; }
 

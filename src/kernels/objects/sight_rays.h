@@ -36,7 +36,7 @@ struct TraceSightRays {
   FaceMap map;
   const SightGrid* grids;
   int grid_count;
-  PixelRect rect;     // of the picture; rays through other pixels miss
+  PixelRect rect;     // of the canvas; rays through other pixels miss
   float start_depth;  // m, before all the objects
   int* sights;        // for each ray: its pixel's number in `rect`, and below that kSightBits of its Sight
 

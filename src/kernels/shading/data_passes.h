@@ -1,6 +1,7 @@
 // Data passes (AOVs) at each pixel's centre, for compositing and training: depth, normal, position, motion, foam, id.
 #pragma once
 
+#include <array>
 #include <cmath>
 
 #include "kernels/film/lens.h"
@@ -17,13 +18,15 @@
 
 namespace spindrift {
 
-inline constexpr int kFirstObjectNumber = 3;  // in the id pass, after sky, sea and ground
+// In the id pass. Each object's follows these.
+inline constexpr int kSkyNumber = 0, kSeaNumber = 1, kGroundNumber = 2, kFirstObjectNumber = 3;
+inline constexpr std::array kPixelIdNames{"sky", "sea", "ground"};
 
 struct RecordDataPasses {
   VisibleSea sea;
   FoamCover foam_cover;
   FaceMap map;
-  PixelRect rect;  // of the picture
+  PixelRect rect;  // of the canvas
   Vec2f anchor;    // the world's x and z
   // Only for motion: the waves and the view of the next frame, from this frame's anchor.
   WaveField next_waves;
@@ -67,11 +70,13 @@ struct RecordDataPasses {
     put_vector(Aov::kNormal, select(is_object, xyz(object), normal));
     put_vector(Aov::kPosition, position + Vec3f{anchor.x, 0, anchor.y});
     put(Aov::kFoam, 0, select(is_object, F(0.0f), foam), 0.0f);
-    put(Aov::kId, 0,
-        select(is_object, to_float(ray.object() + kFirstObjectNumber), select(ray.hits_ground(), F(2.0f), F(1.0f))),
-        0.0f);
+    const F of_surface = select(ray.hits_ground(), F(to_float(kGroundNumber)), F(to_float(kSeaNumber)));
+    put(Aov::kId, 0, select(is_object, to_float(ray.object()) + to_float(kFirstObjectNumber), of_surface),
+        to_float(kSkyNumber));
     if (!layout.has(Aov::kMotion)) return;
-    Vec3<F> water = any(ray.hits()) ? water_motion(ray, hit, {position.x, hit.height, position.z}) : Vec3<F>{};
+    // Through a lens, the ray may pass beside its triangle, whose height would then move the point off it.
+    const F height = map.is_on() ? position.y + sea.view.drop_at(horizontal(position)) : hit.height;
+    Vec3<F> water = any(ray.hits()) ? water_motion(ray, hit, {position.x, height, position.z}) : Vec3<F>{};
     if (any(is_object)) {
       const Vec3<F> next =
           pose_of(next_poses, ray.object()).to_world(pose_of(poses, ray.object()).to_object_space(position));

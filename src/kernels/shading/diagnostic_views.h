@@ -27,7 +27,7 @@ struct ShadeDiagnosticView {
   VisibleSea sea;
   FoamCover foam_cover;
   FaceMap map;
-  PixelRect rect;  // of the picture
+  PixelRect rect;  // of the canvas
   ViewMode mode;
   const Patch* patches;
   const int* bin_starts;
@@ -87,7 +87,7 @@ struct ShadeDiagnosticView {
     if (mode == ViewMode::kDepth) return depth_color(picture_depth(map, ray, point.depth));
     if (mode == ViewMode::kHeight) return grey(0.5f + point.height * (0.5f / height_range));
     if (mode == ViewMode::kFoam) return grey(is_sea * foam_cover.at(sea, point));
-    return grey(0.5f * is_sea * jacobian(point.gradients));
+    return mode == ViewMode::kJacobian ? grey(0.5f * is_sea * jacobian(point.gradients)) : Vec3<F>{};
   }
 
   template <class F>

@@ -22,12 +22,11 @@ struct AddLampsInAir {
 
   template <class F>
   KERNEL_FN void operator()(Items<F> at) const {
-    constexpr float kFurthest = 1e6f;  // m
     const Vec2<F> place = view.film_position(at);
     const PixelRay<F> ray{load(at, row_of(visibility, at.y, film.rect.width)), place, view.ray_through(place)};
     float* inverse_depths = film.row(kInverseDepthPlane, at.y);
     F inverse_depth = load(at, inverse_depths);
-    const F depth = depth_of(abs(inverse_depth), kFurthest);
+    const F depth = film.depth(at);
     const Vec3<F> origin = position_at_depth(view, ray, F(0.0f));
     const F length = distance_along(view, ray, depth);
     Vec3<F> radiance{};

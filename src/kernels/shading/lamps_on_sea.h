@@ -39,8 +39,7 @@ struct AddLampsOnSea {
         point.context.rest, footprint.width);
     const Vec3<F> normal = normal_of(point.slope);
     const F sigma = rough_sqrt(variance_along(physical.sea_slopes, footprint.along) + 1e-6f);
-    constexpr float kThinAlbedo = 0.34f, kThickAlbedo = 0.8f, kWrap = 0.3f;  // as under the sun
-    const F foam_brdf = foam.cover * mix(F(kThinAlbedo), kThickAlbedo, foam.thickness) * (of_foam / kPi);
+    const F foam_brdf = foam.cover * mix(F(kThinFoamAlbedo), F(kThickFoamAlbedo), foam.thickness) * (of_foam / kPi);
     constexpr float kReachesBubbles = 0.3f;  // of a lamp's slanting light; taste
     const Vec3<F> body = (physical.deep_water + physical.bubbly_water * (kReachesBubbles * foam.bubbles)) *
                          (of_body * (1.0f - foam.cover));
@@ -63,7 +62,7 @@ struct AddLampsOnSea {
           const F cosine = dot(normal, light.direction);
           const F glitter =
               sun_glitter(widened, specular_facet(widened, light.direction)) * (of_glitter * (1.0f - foam.cover));
-          return (body * max(cosine, 0.0f) + grey(glitter + foam_brdf * mean_positive_part(cosine, F(kWrap)))) *
+          return (body * max(cosine, 0.0f) + grey(glitter + foam_brdf * mean_positive_part(cosine, F(kFoamWrap)))) *
                  unshadowed;
         });
     film.add(at, select(ray.hits_sea_from_above(), radiance * exp(physical.sky.air_extinction * -point.distance),

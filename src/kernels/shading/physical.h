@@ -15,6 +15,9 @@
 
 namespace spindrift {
 
+// Taste: the albedos of thin foam and of thick, and the deviation of the cosine by which light wraps round it.
+inline constexpr float kThinFoamAlbedo = 0.34f, kThickFoamAlbedo = 0.8f, kFoamWrap = 0.3f;
+
 struct PhysicalShading {
   Sky sky;
   CloudLayer clouds;
@@ -180,13 +183,14 @@ struct PhysicalShading {
                                                 const Vec3<F>& ambient, const Vec3<F>& body) const {
     // Taste: thin and thick foam.
     constexpr Vec3f kThinTint{0.86f, 0.98f, 1.0f}, kThickTint{1.0f, 1.0f, 1.0f};
-    constexpr float kThinAlbedo = 0.34f, kThickAlbedo = 0.8f, kMaxAlbedo = 0.9f, kGrainContrast = 0.19f;
+    constexpr float kMaxAlbedo = 0.9f, kGrainContrast = 0.19f;
     constexpr float kThinBump = 0.05f, kBumpPerThickness = 0.5f;
-    constexpr float kWrap = 0.3f, kSkyOnSides = 0.35f, kSkyOnTop = 0.65f, kTranslucency = 0.7f;
+    constexpr float kSkyOnSides = 0.35f, kSkyOnTop = 0.65f, kTranslucency = 0.7f;
     const Vec3<F> normal = normal_of(point.slope + foam.relief * (kThinBump + kBumpPerThickness * foam.thickness));
-    const F wrapped_cosine = mean_positive_part(dot(normal, sky.sun_direction), F(kWrap));
+    const F wrapped_cosine = mean_positive_part(dot(normal, sky.sun_direction), F(kFoamWrap));
     const F albedo =
-        min(mix(F(kThinAlbedo), kThickAlbedo, foam.thickness) * (1.0f + kGrainContrast * foam.grain), kMaxAlbedo);
+        min(mix(F(kThinFoamAlbedo), F(kThickFoamAlbedo), foam.thickness) * (1.0f + kGrainContrast * foam.grain),
+            kMaxAlbedo);
     const Vec3<F> tint = mix(kThinTint, kThickTint, foam.thickness);
     return (ambient * (kSkyOnSides + kSkyOnTop * square(normal.y)) + sun * wrapped_cosine) * tint *
                (albedo * (1 / kPi)) +

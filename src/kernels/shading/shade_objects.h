@@ -31,7 +31,7 @@ struct ShadeObjects {
   Film film;
   Lamps lamps;
   const int* holdouts;  // 1 for each object that is one; null if none is
-  Layers layers;
+  FilmLayers layers;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return {film.rect.width, film.rect.height}; }
 

@@ -18,7 +18,7 @@ struct SplitSample {
   Sky sky;
   SampleParts parts;
   Film film;
-  Layers layers;
+  FilmLayers layers;
 
   [[nodiscard]] KERNEL_FN Extent extent() const { return layers.size; }
 
@@ -43,7 +43,6 @@ struct SplitSample {
 
   template <class F>
   KERNEL_FN void split_light(Items<F> at, const PixelRay<F>& ray, F uncovered) const {
-    constexpr float kFurthest = 1e6f;  // m
     const Vec3<F> none{};
     const auto add_from_sea = [&](Aov pass, SampleParts::Plane part) KERNEL_INLINE {
       layers.add_light(at, pass, select(ray.hits_sea_from_above(), parts.part(part).light(at) * uncovered, none));
@@ -58,8 +57,7 @@ struct SplitSample {
       haze = select(ray.hits(), haze_before(ray, airlight, sea_hit(sea, ray).depth) * uncovered, none);
     // The film has the depth of the nearest object in a pixel, which stands for all of them.
     const Vec3<F> objects = parts.part(SampleParts::kObjects).light(at) * film.weight;
-    const F object_depth = depth_of(abs(load(at, film.row(kInverseDepthPlane, at.y))), kFurthest);
-    const Vec3<F> veil = haze_before(ray, airlight, object_depth) * (film.weight - uncovered);
+    const Vec3<F> veil = haze_before(ray, airlight, film.depth(at)) * (film.weight - uncovered);
     const Vec3<F> on_objects{min(veil.x, objects.x), min(veil.y, objects.y), min(veil.z, objects.z)};
     layers.add_light(at, Aov::kObjects, objects - on_objects);
     layers.add_light(at, Aov::kHaze, haze + on_objects);

@@ -7,6 +7,7 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/raster/mesh.h"
+#include "kernels/sky/bright_disc.h"
 #include "kernels/sky/shade_sky.h"
 #include "kernels/surface/view.h"
 
@@ -25,13 +26,11 @@ struct MoonDisc {
     const Vec3<F> place = (ray - direction) * (1 / kMoonRadius);
     const F squared = dot(place, place);
     const float pixels = kMoonRadius / pixel_angle;
-    if (!any(squared < square(1 + 1 / pixels))) return {};
+    if (!any(squared < square(1 + kDiscReach / pixels))) return {};
     // The terminator is half of an ellipse.
     const F along = dot(place, sunward);
     const F terminator = (1 - 2 * phase) * sqrt(max(1.0f - (squared - square(along)), 0.0f));
-    const F cover = saturate(min(1.0f - sqrt(squared), along - terminator) * pixels + 0.5f);
-    // As for the sun, only a steep ramp still looks like an edge after the tone curve.
-    return radiance * square(square(square(cover)));
+    return radiance * disc_cover(min(1.0f - sqrt(squared), along - terminator) * pixels, pixels);
   }
 };
 

@@ -6,6 +6,7 @@
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
 #include "kernels/sky/atmosphere.h"
+#include "kernels/sky/bright_disc.h"
 #include "kernels/sky/environment_map.h"
 #include "kernels/sky/gradient_sky.h"
 #include "kernels/sky/haze_bands.h"
@@ -169,13 +170,13 @@ struct Sky {
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> sun_radiance(const Vec3<F>& direction, float pixel_angle) const {
     const Vec3<F> chord = direction - sun_direction;
-    const F cover = saturate((kSunRadius - sqrt(dot(chord, chord))) * (1.0f / pixel_angle) + 0.5f);
+    F cover = 0.0f;
+    if (any(dot(chord, chord) < square(kSunRadius + kDiscReach * pixel_angle)))
+      cover = disc_cover((kSunRadius - sqrt(dot(chord, chord))) * (1 / pixel_angle), kSunRadius / pixel_angle);
     // Taste: the halo from the coarsest haze, which holds under 1% of the light. Its radius is in sun radii.
     constexpr float kHaloRadius = 1.6f, kHaloRadiance = 1.1e-3f, kHaloCutOff = 0.15f;
     const F halo = rsqrt(1.0f + dot(chord, chord) * (1 / square(kHaloRadius * kSunRadius)));
-    // Disc and sky differ a thousandfold, so only a steep ramp still looks like an edge after the tone curve.
-    return sun_disc *
-           (square(square(square(cover))) + kHaloRadiance * halo * halo * halo * smoothstep(0.0f, kHaloCutOff, halo));
+    return sun_disc * (cover + kHaloRadiance * halo * halo * halo * smoothstep(0.0f, kHaloCutOff, halo));
   }
 
   // The radiance of a sky pixel in ShadePixels. It is black under clouds or an HDRI, which a later kernel adds.

@@ -24,7 +24,7 @@ struct CompositeSpray {
   View view;
   SprayLight light;
   FrothShadows shadows;
-  // With many samples, spray is averaged in a film of its own, which is laid over the other after the last of them.
+  // With many samples or with layers, spray has a film of its own, which is laid over the other after the last sample.
   Film mean;
   bool is_last_sample;
 

@@ -97,9 +97,11 @@ struct SpriteProjector {
     constexpr float kLeastRadius = 1.35f;  // pixels: the sum over a smaller splat would flicker
     const float step = kind == ParticleKind::kMist ? mist_step : 1;
     const F level = square(particle.radius * scale);
+    // Each is seen along its own ray, and not along the view's axis, so that it stays the same as the camera turns.
     const Covariance<F> own =
-        Covariance<F>{level, level, 0.0f} + outer_product(on_film(particle.stretch), 1.0f) +
-        outer_product(convert<F>(Vec2f{view.right.y, view.down.y}), square(particle.half_height * scale) - level);
+        Covariance<F>{level, level, 0.0f} + outer_product(film, level) +
+        outer_product(on_film(particle.stretch), 1.0f) +
+        outer_product(on_film(Vec3<F>{0.0f, 1.0f, 0.0f}), square(particle.half_height) - square(particle.radius));
     const F blur = kPerDisc * square(circle.radius(per_depth)) + square(kLeastRadius * step);
     const bool is_froth = kind == ParticleKind::kFroth || kind == ParticleKind::kSheet;
     const Covariance<F> whole =
@@ -123,7 +125,8 @@ struct SpriteProjector {
     const F per_root = step * reciprocal(area * sqrt(whole.xx + whole.zz + 2.0f * area));
     // The splat (1 - r^2)^2 has a mean of a third.
     const F opacity =
-        (is_froth ? area_of(own) * particle.density : (3 / kPi) * particle.density * presence * square(scale)) *
+        (is_froth ? area_of(own) * particle.density
+                  : (3 / kPi) * particle.density * presence * square(scale) * sqrt(1.0f + dot(film, film))) *
         reciprocal(area);
     constexpr float kSharpness = 1.7f;  // texels in the radius of the blur; taste
     const F texels_log2 =

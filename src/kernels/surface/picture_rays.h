@@ -42,7 +42,7 @@ KERNEL_FN PictureRay<F> picture_ray(const VisibleSea& sea, const FaceMap& map, c
   return {{id, film, sea.view.ray_through(film)}, drawn_at, index};
 }
 
-// For items that count from the corner of `rect`, in the picture.
+// For items that count from the corner of `rect`, in the canvas.
 template <class F>
 KERNEL_FN PictureRay<F> picture_ray(const VisibleSea& sea, const FaceMap& map, const PixelRect& rect, Items<F> at) {
   return picture_ray<F>(sea, map, {columns(at) + rect.x, IntOf<F>(at.y + rect.y)});
@@ -75,7 +75,7 @@ KERNEL_FN F picture_depth(const FaceMap& map, const PixelRay<F>& ray, F depth) {
   return map.is_on() ? depth * map.lens.depth_of(map.to_camera(Vec3<F>{ray.film.x, ray.film.y, 1.0f})) : depth;
 }
 
-// The visibility buffer's ids, for a rectangle of the picture.
+// The visibility buffer's ids, for a rectangle of the canvas.
 struct GatherPictureIds {
   VisibleSea sea;
   FaceMap map;

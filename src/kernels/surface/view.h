@@ -23,12 +23,18 @@ struct View {
     return right * v.x + down * v.y + ahead * v.z;
   }
 
+  // How far the earth's curvature lowers a place, in metres.
+  template <class F>
+  [[nodiscard]] KERNEL_FN F drop_at(const Vec2<F>& place) const {
+    const Vec2<F> from_nadir = place - horizontal(eye);
+    return dot(from_nadir, from_nadir) * (0.5f / kEarthRadius);
+  }
+
   // To view space, from a position above mean sea level, which the earth's curvature lowers.
   template <class F>
   [[nodiscard]] KERNEL_FN Vec3<F> to_view_curved(const Vec3<F>& position) const {
     const Vec2<F> from_nadir = horizontal(position) - horizontal(eye);
-    const F drop = dot(from_nadir, from_nadir) * (0.5f / kEarthRadius);
-    return to_view(Vec3<F>{from_nadir.x, position.y - eye.y - drop, from_nadir.y});
+    return to_view(Vec3<F>{from_nadir.x, position.y - eye.y - drop_at(horizontal(position)), from_nadir.y});
   }
 
   // In pixels of the whole image. A point behind the near plane counts as on it.

@@ -4,17 +4,22 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <numeric>
 #include <span>
 #include <sstream>
 #include <string>
 #include <vector>
 
+#include "host/io/gltf_accessor.h"
+#include "host/io/gltf_file.h"
 #include "host/io/json.h"
 #include "host/simulation/prober.h"
+#include "host/simulation/water_sampler.h"
 #include "kernels/math/vector.h"
 #include "support/command_line.h"
 #include "support/exr_file.h"
+#include "support/programs.h"
 #include "support/scenes.h"
 
 namespace spindrift {
@@ -97,9 +102,41 @@ TEST_F(Bake, GltfHoldsThePatchFacingUp) {
     EXPECT_NEAR(cross(positions[t.y] - positions[t.x], positions[t.z] - positions[t.x]).y, 25, 12);
 }
 
+TEST_F(Bake, APatchFollowsAnObjectAndCarriesTheWaterThere) {
+  const Keys keys{"wind.speed=20", "objects.a.position=[{frame=0,value=[0,0,0]},{frame=7,value=[50003,0,-21]}]"};
+  ASSERT_EQ(
+      bake({"--set", keys[0], "--set", keys[1], "--mesh", "160,20", "--follow", "a", "--center", "1,2", "-o", "a.glb"})
+          .status,
+      0);
+  std::vector<std::filesystem::path> files;
+  const tinygltf::Model model = load_gltf("a.glb", files);
+  EXPECT_THAT(model.nodes.at(0).translation, ElementsAre(50001, 0, -22));
+  const auto attribute = [&](const char* name) {
+    return GltfAccessor(model, model.meshes.at(0).primitives.at(0).attributes.at(name));
+  };
+  std::vector<Vec2d> rest(441);
+  for (int i = 0; i < 441; ++i) rest[i] = Vec2{i % 21, i / 21} * 8.0 + Vec2d{49921, -102};
+  const std::vector<WaterSample> water =
+      ProbedSea(scene_with("crossing", keys + Keys{"sea={resolution=64,repeat=true}"}))
+          .at(0.2, rest, Prober::Points::kRest);
+  double foam = 0;
+  for (int i = 0; i < 441; ++i) {
+    ASSERT_NEAR(attribute("POSITION").value(i, 0), rest[i].x - 50001 + water[i].displacement.x, 1e-4);
+    ASSERT_NEAR(attribute("_VELOCITY").value(i, 2), water[i].velocity.z, 1e-4);
+    ASSERT_NEAR(attribute("_FOAM").value(i), water[i].foam, 1e-4);
+    ASSERT_NEAR(attribute("TEXCOORD_0").value(i, 1), (rest[i].y - 2) / 160 + 0.5, 1e-5);
+    foam += water[i].foam;
+  }
+  EXPECT_GT(foam, 1);
+  ASSERT_EQ(bake({"--mesh", "2,1", "--center", "-9000,0", "-o", "a.obj"}).status, 0);
+  EXPECT_THAT(contents("a.obj"),
+              AllOf(HasSubstr("\nv -"), HasSubstr("\nvt 0.000000 1.000000\n"), HasSubstr("\nf 1/1/1 ")));
+}
+
 TEST_F(Bake, RefusesWhatItCannotDo) {
-  for (const Words& words : {Words{"--maps", "colour"}, Words{"--mesh", "5"}, Words{"--mesh", "-5,4"},
-                             Words{"-o", "a.obj"}, Words{"-o", "a.png"}})
+  for (const Words& words :
+       {Words{"--maps", "colour"}, Words{"--mesh", "5"}, Words{"--mesh", "-5,4"}, Words{"-o", "a.obj"},
+        Words{"-o", "a.png"}, Words{"--center", "1,2"}, Words{"--mesh", "5,4", "--follow", "a"}})
     EXPECT_EQ(bake(words).status, 2) << words[1];
   EXPECT_THAT(run({"bake", "classic"}).log, HasSubstr("--mesh bakes any sea"));
   EXPECT_THAT(files_in("."), IsEmpty());

@@ -26,6 +26,7 @@
 #include "support/devices.h"
 #include "support/gltf.h"
 #include "support/linear_rows.h"
+#include "support/programs.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
 
@@ -93,17 +94,26 @@ TEST_P(Parity, HoldsForEveryView) {
 }
 
 TEST_P(Parity, HoldsForEveryChannelOfAPlate) {
-  const World world(small_scene("open-sea", {"wind.speed=18", "render.transparent=true",
-                                             "camera.heading=[{frame=0,value=0},{frame=9,value=9}]"}));
-  PassRenderer trusted(world, GetParam().open_reference());
-  PassRenderer tested(world, open());
-  const Pass pass = bands_of(world.scene, 3, kEveryPass).front();
-  const std::vector<float> a = linear_rows(trusted, pass);
-  const std::vector<float> b = linear_rows(tested, pass);
-  std::vector<int> misses(pass.layout.pixel_bytes() / sizeof(float));
-  for (std::size_t i = 0; i < a.size(); ++i)
-    misses[i / 161 % misses.size()] += a[i] == b[i] || std::abs(a[i] - b[i]) < 0.002f * (1 + std::abs(a[i])) ? 0 : 1;
-  for (const int count : misses) EXPECT_LT(count, 0.005 * 161 * 91);
+  const Keys objects{"output={width=96,height=48}", "objects.a={position=[2,0,-9],holdout=true}",
+                     "objects.b.position=[-3,0,-12]"};
+  for (const Keys& keys : {Keys{"render.transparent=true", "output.colorspace=acescg"},
+                           objects + Keys{"camera.distortion=[-0.3,0.1,0.01,0]", "render.overscan=0.05"},
+                           objects + Keys{"camera={projection='fisheye',fov=100}"},
+                           objects + Keys{"camera.projection=equirectangular", "spray.amount=0", "render.bloom=0.1"}}) {
+    SCOPED_TRACE(fmt::format("{}", fmt::join(keys, " ")));
+    const World world(small_scene("open-sea", keys + Keys{"wind.speed=18", "foam.lifetime=0.5",
+                                                          "camera.heading=[{frame=0,value=0},{frame=9,value=9}]"}));
+    PassRenderer trusted(world, GetParam().open_reference());
+    PassRenderer tested(world, open());
+    const Pass pass = bands_of(world.scene, 3, kEveryPass).front();
+    const std::vector<float> a = linear_rows(trusted, pass);
+    const std::vector<float> b = linear_rows(tested, pass);
+    std::vector<int> misses(pass.layout.pixel_bytes() / sizeof(float));
+    for (std::size_t i = 0; i < a.size(); ++i)
+      misses[i / pass.rect.width % misses.size()] +=
+          a[i] == b[i] || std::abs(a[i] - b[i]) < 0.002f * (1 + std::abs(a[i])) ? 0 : 1;
+    for (const int count : misses) EXPECT_LT(count, 0.005 * pass.rect.width * pass.rect.height);
+  }
 }
 
 TEST_P(Parity, HoldsForAMaskedSeaAndItsProbes) {

@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "host/base/angles.h"
@@ -65,11 +64,14 @@ TEST(Pictures, TheSunStandsAtItsBearingAndElevation) {
   const Image picture =
       draw(small_scene("open-sea", {"camera.heading=80", "camera.pitch=0", "sun.azimuth=95", "sun.elevation=10",
                                     "render.exposure=-9", "output.width=640", "output.height=360"}));
-  const auto brightest = static_cast<int>(std::ranges::max_element(picture.pixels) - picture.pixels.begin()) / 3;
-  const int row = brightest / 640;
+  Vec3d moments{};
+  for (int i = 0; i < 640 * 360; ++i) {
+    const Vec2 pixel{i % 640, i / 640};
+    if (pixel_at(picture, pixel.x, pixel.y).x > 200) moments = moments + Vec3d{pixel.x + 0.5, pixel.y + 0.5, 1};
+  }
   const double focal = 320 / std::tan(radians(25));
-  EXPECT_NEAR(brightest % 640, 320 + focal * std::tan(radians(15)), 4);
-  EXPECT_NEAR(row, 180 - focal * std::tan(radians(10)) / std::cos(radians(15)), 4);
+  EXPECT_NEAR(moments.x / moments.z, 320 + focal * std::tan(radians(15)), 0.5);
+  EXPECT_NEAR(moments.y / moments.z, 180 - focal * std::tan(radians(10)) / std::cos(radians(15)), 0.5);
 }
 
 }  // namespace

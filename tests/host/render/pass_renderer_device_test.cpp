@@ -77,6 +77,18 @@ TEST_P(Purity, RegionsLeaveNoSeam) {
   }
 }
 
+TEST_P(Purity, RegionsLeaveNoSeamInALens) {
+  for (const char* key : {"camera.projection=equirectangular", "camera.distortion=[-0.3,0.1,0,0]"}) {
+    const World world(small_scene("open-sea", {"output={width=64,height=32}", "render={bloom=0.1,triangle_size=32}",
+                                               "sea.resolution=32", "wind.speed=4", key}));
+    PassRenderer renderer(world, open());
+    Pass pass = bands_of(world.scene, 1, kEveryPass).front();
+    const std::vector<float> whole = linear_rows(renderer, pass);
+    pass.region_size = {38, 32};
+    EXPECT_TRUE(linear_rows(renderer, pass) == whole) << key;
+  }
+}
+
 void expect_part_matches_whole(PassRenderer& renderer, Pass pass, const PixelRect& rect) {
   const Image whole = draw(renderer, pass);
   pass.rect = rect;

@@ -43,13 +43,14 @@ TEST_F(Mistakes, AFileOfTheWrongFormatIsToldTheFormatsThatItsKeyTakes) {
   using namespace std::string_literals;
   const std::vector<std::pair<std::string, std::string>> keys{
       {"sea.mask.file='{}'", "PNG, JPEG"},
-      {"seabed.file='{}'", "OpenEXR named .exr, or a PNG"},
+      {"seabed.file='{}'", "a grid that GDAL reads"},
       {"seabed={{depth=3,texture='{}'}}", "PNG, JPEG"},
       {"sky={{type='hdri',file='{}'}}", "Radiance (.hdr), or OpenEXR"},
       {"objects.a.mesh='{}'", "OBJ, glTF, GLB, STL"},
       {"objects.a.file='{}'", ".chan"},
       {"camera.file='{}'", ".chan"},
-      {"waves.a={{type='buoy',file='{}'}}", "NDBC"}};
+      {"waves.a={{type='buoy',file='{}'}}", "NDBC"},
+      {"waves.a={{type='table',file='{}'}}", "CSV with"}};
   for (const char* name : {"a.tif", "a.exr", "a.glb"}) {
     write_file(name, "II*\0\x08\0\0\0 a TIFF file"s);
     for (const auto& [setting, formats] : keys)

@@ -17,6 +17,7 @@
 #include "host/scene/scene.h"
 #include "host/world/world.h"
 #include "kernels/device/cpu/cpu_device.h"
+#include "kernels/film/output_image.h"
 #include "kernels/film/view_mode.h"
 #include "kernels/math/lanes.h"
 #include "kernels/math/vector.h"
@@ -125,7 +126,7 @@ TEST(Spray, IsInAlphaButNotInTheDataPasses) {
   const auto data = [](const SceneDescription& of) {
     const World world(of);
     PassRenderer renderer(world, open_cpu_device());
-    const Pass pass = bands_of(of, 1, kEveryPass).front();
+    const Pass pass = bands_of(of, 1, {.is_linear = true, .passes = kDataPasses}).front();
     std::vector<float> rows = linear_rows(renderer, pass);
     const int row_length = pass.rect.width * pass.layout.pixel_bytes() / 4;
     for (int y = 0; y < pass.rect.height; ++y)

@@ -40,7 +40,8 @@ TEST_F(WaterLight, TheWaterlineCrossesTheLensWithNoGapOrStrip) {
       std::vector<Vec3d> glass;
       std::vector<Vec2d> places;
       for (int i = 0; i < 161 * 91; ++i) {
-        const Vec2d film = (convert<double>(Vec2{i % 161, i / 161}) + Vec2d{0.5, 0.5} - view.centre) * (1 / view.scale);
+        const Vec2d film = (convert<double>(Vec2{i % 161, i / 161}) + Vec2d{0.5, 0.5} - view.optics.centre) *
+                           (1 / view.optics.scale.x);
         glass.push_back(view.eye + (view.ahead + view.right * film.x + view.down * film.y) * 0.1);
         places.push_back(horizontal(glass.back()));
       }
