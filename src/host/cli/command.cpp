@@ -79,7 +79,7 @@ void warn_about_options(const Command& command, const Invocation& invocation) {
 
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
-  options.push_back({"q,quiet", "", "Print no progress, only results and errors"});
+  options.push_back({"q,quiet", "", "Print no progress or warnings, only results and errors"});
   options.push_back({"h,help", "", "Print this help"});
   return options;
 }

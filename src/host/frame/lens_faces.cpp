@@ -25,12 +25,13 @@ struct FilmBounds {
   Vec2f least{INFINITY, INFINITY}, most{-INFINITY, -INFINITY};
 };
 
-// Of the film positions of a rectangle's rays. A lens does not fold, so the outline is enough.
+// Of the film positions of a rectangle's pixels. A lens does not fold, so the outline is enough.
 FilmBounds film_bounds(const FaceMap& map, const PixelRect& rect) {
   constexpr int kSteps = 128;  // to a side, between which it bulges by a fraction of a pixel
   FilmBounds bounds;
   const auto add = [&](float right, float down) {
-    const Vec2f pixel{to_float(rect.x) + right * to_float(rect.width), to_float(rect.y) + down * to_float(rect.height)};
+    const Vec2f pixel{to_float(rect.x) + 0.5f + right * to_float(rect.width - 1),
+                      to_float(rect.y) + 0.5f + down * to_float(rect.height - 1)};
     const Vec2f film = map.film_of(map.lens.ray_through(pixel).direction);
     bounds = {{min(bounds.least.x, film.x), min(bounds.least.y, film.y)},
               {max(bounds.most.x, film.x), max(bounds.most.y, film.y)}};
@@ -64,16 +65,23 @@ FaceMap aimed(const LensModel& lens, const Vec3f& ahead) {
 
 constexpr int kSeamPad = 8;  // pixels; taste
 
-std::vector<Face> grid_of_faces(const LensModel& lens, const PixelRect& whole, int columns, int rows) {
+// Its cells share `lit` evenly, and the outer ones reach on to the edges of `whole`.
+std::vector<Face> grid_of_faces(const LensModel& lens, const PixelRect& whole, const PixelRect& lit, int columns,
+                                int rows) {
+  const auto left_of = [&](int column) {
+    return column == 0 ? whole.x : column == columns ? whole.x + whole.width : lit.x + lit.width * column / columns;
+  };
+  const auto top_of = [&](int row) {
+    return row == 0 ? whole.y : row == rows ? whole.y + whole.height : lit.y + lit.height * row / rows;
+  };
   std::vector<Face> faces;
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
-      const Vec2 corner{whole.width * column / columns, whole.height * row / rows};
-      const PixelRect cell{whole.x + corner.x, whole.y + corner.y, whole.width * (column + 1) / columns - corner.x,
-                           whole.height * (row + 1) / rows - corner.y};
+      const PixelRect cell{left_of(column), top_of(row), left_of(column + 1) - left_of(column),
+                           top_of(row + 1) - top_of(row)};
       if (is_empty(cell)) continue;
-      const Vec2f middle{to_float(cell.x) + 0.5f * to_float(cell.width),
-                         to_float(cell.y) + 0.5f * to_float(cell.height)};
+      const PixelRect aim = is_empty(overlap(cell, lit)) ? cell : overlap(cell, lit);
+      const Vec2f middle = convert<float>(Vec2{2 * aim.x + aim.width, 2 * aim.y + aim.height}) * 0.5f;
       faces.push_back(
           face_for(cell, aimed(lens, lens.ray_through(middle).direction), max(lens.scale.x, lens.scale.y), kSeamPad));
     }
@@ -84,8 +92,8 @@ std::vector<Face> grid_of_faces(const LensModel& lens, const PixelRect& whole, i
 // A belt round the horizon, and a cap on each pole.
 std::vector<Face> panorama_faces(const LensModel& lens, const PixelRect& whole) {
   const int cap = (whole.height + 2) / 4;
-  std::vector<Face> faces =
-      grid_of_faces(lens, {whole.x, cap, whole.width, whole.height - 2 * cap}, static_cast<int>(360 / kWidestCell), 1);
+  const PixelRect belt{whole.x, cap, whole.width, whole.height - 2 * cap};
+  std::vector<Face> faces = grid_of_faces(lens, belt, belt, static_cast<int>(360 / kWidestCell), 1);
   for (const float down : {-1.0f, 1.0f}) {
     const PixelRect cell{whole.x, down < 0 ? 0 : whole.height - cap, whole.width, cap};
     faces.push_back(face_for(cell, aimed(lens, {0, down, 0}), max(lens.scale.x, lens.scale.y), kSeamPad));
@@ -108,9 +116,14 @@ std::vector<Face> faces_of(const LensModel& lens, const PixelRect& whole) {
   }
   // A strong barrel has nearly a fisheye's even angles.
   const auto cells = [](int pixels, float scale) {
-    return static_cast<int>(std::ceil(degrees(to_float(pixels) / scale) / kWidestCell));
+    return max(static_cast<int>(std::ceil(degrees(to_float(pixels) / scale) / kWidestCell)), 1);
   };
-  return grid_of_faces(lens, whole, cells(whole.width, lens.scale.x), cells(whole.height, lens.scale.y));
+  PixelRect lit = whole;
+  if (lens.type == LensType::kFisheye) {
+    const int radius = to_int(lens.max_radius * lens.scale.x) + 1;
+    lit = overlap(whole, widened({to_int(lens.centre.x), to_int(lens.centre.y), 0, 0}, radius, radius));
+  }
+  return grid_of_faces(lens, whole, lit, cells(lit.width, lens.scale.x), cells(lit.height, lens.scale.y));
 }
 
 PixelRect with_warp_margin(const SceneDescription& scene, const Pass& region, const PixelRect& rect) {

@@ -135,7 +135,9 @@ bool ObjectLabel::is_visible() const {
   constexpr double kLeastSignalToNoise = 2;  // fitted: to pictures of specks and of the same sea without them
   if (bounds.are_out_of_sight || (is_speck() && rays[kSightClear] * ray_area < kLeastCover)) return false;
   const ContrastSums& sums = is_speck() ? speck_contrast : contrast;
-  if (sums.pixels == 0) return true;
+  // A large shape that contrasts so much shows even in its own wake, whose white would pass for clutter.
+  constexpr double kLarge = 100, kPlainContrast = 0.3;  // the first in pixels; taste
+  if (sums.pixels == 0 || (sums.pixels >= kLarge && weber_contrast() >= kPlainContrast)) return true;
   // It shows by its mean colour, or by parts that vary more than the waves do. Each of these is a mean square.
   const double of_whole = dot(sums.difference, sums.difference) / square(static_cast<double>(sums.pixels));
   const double clutter = sums.of_background / sums.pixels;

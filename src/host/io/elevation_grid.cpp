@@ -13,6 +13,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -214,7 +215,8 @@ ElevationGrid read_elevation_grid(const std::filesystem::path& path, const GridR
         request.place->x, request.place->y);
   return grid;
 } catch (const ProgramFailed& failure) {
-  throw InputError("GDAL's {}", failure.what());
+  std::string_view message = failure.what();
+  throw InputError("GDAL's {}", take_line(message));
 } catch (const Json::exception& error) {
   throw InputError("gdalinfo's account of it can't be read: {:.200}", error.what());
 }

@@ -18,13 +18,18 @@
 namespace spindrift {
 namespace {
 
+constexpr double kDensityRounding = 1e-9;  // by which a computed zero may be negative
+
 void check_cell(double frequency, double from, double density) {
   constexpr double kHighest = 10, kDensest = 1e4;
+  constexpr double kLowestWave = 0.005;  // Hz, below which a record holds only drift and tides
   if (!(frequency >= 0 && frequency <= kHighest))
     throw InputError("a frequency must be from 0 to {:g} Hz, not {:g}", kHighest, frequency);
   if (!(from >= -360 && from <= 720)) throw InputError("a direction must be from -360 to 720 degrees, not {:g}", from);
-  if (!(density >= 0 && density <= kDensest))
+  if (!(density >= -kDensityRounding && density <= kDensest))
     throw InputError("a density must be from 0 to {:g} m²/Hz/degree, not {:g}", kDensest, density);
+  if (frequency < kLowestWave && density > 0)
+    throw InputError("no wave has a frequency of {:g} Hz; leave out the rows below {:g}", frequency, kLowestWave);
 }
 
 // Rounded, so that -10.1 and 349.9 are one direction.
@@ -104,10 +109,10 @@ SpectrumTable spectrum_from_rows(std::span<const double> rows) {
         table
             .densities[place(table.frequencies, rows[i]) * count + place(table.directions, table_bearing(rows[i + 1]))];
     // North may stand at both 0 and 360.
-    if (!std::isnan(density) && density != rows[i + 2])
+    if (!std::isnan(density) && density != std::max(rows[i + 2], 0.0))
       throw InputError("{:g} Hz from {:g} degrees has two densities; give one time and one place", rows[i],
                        rows[i + 1]);
-    density = rows[i + 2];
+    density = std::max(rows[i + 2], 0.0);
   }
   const std::size_t gap = std::ranges::find_if(table.densities, [](double density) { return std::isnan(density); }) -
                           table.densities.begin();

@@ -83,6 +83,8 @@ void warn_of_idle_keys(const Settings& settings, const FrameBounds& job, SceneDe
     for (const auto& [name, section] : settings.named(family))
       warn_of_late_keyframes(section, job.last, scene.diagnostics);
   }
+  for (const auto& [name, system] : settings.named("waves"))
+    warn_if(system.text("type") == "table", system, "from", "on a table, which has directions of its own; remove it");
   for (const SceneObject& built : scene.objects) {
     const Section& object = settings.named("objects").at(built.name);
     warn_if(!built.floats, object, "draft", "on an object that does not float; lower its position");

@@ -37,7 +37,9 @@ std::string allowed_values(const KeySpec& key) {
       return key.choices.empty()
                  ? "the path of a file"
                  : fmt::format("the path of a file, or one of \"{}\"", fmt::join(split_words(key.choices), "\", \""));
-    case KeyKind::kDateTime: return "a date and time such as 2020-06-08T03:50:00Z, in UTC unless it has an offset";
+    case KeyKind::kDateTime:
+      return fmt::format("a date and time such as 2020-06-08T03:50:00Z, {}",
+                         key.table == "sun" ? "with its zone" : "in UTC unless it has an offset");
     case KeyKind::kPair: return "two numbers " + range;
     case KeyKind::kPointOrName: return "the name of an object, or three numbers " + range;
     case KeyKind::kTriple: return "three numbers " + range;

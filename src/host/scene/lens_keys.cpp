@@ -39,6 +39,7 @@ void set_intrinsics(const Section& keys, const Vec2d& size, SceneDescription& sc
   if (n.size() == 9 && (n[1] != 0 || n[3] != 0 || n[6] != 0 || n[7] != 0 || n[8] != 1))
     throw InputError("{} must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], with no skew", key);
   if (n.size() == 9) n = {n[0], n[4], n[2], n[5]};
+  if (n[0] <= 0) throw InputError("{}: fx must be above 0, not {:g}", key, n[0]);
   require_usable_fov(key, fmt::format("an fx of {:g} in a picture {:g} pixels wide", n[0], size.x), n[0] / size.x);
   if (n[1] < n[0] / 4 || n[1] > n[0] * 4)
     throw InputError("{}: fy must be within a factor of 4 of fx; the order is fx, fy, cx, cy", key);

@@ -68,6 +68,10 @@ HeightMap height_map(const Section& keys, InputCache& files, SceneDescription& s
   if (metres->lowest >= 0)
     scene.diagnostics.emplace_back("warning: seabed.file is all land; depths must be below zero");
   const Vec2d size = request.size.value_or(file->size.value_or(keys.pair("size")));
+  if (file->size)
+    scene.diagnostics.push_back(
+        fmt::format("seabed.file covers {:.0f} by {:.0f} m, with heights from {:.1f} to {:.1f} m", size.x, size.y,
+                    metres->lowest, metres->highest));
   scene.fingerprint.add(metres->fingerprint).add(size.x).add(size.y);
   return {metres, keys.pair("center"), size};
 }

@@ -1,6 +1,7 @@
 #include "host/scene/value.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -31,6 +32,14 @@ std::string as_written(const toml::node& node) {
   if (node.is_table()) return "a table";
   if (const auto* text = node.as_string()) return fmt::format("the text \"{:.60}\"", text->get());
   if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  if (const auto* array = node.as_array();
+      array != nullptr &&
+      std::all_of(array->begin(), array->end(), [](const toml::node& item) { return item.is_number(); })) {
+    std::vector<double> numbers;
+    for (const toml::node& item : *array) numbers.push_back(item.value_or(0.0));
+    const std::string list = fmt::format("[{}]", fmt::join(numbers, ", "));
+    return list.size() <= 60 ? list : fmt::format("a list of {} numbers", numbers.size());
+  }
   std::ostringstream text;
   text.exceptions(std::ios::badbit);
   node.visit([&](const auto& value) { text << value; });

@@ -41,7 +41,8 @@ void DataStage::look_ahead(const FrameState& frame, RecordDataPasses& kernel) {
   Pass next = frame.region;
   next.face = frame.camera.face;
   next.instant = world.scene.instant(frame.instant.frame + 1);
-  if (!next_ocean_) next_ocean_.emplace(device_, ocean_);
+  // As the frame's own waves have them, so that the two are filtered alike and a still sea does not seem to move.
+  if (!next_ocean_) next_ocean_.emplace(device_, ocean_).waves.add_detail_maps();
   if (next_ocean_->waves.time() != next.instant.time) next_ocean_->go_to(next.instant.time);
   kernel.next_waves = next_ocean_->field_around(anchor, next.instant.time);
   const Camera camera = place_camera(world.scene, ocean_, next, mount_camera(world, next, frame.surface_query));

@@ -46,7 +46,8 @@ TEST_F(Charts, AGridInMetresHasItsOwnExtentAndItsGapsFilled) {
   write_grid("-a b;.asc", {5e5, 4e6}, 25, true);
   const SceneDescription scene = scene_with("open-sea", {"seabed={file='-a b;.asc',center=[70,0]}"});
   EXPECT_EQ(std::get<HeightMap>(scene.seabed->shape).size, (Vec2d{500, 250}));
-  EXPECT_THAT(scene.diagnostics, ElementsAre(HasSubstr("lacks 1 of its heights")));
+  EXPECT_THAT(scene.diagnostics, ElementsAre(HasSubstr("lacks 1 of its heights"),
+                                             HasSubstr("500 by 250 m, with heights from -32.5 to 32.5")));
   expect_slopes(scene, {25, 25}, {70, 0});
   EXPECT_THAT(files_in("."), ElementsAre("-a b;.asc"));
 }

@@ -48,6 +48,7 @@ TEST_F(SpectrumTables, AMistakeIsNamed) {
       {three + "0.2,0,2", "has two densities"},
       {"period,from,density\n" + three, "\"frequency\""},
       {"frequency (rad/s),from,density\n" + three, "in radians"},
+      {three + "0,0,1", "no wave has"},
       {radians, "look like radians"}};
   for (const auto& bad : cases) EXPECT_THAT(refusal([&] { read(bad.first); }), HasSubstr(bad.second));
   const auto refusal_of = [](const std::string& keys) {

@@ -51,6 +51,11 @@ TEST_F(Plates, NukesMotionHasYUp) {
   EXPECT_NEAR(file.at("forward.v", 80, 45), pixels_per_degree, 0.15);
 }
 
+TEST_F(Plates, AFrozenSeaHasNoMotion) {
+  const ExrFile file = plate("open-sea", {"time.speed=0", "camera={position=[0,6,0],heading=0,pitch=-20}"}, "motion");
+  file.for_each_pixel([&](int x, int y) { ASSERT_NEAR(file.at("motion.Y", x, y), 0, 1e-4); });
+}
+
 TEST_F(Plates, OverscanWidensOnlyTheDataWindow) {
   const Keys keys{"objects.a={mesh='box',scale=3,position=[-9,0,-25]}",
                   "camera={position=[0,6,0],heading=0,pitch=-6,fov=40}", "film={grain=0.5,vignette=0.5}",

@@ -11,7 +11,10 @@
 #include <string>
 #include <vector>
 
+#include "host/frame/lens_faces.h"
+#include "host/frame/pass.h"
 #include "host/io/json.h"
+#include "host/scene/scene.h"
 #include "kernels/math/vector.h"
 #include "support/command_line.h"
 #include "support/exr_file.h"
@@ -170,8 +173,11 @@ TEST_F(Plates, SprayCoversAsMuchWhereverTheCameraAims) {
 
 TEST_F(Plates, APanoramaHasNoSeamAndOneExposure) {
   const auto turned = [](int heading) {
-    return plate("open-sea", {"sun={elevation=12,azimuth=170}", "render.bloom=0.1", "output={width=256,height=128}",
-                              fmt::format("camera={{projection='equirectangular',pitch=0,heading={}}}", heading)});
+    return plate("open-sea",
+                 {"unset=['waves']", "waves.local.height=0", "sun={elevation=12,azimuth=170}", "render.bloom=0.1",
+                  "output={width=256,height=128}",
+                  fmt::format("camera={{projection='equirectangular',pitch=0,heading={}}}", heading)},
+                 "reflection,body");
   };
   const ExrFile astern = turned(0);
   const double gain = Json::parse(contents("plate.json"))["display_gain"];
@@ -179,20 +185,37 @@ TEST_F(Plates, APanoramaHasNoSeamAndOneExposure) {
   EXPECT_EQ(Json::parse(contents("plate.json"))["display_gain"], gain);
   // A quarter of a turn puts the picture's edge, and each face's, in the middle of a face.
   for (int x = 0; x < 256; ++x) {
-    const auto ratio_in = [&](int first_row, int end_row) {
+    const auto ratio_in = [&](const char* channel, int first_row, int end_row) {
       double turned_sum = 0, sum = 0;
       for (int y = first_row; y < end_row; ++y) {
-        turned_sum += astern.at("G", (x + 64) % 256, y);
-        sum += abeam.at("G", x, y);
+        turned_sum += astern.at(channel, (x + 64) % 256, y);
+        sum += abeam.at(channel, x, y);
       }
       return turned_sum / sum;
     };
-    // The sun's own disc and its glints fall on other pixels.
-    EXPECT_NEAR(ratio_in(0, 48), 1, 0.01) << x;
-    if (std::abs(x - 185) > 40) {
-      EXPECT_NEAR(ratio_in(72, 128), 1, 0.05) << x;
+    // The sun's own disc and its glints fall on other pixels, so they are left out.
+    EXPECT_NEAR(ratio_in("G", 0, 48), 1, 0.01) << x;
+    EXPECT_NEAR(ratio_in("reflection.G", 72, 128), 1, 0.02) << x;
+    EXPECT_NEAR(ratio_in("body.G", 72, 128), 1, 0.02) << x;
+  }
+}
+
+TEST_F(Plates, ALensOfAnyShapeNeedsNoMoreThanItsPixels) {
+  for (const char* lens : {"camera.projection=equirectangular", "camera={projection='fisheye',fov=360}"}) {
+    for (const auto [width, height] : {Vec2{1, 1}, {200, 2}, {2, 300}, {3, 5}, {1, 2000}}) {
+      const SceneDescription scene =
+          small_scene("open-sea", {lens, fmt::format("output={{width={},height={}}}", width, height)});
+      const std::vector<Pass> views = views_of(scene, whole_frame(scene, 1));
+      EXPECT_LE(views.size(), 64U);
+      for (const Pass& view : views)
+        EXPECT_LT(std::max(view.rect.width, view.rect.height), 30 + 2 * std::max(width, height)) << lens << width;
     }
   }
+}
+
+TEST_F(Plates, ABoatIsVisibleInItsOwnWake) {
+  ASSERT_EQ(run({"render", "boat", "-f", "1", "-s", "320x180", "-o", "a.png", "--labels", "a.json"}).status, 0);
+  EXPECT_EQ(Json::parse(contents("a.json"))["annotations"].at(0)["visible"], true);
 }
 
 TEST_F(Plates, AFisheyeIsBlackOutsideItsCircle) {
