@@ -127,6 +127,20 @@ def print_rows_of_white_water(program: Path) -> None:
         print_row("a lone frame, against one of a run", 8, [times[1], *ms_from_start_to_exit([[*job, "-f", "40"]])])
 
 
+def print_rows_of_lenses(program: Path) -> None:
+    # Each picture has as many pixels as 1080p, to 1.2%.
+    lenses: list[tuple[str, float | None, str, str]] = [
+        ("equirectangular", 2, "2048x1024", 'camera={projection="equirectangular",pitch=0}'),
+        ("fisheye", None, "1440x1440", 'camera={projection="fisheye",fov=180}'),
+        ("barrel", None, "1080p", "camera.distortion=[-0.2,0.05,0,0,0]"),
+    ]
+    print(f"\n  {'CPU ms through a lens':<38}{'pinhole':>10}{'this':>10}{'ratio':>8}{'target':>8}")
+    for scene in ("open-sea", "whitecaps", "boat"):
+        pinhole: Command = [program, "render", scene]
+        for name, target, size, setting in lenses:
+            print_row(f"{scene}, {name}", target, ms_per_frame([pinhole, [*pinhole, "--size", size, "--set", setting]]))
+
+
 def print_report(program: Path, released: Path) -> None:
     def both(*arguments: str) -> list[Command]:
         return [[released, *arguments], [program, *arguments]]
@@ -142,5 +156,6 @@ def print_report(program: Path, released: Path) -> None:
     print_row("a probe of one point, start to exit", 0.5, ms_from_start_to_exit(both("probe", "open-sea", "-f", "1")))
     print_rows_of_clouds(program)
     print_rows_of_white_water(program)
+    print_rows_of_lenses(program)
     print_rows_of_tables(program)
     print()
