@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "host/scene/scene.h"
 #include "kernels/math/vector.h"
 #include "support/scenes.h"
@@ -30,16 +32,18 @@ TEST(Samples, OneIsAsBrightAsSixtyFourAtEveryDistance) {
 }
 
 TEST(Samples, TheShutterBlursAPanByItsShareOfTheFrame) {
-  // The sun's disc crosses 40 pixels a frame.
+  // The sun's disc crosses 40 pixels a frame. At half of its peak, a smear longer than the disc has its own length.
   const auto disc_width = [](const char* shutter) {
     const Light light(small_scene("open-sea", {"camera.pitch=15", "camera.fov=8.05", "render.samples=32", shutter,
                                                "camera.heading=[{frame=0,value=-2.07},{frame=2,value=2.07}]"}));
+    float peak = 0;
+    for (int x = 0; x < 161; ++x) peak = std::max(peak, light.at(x, 45).y);
     int count = 0;
-    for (int x = 0; x < 161; ++x) count += light.at(x, 45).y > 200 ? 1 : 0;
+    for (int x = 0; x < 161; ++x) count += light.at(x, 45).y > peak / 2 ? 1 : 0;
     return count;
   };
   EXPECT_NEAR(disc_width("render.shutter=0"), 10.7, 1.5);
-  EXPECT_NEAR(disc_width("render.shutter=0.5") - disc_width("render.shutter=0"), 20.0 * 31 / 32, 1.5);
+  EXPECT_NEAR(disc_width("render.shutter=0.5"), 20, 1.5);
 }
 
 }  // namespace
