@@ -33,14 +33,21 @@
 namespace spindrift {
 namespace {
 
+// Why an output key has no effect on this job, or null if it has one.
+const char* why_unused(std::string_view key, const Invocation& invocation, const RenderJob& job) {
+  if (key == "output.path" && invocation.has("output")) return "beside --output; give one of them";
+  if (has_word("output.codec output.quality", key) && !job.has_video())
+    return "on pictures; for a video, end the output in .mp4, .webm or .mov";
+  if (key == "output.colorspace" && !job.outputs().options.is_linear)
+    return "except on EXR files; end the output in .exr";
+  return nullptr;
+}
+
 // A scene's file may well hold these for another use, but the command line is for this job.
-void warn_of_unused_output_keys(const Invocation& invocation, bool is_video) {
+void warn_of_unused_output_keys(const Invocation& invocation, const RenderJob& job) {
   for (const std::string& assignment : invocation.all("set")) {
     const std::string_view key = trimmed(std::string_view(assignment).substr(0, assignment.find('=')));
-    const char* reason = key == "output.path" && invocation.has("output") ? "beside --output; give one of them"
-                         : has_word("output.codec output.quality", key) && !is_video
-                             ? "on pictures; for a video, end the output in .mp4, .webm or .mov"
-                             : nullptr;
+    const char* reason = why_unused(key, invocation, job);
     if (reason != nullptr) invocation.console.log << fmt::format("warning: {} has no effect {}\n", key, reason);
   }
 }
@@ -98,7 +105,7 @@ int run_render(const Invocation& invocation) {
   const RenderJob job = run_on(choose_backend(BackendChoice::kCpu, thread_count(invocation)), [&] {
     return RenderJob(scene, variations ? &*variations : nullptr, render_outputs(invocation, scene, all_frames));
   });
-  warn_of_unused_output_keys(invocation, job.has_video());
+  warn_of_unused_output_keys(invocation, job);
   for (const std::string& warning : job.warnings()) console.log << warning << '\n';
 
   const std::vector<FileSeries> files = job.files();

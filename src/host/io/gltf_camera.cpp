@@ -81,11 +81,9 @@ class AnimatedCamera {
     Imath::M44d matrix;
     for (const int index : lineage_) {
       const tinygltf::Node& node = file_.nodes[index];
-      Imath::M44d local = trs_matrix(value(pointer_to(index, "scale"), node.scale, time),
-                                     value(pointer_to(index, "rotation"), node.rotation, time),
-                                     value(pointer_to(index, "translation"), node.translation, time));
-      if (node.matrix.size() == 16) std::ranges::copy(node.matrix, local.getValue());
-      matrix *= local;
+      matrix *= node_matrix(node, value(pointer_to(index, "scale"), node.scale, time),
+                            value(pointer_to(index, "rotation"), node.rotation, time),
+                            value(pointer_to(index, "translation"), node.translation, time));
     }
     const Imath::V3d place = matrix.translation();
     if (!(place.length() <= 1e7) || !(std::abs(matrix.determinant()) > 0) || !std::isfinite(matrix.determinant()) ||

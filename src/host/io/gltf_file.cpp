@@ -187,6 +187,14 @@ Imath::M44d trs_matrix(const std::vector<double>& s, const std::vector<double>& 
   return matrix;
 }
 
+Imath::M44d node_matrix(const tinygltf::Node& node, const std::vector<double>& s, const std::vector<double>& q,
+                        const std::vector<double>& t) {
+  if (node.matrix.size() != 16) return trs_matrix(s, q, t);
+  Imath::M44d matrix;
+  std::ranges::copy(node.matrix, matrix.getValue());
+  return matrix;
+}
+
 std::span<const unsigned char> bytes_of_buffer(const tinygltf::Model& file, int buffer, double offset, double length) {
   const std::span<const unsigned char> bytes = gltf_item(file.buffers, buffer, "buffer").data;
   if (!(std::min(offset, length) >= 0 && offset + length <= static_cast<double>(bytes.size())))

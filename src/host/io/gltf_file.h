@@ -31,6 +31,9 @@ const T& gltf_item(const std::vector<T>& items, int index, std::string_view kind
 
 // For row vectors. An empty part changes nothing.
 Imath::M44d trs_matrix(const std::vector<double>& s, const std::vector<double>& q, const std::vector<double>& t);
+// The node's own matrix if it has one, and otherwise that of those parts.
+Imath::M44d node_matrix(const tinygltf::Node& node, const std::vector<double>& s, const std::vector<double>& q,
+                        const std::vector<double>& t);
 
 std::span<const unsigned char> bytes_of_buffer(const tinygltf::Model& file, int buffer, double offset, double length);
 std::span<const unsigned char> bytes_of_view(const tinygltf::Model& file, int view);

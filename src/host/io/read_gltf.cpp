@@ -85,9 +85,7 @@ class GltfReader {
         throw InputError("its nodes are not a tree");
       const int index = stack.back().first;
       const tinygltf::Node& node = gltf_item(file_.nodes, index, "node");
-      Imath::M44d local = trs_matrix(node.scale, node.rotation, node.translation);
-      if (node.matrix.size() == 16) std::ranges::copy(node.matrix, local.getValue());
-      transforms_[index] = local * stack.back().second;
+      transforms_[index] = node_matrix(node, node.scale, node.rotation, node.translation) * stack.back().second;
       stack.pop_back();
       for (const int child : node.children) stack.emplace_back(child, transforms_[index]);
       if (node.mesh >= 0) drawn.push_back(index);

@@ -87,9 +87,7 @@ struct DensityVisitor {
   }
 
   FrequencySpectrum operator()(const BuoyRecord& record) const { return buoy_density(record, dispersion.gravity); }
-  FrequencySpectrum operator()(const SpectrumTable& table) const {
-    return buoy_density(as_buoy_record(table), dispersion.gravity, false);
-  }
+  FrequencySpectrum operator()(const SpectrumTable& table) const { return table_density(table, dispersion.gravity); }
 };
 
 // The wind speed for a system's spectrum. One given by height or period takes the wind that would generate it.
@@ -122,7 +120,7 @@ std::optional<Spectrum> make_spectrum(const WaveSystem& system, const SpectralWa
   const double inverse_age = std::clamp(peak * wind / scene.sea.gravity, kMinInverseAge, kMaxInverseAge);
   SpreadingFunction spreading = make_spreading(waves, {system.from, peak, inverse_age});
   if (record != nullptr) spreading = buoy_spreading(*record, spreading);
-  if (table != nullptr) spreading = table_spreading(*table, buoy_spreading(as_buoy_record(*table), spreading));
+  if (table != nullptr) spreading = table_spreading(*table, spreading);
 
   const double variance = Spectrum{{}, peak, density, {}}.variance();
   constexpr double kMinVariance = 1e-30;  // m^2

@@ -9,10 +9,14 @@
 #include "host/base/angles.h"
 #include "host/io/ndbc.h"
 #include "host/io/spectrum_table.h"
+#include "host/sea/buoy_spectrum.h"
 #include "host/sea/spectrum.h"
 #include "kernels/math/functions.h"
 
 namespace spindrift {
+namespace {
+
+// What a buoy would measure of it.
 BuoyRecord as_buoy_record(const SpectrumTable& table) {
   const DirectionGaps gaps(table.directions);
   BuoyRecord record;
@@ -31,9 +35,16 @@ BuoyRecord as_buoy_record(const SpectrumTable& table) {
   return record;
 }
 
-SpreadingFunction table_spreading(const SpectrumTable& table, const SpreadingFunction& beyond) {
-  return [table, beyond, gaps = DirectionGaps(table.directions), bands = as_buoy_record(table).bands](double frequency,
-                                                                                                      double from) {
+}  // namespace
+
+FrequencySpectrum table_density(const SpectrumTable& table, double gravity) {
+  return buoy_density(as_buoy_record(table), gravity, false);
+}
+
+SpreadingFunction table_spreading(const SpectrumTable& table, const SpreadingFunction& fallback) {
+  const BuoyRecord record = as_buoy_record(table);
+  return [table, beyond = buoy_spreading(record, fallback), gaps = DirectionGaps(table.directions),
+          bands = record.bands](double frequency, double from) {
     const std::vector<double>& frequencies = table.frequencies;
     const std::vector<double>& directions = table.directions;
     const double hertz = frequency / kTurn;

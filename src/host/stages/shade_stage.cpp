@@ -145,11 +145,14 @@ void ShadeStage::prepare_layers(FrameState& frame) {
   parts_.planes = part_planes_.fill_with_zeros(area_of(rect) * SampleParts::kPlanes);
 }
 
-const int* ShadeStage::holdouts(const SceneDescription& scene) {
+const int* ShadeStage::holdouts(const FrameState& frame) {
+  const SceneDescription& scene = frame.world.scene;
   if (!scene.has_holdouts()) return nullptr;
-  std::vector<int> flags(scene.objects.size());
-  std::ranges::transform(scene.objects, flags.begin(), &SceneObject::is_holdout);
-  holdouts_.send(flags);
+  if (frame.sample == 0) {
+    std::vector<int> flags(scene.objects.size());
+    std::ranges::transform(scene.objects, flags.begin(), &SceneObject::is_holdout);
+    holdouts_.send(flags);
+  }
   return holdouts_.data();
 }
 
@@ -233,8 +236,7 @@ void ShadeStage::shade_objects(const FrameState& frame, const Film& background) 
                            water_optics(frame.world.scene.water, physical.sky.sun_direction,
                                         physical.sky.sun_irradiance, physical.sky_irradiance),
                            max(frame.camera.waterline.above_eye, 0.0f), frame.sample * square(layer.supersampling),
-                           occlusion.filtered, background, frame.film, frame.lamps, holdouts(frame.world.scene),
-                           frame.layers});
+                           occlusion.filtered, background, frame.film, frame.lamps, holdouts(frame), frame.layers});
 }
 
 void ShadeStage::run(FrameState& frame) {

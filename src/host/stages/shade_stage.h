@@ -48,7 +48,7 @@ class ShadeStage : public Stage {
   ReflectionPlanes reflection_planes(const FrameState& frame);
   void prepare_layers(FrameState& frame);
   void add_lamps_on_sea(const FrameState& frame, const PhysicalShading& physical, const Film& film);
-  const int* holdouts(const SceneDescription& scene);
+  const int* holdouts(const FrameState& frame);
   void shade_surface(const FrameState& frame, const Film& film);
   void shade_sky(const FrameState& frame, const Film& film);
   void shade_objects(const FrameState& frame, const Film& background);

@@ -30,6 +30,7 @@ TEST_F(Options, ThatWouldBeDroppedStillRunWithAWarningThatSaysWhatToDo) {
       {{"--set", "output.frames=7"}, "because --frames also sets output.frames"},
       {{"--set", "output.path=a.png", "-o", "b.png"}, "output.path has no effect"},
       {{"--set", "output.codec=vp9"}, "end the output in .mp4"},
+      {{"--set", "output.colorspace=acescg"}, "end the output in .exr"},
       {{"--set", "render.shutter=0.5"}, "set render.samples"},
       {{"--set", "camera.rotation_order=ZXY"}, "without camera.file"},
       {{"--set", "seabed={depth=9,range=[-9,0]}"}, "without seabed.file"},
@@ -50,6 +51,7 @@ TEST_F(Options, ThatAllCountGetNoWarning) {
   write_file("rows.csv", "sea.seed\n1\n2\n");
   for (const Words& words : std::vector<Words>{{"-f", "1", "-f", "1", "--aov", "id", "--aov", "motion"},
                                                {"-f", "1", "-o", "./-", "--set", "render={shutter=0.5,samples=2}"},
+                                               {"-f", "1", "-o", "a.exr", "--set", "output.colorspace=acescg"},
                                                {"--vary", "rows.csv", "--set", "camera.file=a.chan"}})
     EXPECT_THAT(run_small("render", "classic", words).log, Not(HasSubstr("warning")));
   for (const Preset& preset : presets()) EXPECT_THAT(scene_with(std::string(preset.name)).diagnostics, IsEmpty());
