@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import against_release
+import feature_costs
 
 Figures = dict[str, Any]
 
@@ -105,12 +106,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench-peers", description=__doc__)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("released", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--only", choices=("release", "peers"), help="compare with the last release, or the peers")
+    parser.add_argument("--only", choices=("release", "features", "peers"), help="measure one of the three parts")
     parser.add_argument("--no-blender", action="store_true", help="leave out the slow peer")
     arguments = parser.parse_args()
-    if arguments.only != "peers":
+    if arguments.only in (None, "release"):
         against_release.print_report(arguments.build / "spindrift", arguments.released)
-    if arguments.only == "release":
+    if arguments.only in (None, "features"):
+        feature_costs.print_report(arguments.build / "spindrift")
+    if arguments.only not in (None, "peers"):
         return
     for scene in ("open-sea", "storm", "boat", "lagoon"):
         print(output_of(arguments.build / "spindrift_serial_share", scene))
