@@ -116,8 +116,7 @@ struct Renderer::State {
 
   template <class Work>
   auto run(const Work& work) {
-    keep_threads();
-    return backend.run(work);
+    return borrow_arena(backend.arena_size())->execute(work);
   }
 
   [[nodiscard]] bool has_loaded(const Step& step) const {

@@ -1,9 +1,14 @@
-// oneTBB's threads, which would otherwise end with the last thread that has used them.
+// oneTBB's threads and arenas, which the library keeps from call to call, until release_threads is called.
 #pragma once
+
+#include <tbb/task_arena.h>
+
+#include <memory>
 
 namespace spindrift {
 
-// Until release_threads is called.
-void keep_threads();
+// An arena of this size that no other call holds. oneTBB frees an arena only once a worker has visited it, so new ones
+// for each call would pile up on a busy machine, and slow each call after them.
+std::shared_ptr<tbb::task_arena> borrow_arena(int concurrency);
 
 }  // namespace spindrift

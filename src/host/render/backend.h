@@ -38,13 +38,16 @@ struct Backend {
   // Its threads, and one more for each GPU renderer, which mostly sleeps.
   [[nodiscard]] int concurrency() const { return threads + (is_cuda() ? renderer_count() : 0); }
 
-  // Runs `work` in a oneTBB arena of its own. The process's limit on threads is left as it is, and an arena past it
-  // would print a warning.
+  // That, within the process's limit on threads. A oneTBB arena past the limit would print a warning.
+  [[nodiscard]] int arena_size() const {
+    const auto limit = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    return std::min(concurrency(), static_cast<int>(limit));
+  }
+
+  // Runs `work` in an arena of its own.
   template <class Work>
   auto run(const Work& work) const {
-    const auto limit =
-        static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-    return tbb::task_arena(std::min(concurrency(), limit)).execute(work);
+    return tbb::task_arena(arena_size()).execute(work);
   }
 };
 

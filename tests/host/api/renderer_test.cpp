@@ -1,10 +1,15 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <fstream>
 #include <future>
+#include <latch>
 #include <stop_token>
 #include <string>
 #include <tuple>
@@ -104,6 +109,30 @@ TEST_F(Library, TwoRenderersWorkAtOnce) {
   auto second = std::async(std::launch::async, film, 1, 2);
   const auto together = std::pair(first.get(), second.get());
   EXPECT_TRUE(together == std::pair(film(0, 2), film(1, 1)));
+}
+
+TEST_F(Library, MemoryStaysFlatWhileAllWorkersAreBusy) {
+  const auto resident_bytes = [] {
+    long size = 0, resident = 0;
+    std::ifstream("/proc/self/statm") >> size >> resident;
+    return resident * sysconf(_SC_PAGESIZE);
+  };
+  Renderer renderer = on_cpu(small("calm"));
+  const std::vector<double> places(100, 1.0);
+  const auto probe = [&](int frame) { renderer.probe(Step{frame}, places, places, false); };
+  probe(0);
+
+  tbb::task_arena elsewhere;
+  tbb::task_group waiters;
+  std::latch finished(1);
+  elsewhere.execute([&] {
+    for (int i = 0; i < elsewhere.max_concurrency(); ++i) waiters.run([&] { finished.wait(); });
+  });
+  const long before = resident_bytes();
+  for (int frame = 1; frame <= 2000; ++frame) probe(frame);
+  EXPECT_LT(resident_bytes() - before, 4 << 20);  // an arena for each call would take 17 MB
+  finished.count_down();
+  elsewhere.execute([&] { waiters.wait(); });
 }
 
 TEST_F(Library, AStopAbandonsOneFrameOfOneRenderer) {
