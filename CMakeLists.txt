@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spindrift VERSION 0.1.10 DESCRIPTION "A batch renderer of ocean animation" LANGUAGES CXX)
+project(spindrift VERSION 0.1.11 DESCRIPTION "A batch renderer of ocean animation" LANGUAGES CXX)
 
 option(SPINDRIFT_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(SPINDRIFT_PYTHON "Build the Python module, with the nanobind that Python_EXECUTABLE has" OFF)

@@ -123,7 +123,7 @@ std::uint64_t BakeJob::mesh_hash(const SceneDescription& scene) const {
 
 std::size_t BakeJob::mesh_bytes() const {
   if (!patch) return 0;
-  constexpr std::size_t kMeshBytes = 4 * sizeof(Vec3f) + 2 * sizeof(Vec3<unsigned>);  // for each vertex
+  constexpr std::size_t kMeshBytes = 4 * sizeof(Vec3f) + sizeof(Vec2f) + 2 * sizeof(Vec3<unsigned>);  // for each vertex
   // Measured: tinygltf holds several copies, and more of them in base 64.
   const std::size_t copies = pattern.format() == ".gltf" ? 9 : pattern.format() == ".glb" ? 6 : 1;
   return square(patch->cells + std::size_t{1}) *

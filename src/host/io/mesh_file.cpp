@@ -80,7 +80,10 @@ std::string gltf_bytes(const TriangleMesh& mesh, const std::string& comment, boo
   primitive.indices = add_accessor(model, mesh.triangles);
   if (!mesh.uvs.empty()) primitive.attributes["TEXCOORD_0"] = add_accessor(model, mesh.uvs);
   if (!mesh.velocities.empty()) primitive.attributes["_VELOCITY"] = add_accessor(model, mesh.velocities);
-  if (!mesh.foam.empty()) primitive.attributes["_FOAM"] = add_accessor(model, mesh.foam);
+  // Blender 5.0 pairs custom attributes with their widths in a random order, and fails to import them if those differ.
+  std::vector<Vec3f> foam(mesh.foam.size());
+  std::ranges::transform(mesh.foam, foam.begin(), [](float cover) { return Vec3f{cover, cover, cover}; });
+  if (!foam.empty()) primitive.attributes["_FOAM"] = add_accessor(model, foam);
   model.nodes.emplace_back().mesh = 0;
   model.nodes.back().translation = {mesh.origin.x, mesh.origin.y, mesh.origin.z};
   model.nodes.back().name = "sea";

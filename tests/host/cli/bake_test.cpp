@@ -114,6 +114,7 @@ TEST_F(Bake, APatchFollowsAnObjectAndCarriesTheWaterThere) {
   const auto attribute = [&](const char* name) {
     return GltfAccessor(model, model.meshes.at(0).primitives.at(0).attributes.at(name));
   };
+  ASSERT_EQ(attribute("_FOAM").component_count(), attribute("_VELOCITY").component_count());  // for Blender's importer
   std::vector<Vec2d> rest(441);
   for (int i = 0; i < 441; ++i) rest[i] = Vec2{i % 21, i / 21} * 8.0 + Vec2d{49921, -102};
   const std::vector<WaterSample> water =
@@ -123,7 +124,7 @@ TEST_F(Bake, APatchFollowsAnObjectAndCarriesTheWaterThere) {
   for (int i = 0; i < 441; ++i) {
     ASSERT_NEAR(attribute("POSITION").value(i, 0), rest[i].x - 50001 + water[i].displacement.x, 1e-4);
     ASSERT_NEAR(attribute("_VELOCITY").value(i, 2), water[i].velocity.z, 1e-4);
-    ASSERT_NEAR(attribute("_FOAM").value(i), water[i].foam, 1e-4);
+    ASSERT_NEAR(attribute("_FOAM").value(i, i % 3), water[i].foam, 1e-4);
     ASSERT_NEAR(attribute("TEXCOORD_0").value(i, 1), (rest[i].y - 2) / 160 + 0.5, 1e-5);
     foam += water[i].foam;
   }
