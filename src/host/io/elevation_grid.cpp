@@ -138,12 +138,26 @@ GridFrame frame_of(const Json& info, const GridRequest& request) {
 // Not every file declares its mark. A trench may be deeper than the usual one.
 bool is_missing_height(float value) { return value == -9999 || !(value > -32767 && value < 32767); }
 
+// The part of a compound system's WKT that describes its heights, or nothing.
+std::string vertical_system(const Json& info) {
+  const std::string system = info.value("/coordinateSystem/wkt"_json_pointer, "");
+  return lower_case(system.substr(std::min(system.find("VERTCRS"), system.size())));
+}
+
 // From the band's own values.
-float metres_up_per_value(const Json& band) {
+float metres_up_per_value(const Json& band, const std::string& vertical) {
   const std::string unit = lower_case(band.value("unit", ""));
-  const bool is_in_feet = unit == "ft" || unit == "feet" || unit.ends_with("foot");
+  const bool is_in_feet = unit.empty() ? vertical.find("foot\",") != std::string::npos
+                                       : unit == "ft" || unit == "feet" || unit.ends_with("foot");
   return (is_in_feet ? 0.3048f : 1) *
          (lower_case(metadata_in(band, "").value("positive", "")) == "down" ? -1.0f : 1.0f);
+}
+
+// An axis that points down settles nothing, since BAG files and their copies declare one and hold heights.
+bool looks_like_depths(const GreyImage& metres, const std::string& vertical) {
+  return vertical.find(",down") != std::string::npos &&
+         std::ranges::count_if(metres.levels, [](float level) { return level > 0; }) >
+             std::ranges::count_if(metres.levels, [](float level) { return level < 0; });
 }
 
 // gdalwarp's options for the part that is wanted. A cut is azimuthal equidistant, and has finer pixels than the map, so
@@ -178,7 +192,7 @@ void read_band(const std::string& source, const GridFrame& frame, Words options,
     mending = {"-a_ullr", "0", fmt::format("{}", frame.most.y), fmt::format("{}", frame.most.x), "0"};
   run_gdal({"gdal_translate", "-q", "-of", "VRT", "-b", "1", "-unscale", "-ot", "Float32", source, band}, mending);
   options.insert(options.end(), {band, floats});
-  run_gdal({"gdalwarp", "-q", "-of", "ENVI", "-r", "bilinear", "-et", "0", "-dstnodata", "nan"}, options);
+  run_gdal({"gdalwarp", "-q", "-novshift", "-of", "ENVI", "-r", "bilinear", "-et", "0", "-dstnodata", "nan"}, options);
   image.levels.resize(static_cast<std::size_t>(image.width) * image.height);
   const std::string bytes = read_file(floats, image.bytes());
   if (bytes.size() != image.bytes()) throw InputError("gdalwarp's result is cut short");
@@ -207,12 +221,17 @@ ElevationGrid read_elevation_grid(const std::filesystem::path& path, const GridR
                      size.x / 1e3, size.y / 1e3, kLargest / 1e3);
 
   read_band(source, frame, warp_options(frame, request.place, size, longest_side, grid.metres), grid.metres);
-  const float gain = metres_up_per_value(info.at("bands").at(0));
+  const std::string vertical = vertical_system(info);
+  const float gain = metres_up_per_value(info.at("bands").at(0), vertical);
   for (float& level : grid.metres.levels) level = is_missing_height(level) ? NAN : level * gain;
   if (request.place && std::ranges::all_of(grid.metres.levels, [](float level) { return std::isnan(level); }))
     throw InputError(
         "it has no heights at latitude {} and longitude {}; is seabed.place in that order, and within the map?",
         request.place->x, request.place->y);
+  if (gain > 0 && looks_like_depths(grid.metres, vertical))
+    grid.warnings.emplace_back(
+        "declares depths, but is read as heights, and is mostly land; to negate it, run gdal_translate -ot Float32 "
+        "-scale 0 1 0 -1");
   return grid;
 } catch (const ProgramFailed& failure) {
   std::string_view message = failure.what();

@@ -21,6 +21,7 @@ struct ElevationGrid {
   GreyImage metres;           // north up, with NaN for what is missing
   std::optional<Vec2d> size;  // m east and south, if the file or the request tells
   std::vector<std::filesystem::path> files;
+  std::vector<std::string> warnings = {};
 };
 
 // A side longer than `longest_side` is reduced to it. Throws InputError.

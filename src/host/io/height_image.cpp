@@ -91,7 +91,7 @@ bool is_height_picture(const std::filesystem::path& path) {
 
 HeightImage read_grid_heights(const std::filesystem::path& path, const GridRequest& request) {
   ElevationGrid grid = read_elevation_grid(path, request, kMaxHeightMapSide);
-  return {std::move(grid.metres), true, {}, grid.size, std::move(grid.files)};
+  return {std::move(grid.metres), true, std::move(grid.warnings), grid.size, std::move(grid.files)};
 }
 
 }  // namespace

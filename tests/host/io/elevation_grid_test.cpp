@@ -72,6 +72,28 @@ TEST_F(Charts, AProjectedGridHasTheSizeOfTheGround) {
   expect_slopes(scene_with("open-sea", {"seabed.file=a.tif"}), {25.05, 25.02});
 }
 
+// Left to itself, gdalwarp would move heights from the geoid to the ellipsoid, and convert their unit a second time.
+TEST_F(Charts, AVerticalSystemGivesOnlyItsUnit) {
+  write_grid("a.asc", {-160.01, 59.995}, 0.001);
+  convert({"-a_srs", "EPSG:4326+5773", "a.asc", "geoid.tif"});
+  convert({"-a_srs", "EPSG:4326+6360", "-scale", "0", "0.3048", "0", "1", "a.asc", "feet.tif"});
+  convert({"-a_srs", "EPSG:4326+6360", "-scale", "0", "0.3048", "0", "1", "a.asc", "feet.vrt"});
+  for (const std::string file : {"geoid.tif", "feet.tif", "feet.vrt"}) {
+    SCOPED_TRACE(file);
+    for (const char* cut : {"", ",place=[60,-160],size=[700,760]"})
+      expect_slopes(scene_with("open-sea", {fmt::format("seabed={{file='{}'{}}}", file, cut)}), {55.8, 111.412});
+  }
+}
+
+TEST_F(Charts, AnAxisOfDepthGetsAWarningIfTheSeaComesOutDry) {
+  write_grid("a.asc", {-160.01, 59.995}, 0.001);
+  convert({"-a_srs", "EPSG:4326+5866", "-scale", "0", "1", "20", "19", "a.asc", "depths.tif"});
+  EXPECT_THAT(scene_with("open-sea", {"seabed.file=depths.tif"}).diagnostics, Contains(HasSubstr("-scale 0 1 0 -1")));
+  convert({"-ot", "Float32", "-scale", "0", "1", "0", "-1", "depths.tif", "heights.tif"});
+  EXPECT_THAT(scene_with("open-sea", {"seabed.file=heights.tif"}).diagnostics,
+              ElementsAre(HasSubstr("heights from -52.5 to 12.5")));
+}
+
 TEST_F(Charts, WhatCannotBeReadIsNamed) {
   write_file("text.tif", "no chart");
   write_grid("world.asc", {0, 0}, 1e5);
