@@ -48,8 +48,9 @@ std::array<std::size_t, 3> spectrum_columns(const TextRow& header) {
       {{"frequency", "freq", "f"}, {"from", "direction", "dir"}, {"density", "efth"}}};
   std::array<std::size_t, 3> columns{};
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    // A unit may follow the name.
-    const auto is_it = [&](const std::string& cell) {
+    // NumPy puts # before the first name, and a unit may follow any.
+    const auto is_it = [&](std::string cell) {
+      cell.erase(0, cell.find_first_not_of("# "));
       return std::ranges::count(names[i], lower_case(cell.substr(0, cell.find_first_of(" _([")))) > 0;
     };
     if (std::ranges::count_if(header.cells, is_it) != 1)
@@ -108,11 +109,12 @@ SpectrumTable spectrum_from_rows(std::span<const double> rows) {
     double& density =
         table
             .densities[place(table.frequencies, rows[i]) * count + place(table.directions, table_bearing(rows[i + 1]))];
-    // North may stand at both 0 and 360.
-    if (!std::isnan(density) && density != std::max(rows[i + 2], 0.0))
+    // North may stand at both 0 and 360, with densities that were computed apart.
+    constexpr double kFloatRounding = 1e-5;  // relative
+    if (std::abs(density - rows[i + 2]) > kDensityRounding + kFloatRounding * density)
       throw InputError("{:g} Hz from {:g} degrees has two densities; give one time and one place", rows[i],
                        rows[i + 1]);
-    density = std::max(rows[i + 2], 0.0);
+    density = std::fmin(density, std::max(rows[i + 2], 0.0));
   }
   const std::size_t gap = std::ranges::find_if(table.densities, [](double density) { return std::isnan(density); }) -
                           table.densities.begin();

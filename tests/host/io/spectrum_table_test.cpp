@@ -30,6 +30,7 @@ TEST_F(SpectrumTables, AreTheSameHoweverTheyWereSaved) {
         "0.2,-90,0\n0.1,360,0.5\n0.1,0,0.5\n0.1,-90,1\n0.2,0,0.25",
         "\uFEFFFrom (deg);Frequency [Hz];Density\r\n0;0,1;0,5\r\n270;0,1;1\r\n0;0,2;0,25\r\n270;0,2;0\r\n;;\r\n",
         ",freq,dir,time,efth\n0,0.1,0,now,0.5\n1,0.1,270,now,1\n2,0.2,0,now,0.25\n3,0.2,270,now,0\n",
+        "# dir,freq,efth\n0,0.1,0.5\n270,0.1,1\n360,0.1,0.50000001\n0,0.2,0.25\n270,0.2,0\n360,0.2,0.25\n",
         "# NumPy's\n1e-1 0 5e-1\n1e-1 270 1\n2e-1 0 2.5e-1\n2e-1 270 0\n"})
     EXPECT_TRUE(read(text) == expected) << text;
 }
