@@ -200,6 +200,10 @@ HdrImage HdrImage::downsampled(int most_width, int most_height) const {
   return result;
 }
 
+bool HdrImage::is_black() const {
+  return std::ranges::all_of(texels, [](const Quad<float>& texel) { return texel.x + texel.y + texel.z == 0; });
+}
+
 HdrImage read_sky_image(const std::filesystem::path& path, const std::string& layer) try {
   const bool is_exr = format_of(path) == ".exr";
   if (!is_exr && !layer.empty()) throw InputError("only an EXR file has layers; remove sky.layer");

@@ -17,6 +17,8 @@ struct HdrImage {
 
   // Downsampled with a box filter, so that neither side exceeds its limit.
   [[nodiscard]] HdrImage downsampled(int most_width, int most_height) const;
+  [[nodiscard]] Extent size() const { return {width, height}; }
+  [[nodiscard]] bool is_black() const;
   [[nodiscard]] std::size_t bytes() const { return texels.size() * sizeof(Quad<float>); }
 };
 

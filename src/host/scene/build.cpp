@@ -212,6 +212,8 @@ SceneDescription build_scene(const Settings& settings, std::string name, InputCa
   scene.wind = {settings["wind"].first_value("speed").value(), settings["wind"].first_value("from").value()};
   scene.sea = sea_settings(settings, files, of_images);
   scene.sky = sky_settings(settings["sky"], files, of_images);
+  if (scene.sky.image && scene.sky.image->is_black())
+    scene.diagnostics.emplace_back("warning: sky.file is black above the horizon, so it gives no light");
   scene.sky_seed =
       static_cast<std::int64_t>(settings["sky"].find<double>("seed").value_or(settings["sea"].number("seed")));
   scene.water = water_settings(settings["water"]);

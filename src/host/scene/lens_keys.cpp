@@ -76,11 +76,14 @@ void check_panorama(const Section& keys, SceneDescription& scene) {
         fmt::format("warning: an equirectangular picture is usually twice as wide as high, and this is {}x{}",
                     scene.output.width, scene.output.height));
   // Only a tilt that was meant for another projection.
-  const char* tilt = keys.is_set("look_at") ? "look_at" : camera.pitch.at({}) != 0 ? "pitch" : "";
-  if (keys.is_set(tilt) && keys.layer_of(tilt) < keys.layer_of("projection"))
-    scene.diagnostics.push_back(
-        fmt::format("warning: {} tilts the panorama; for a level one, as an HDRI must be, set camera.pitch = 0",
-                    keys.locate(tilt)));
+  const auto warn_of_tilt = [&](const char* key, const char* remedy) {
+    if (keys.is_set(key) && keys.layer_of(key) < keys.layer_of("projection"))
+      scene.diagnostics.push_back(
+          fmt::format("warning: {} tilts the panorama; for a level one, as an HDRI must be, set camera.{} = 0",
+                      keys.locate(key), remedy));
+  };
+  warn_of_tilt(keys.is_set("look_at") ? "look_at" : camera.pitch.at({}) != 0 ? "pitch" : "", "pitch");
+  if (camera.roll.at({}) != 0) warn_of_tilt("roll", "roll");
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/base/angles.h"
+#include "host/frame/camera.h"
 #include "host/frame/checkpoint.h"
 #include "host/frame/error_metrics.h"
 #include "host/frame/frame_state.h"
@@ -97,7 +98,7 @@ SkyStage::SkyStage(Device& device, Inputs inputs) : device_(device), sky_(std::m
   env_blocks_.resize(env_map_.size());
   if (sky_.hdri) {
     sunless_hdri_.assign(sky_.hdri->sunless.texels);
-    hdri_.assign(sky_.settings.image->texels);
+    hdri_.resize(sky_.settings.image->texels.size());
     return;
   }
   map_.resize(std::size_t{kSkyMapSize} * kSkyMapSize);
@@ -113,7 +114,7 @@ void SkyStage::relight(const PreparedSky& present, const LightKey& key) {
   const std::optional<LightKey> before = std::exchange(held_, key);
   daylight_ = integrate_daylight(present, key.lights, key.cloud_base);
   if (const auto& hdri = sky_.hdri) {
-    device_.run(BakeEnvMap<PanoramaInFog>{{hdri->panorama(hdri->sunless, sunless_hdri_.data()), daylight_.fog},
+    device_.run(BakeEnvMap<PanoramaInFog>{{hdri->panorama(hdri->sunless.size(), sunless_hdri_.data()), daylight_.fog},
                                           env_map_.data()});
     reduce_env_map();
     pack_env_map();
@@ -127,6 +128,19 @@ void SkyStage::relight(const PreparedSky& present, const LightKey& key) {
   device_.run(
       BakeSkyMap{sky_model(present, multi_scatter_.data(), {key.lights.twilight->x}, {daylight_.fog.optical_depth, {}}),
                  twilight_map_.data()});
+}
+
+// A face's pixels may be far wider than the map's texels, and would then hit or miss its sun.
+void SkyStage::fit_hdri_to(const Camera& camera) {
+  const HdrImage& whole = *sky_.settings.image;
+  const double pixels_round = camera.face ? kTurn * camera.face->scale : whole.width;
+  const int width = static_cast<int>(std::lround(std::min<double>(std::max(pixels_round, 4.0), whole.width)));
+  if (width == hdri_size_.width) return;
+  const auto show = [&](const HdrImage& image) {
+    hdri_.assign(image.texels);
+    hdri_size_ = image.size();
+  };
+  width == whole.width ? show(whole) : show(whole.downsampled(width, (width + 2) / 4));
 }
 
 void SkyStage::reduce_env_map() {
@@ -164,9 +178,8 @@ Lighting SkyStage::lighting_of(const FrameState& frame, const LightKey& key, dou
           high_clouds(frame, cloud_map_.data(), key.cloud_base, lights.irradiance),
           twilight,
           night_sky(frame.world, frame.instant, daylight_.fog),
-          picture != nullptr
-              ? std::optional(PanoramaInFog{picture->panorama(*sky_.settings.image, hdri_.data()), daylight_.fog})
-              : std::nullopt,
+          picture != nullptr ? std::optional(PanoramaInFog{picture->panorama(hdri_size_, hdri_.data()), daylight_.fog})
+                             : std::nullopt,
           square(kSunRadius) / 4 + (picture != nullptr ? picture->sun_variance : 0),
           metered_exposure(frame, daylight_, sky.sun_bearing)};
 }
@@ -176,6 +189,7 @@ void SkyStage::run(FrameState& frame) {
   const auto [lights, azimuth] = distant_light(world.scene, world.sun(frame.instant), frame.instant);
   const LightKey key{lights, world.sky.air, world.scene.sky.clouds,
                      sky_.settings.has_clouds() ? cloud_base(frame.pass.camera_in(world.scene)) : 0};
+  if (sky_.hdri) fit_hdri_to(frame.camera);
   if (held_ != key) relight(world.sky, key);
   // An inspector may overwrite a map, and what is made from that must follow it.
   const bool is_inspected = frame.is_new_instant && frame.inspector;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "host/frame/camera.h"
 #include "host/frame/frame_state.h"
 #include "host/frame/lighting.h"
 #include "host/frame/stage.h"
@@ -46,6 +47,7 @@ class SkyStage : public Stage {
   };
 
   void relight(const PreparedSky& present, const LightKey& key);
+  void fit_hdri_to(const Camera& camera);
   void reduce_env_map();
   void pack_env_map();
   [[nodiscard]] Lighting lighting_of(const FrameState& frame, const LightKey& key, double azimuth) const;
@@ -59,6 +61,7 @@ class SkyStage : public Stage {
   Buffer<Quad<float>> env_map_{device_};       // empty under a clear sky
   Buffer<EnvBlock> env_blocks_{device_};
   Buffer<Quad<float>> hdri_{device_}, sunless_hdri_{device_};
+  Extent hdri_size_{};
   Buffer<TexelPair> weather_{device_};
   Buffer<TexelPair> cloud_map_{device_};
   Buffer<Pair<int>> noise_volume_{device_};

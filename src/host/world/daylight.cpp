@@ -126,7 +126,7 @@ float cloud_base(const CameraSettings& camera) {
 Daylight integrate_daylight(const PreparedSky& sky, const SkyLights& lights, float clouds_base) {
   Daylight light{lights.elevation, {}, 1, {}, {}, {}, {}, {}, {}};
   if (const auto& hdri = sky.hdri) {
-    const Panorama sunless = hdri->panorama(hdri->sunless, hdri->sunless.texels.data());
+    const Panorama sunless = hdri->panorama(hdri->sunless.size(), hdri->sunless.texels.data());
     light.sun_irradiance = hdri->sun_irradiance;
     integrate_sky(light, 64, [&](float sine, float turns) {
       return sunless.radiance(convert<float>(toward(hdri->sun_azimuth + 360 * turns, degrees(std::asin(sine)))), 0);

@@ -13,8 +13,8 @@
 
 namespace spindrift {
 
-Panorama HdriSky::panorama(const HdrImage& image, const Quad<float>* texels) const {
-  return {texels, image.width, image.height, static_cast<float>(std::fmod(rotation, 360) / 360)};
+Panorama HdriSky::panorama(const Extent& size, const Quad<float>* texels) const {
+  return {texels, size.width, size.height, static_cast<float>(std::fmod(rotation, 360) / 360)};
 }
 
 HdriSky extract_sun(const HdrImage& image, double rotation) {

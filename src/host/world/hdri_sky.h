@@ -17,7 +17,7 @@ struct HdriSky {
   Vec3f sun_irradiance;  // zero if no spot stands out
   float sun_variance;    // of its direction along one axis, in square radians
 
-  [[nodiscard]] Panorama panorama(const HdrImage& image, const Quad<float>* texels) const;
+  [[nodiscard]] Panorama panorama(const Extent& size, const Quad<float>* texels) const;
 };
 
 HdriSky extract_sun(const HdrImage& image, double rotation);

@@ -11,6 +11,7 @@
 #include "host/scene/optics.h"
 #include "host/scene/scene.h"
 #include "kernels/film/lens.h"
+#include "spindrift/spindrift.h"
 #include "support/command_line.h"
 #include "support/scenes.h"
 
@@ -67,6 +68,8 @@ TEST_F(Calibrations, AMistakeIsNamed) {
   EXPECT_THAT(warnings("camera={fov=100,distortion=[-0.4,0,0,0]}"), HasSubstr("left black"));
   EXPECT_EQ(warnings("camera={fov=50,distortion=[-0.4,0,0,0]}"), "");
   EXPECT_THAT(warnings("camera.projection=equirectangular"), AllOf(HasSubstr("twice as wide"), HasSubstr("tilts")));
+  const Overrides level{{"camera.projection", "equirectangular"}, {"camera.pitch", "0"}};
+  EXPECT_THAT(Scene::from_toml("camera.roll = 10", level).messages().back(), HasSubstr("set camera.roll = 0"));
 }
 
 }  // namespace
