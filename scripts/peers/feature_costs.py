@@ -26,23 +26,23 @@ def print_rows_of_tables(program: Path) -> None:
         for size in ("1080p", "640x360"):
             for scene, key, target, cell in columns:
                 table.write_text("\n".join([key, *(str(cell(row)) for row in range(1000))]))
-                plain: Command = [program, "render", scene, "--size", size]
+                plain: Command = [*render(program, scene), "--size", size]
                 print_row(f"{key}, {size}", target, ms_per_frame([plain, [*plain, "--vary", table]]))
 
 
 def print_rows_of_clouds(program: Path) -> None:
     print_heading("CPU ms under clouds", "clear", "cloudy")
-    clear: Command = [program, "render", "open-sea"]
+    clear = render(program, "open-sea")
     for sky in ("clouds=0.1", "clouds=0.4", "clouds=0.7", "clouds=1", "clouds=0.3,high_clouds=0.5"):
-        print_row(sky, 1.7, ms_per_frame([clear, [*clear, "--set", f"sky={{{sky}}}"]]))
+        print_row(sky, 1.7, ms_per_frame([clear, render(program, "open-sea", f"sky={{{sky}}}")]))
 
 
 def print_rows_of_white_water(program: Path) -> None:
     print_heading("CPU ms with white water", "against", "this")
     for scene in ("hurricane", "surf", "speedboat"):
-        job: Command = [program, "render", scene]
+        job = render(program, scene)
         # The whole shot, since a breaker fills the picture for only part of it.
-        times = ms_per_frame([[program, "render", "open-sea"], job], least_frames=118)
+        times = ms_per_frame([render(program, "open-sea"), job], least_frames=118)
         print_row(f"{scene}, against open-sea", 3, times)
         print_row("a lone frame, against one of a run", 8, [times[1], *ms_from_start_to_exit([[*job, "-f", "40"]])])
 
@@ -56,7 +56,7 @@ def print_rows_of_lenses(program: Path) -> None:
     ]
     print_heading("CPU ms through a lens", "pinhole", "this")
     for scene in ("open-sea", "whitecaps", "boat"):
-        pinhole: Command = [program, "render", scene]
+        pinhole = render(program, scene)
         for name, target, size, setting in lenses:
             print_row(f"{scene}, {name}", target, ms_per_frame([pinhole, [*pinhole, "--size", size, "--set", setting]]))
 

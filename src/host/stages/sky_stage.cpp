@@ -133,14 +133,13 @@ void SkyStage::relight(const PreparedSky& present, const LightKey& key) {
 // A face's pixels may be far wider than the map's texels, and would then hit or miss its sun.
 void SkyStage::fit_hdri_to(const Camera& camera) {
   const HdrImage& whole = *sky_.settings.image;
-  const double pixels_round = camera.face ? kTurn * camera.face->scale : whole.width;
-  const int width = static_cast<int>(std::lround(std::min<double>(std::max(pixels_round, 4.0), whole.width)));
+  const double pixels_per_turn = camera.face ? kTurn * camera.face->scale : whole.width;
+  const int width = static_cast<int>(std::lround(std::min<double>(std::max(pixels_per_turn, 4.0), whole.width)));
   if (width == hdri_size_.width) return;
-  const auto show = [&](const HdrImage& image) {
-    hdri_.assign(image.texels);
-    hdri_size_ = image.size();
-  };
-  width == whole.width ? show(whole) : show(whole.downsampled(width, (width + 2) / 4));
+  std::optional<HdrImage> reduced;
+  const HdrImage& shown = width == whole.width ? whole : reduced.emplace(whole.downsampled(width, (width + 2) / 4));
+  hdri_.assign(shown.texels);
+  hdri_size_ = shown.size();
 }
 
 void SkyStage::reduce_env_map() {
